@@ -1,0 +1,101 @@
+"""tensorlite: a small, readable tensor library that prints what PyTorch prints.
+
+>>> import tensorlite as torch
+>>> torch.arange(6).view(2, 3).T
+tensor([[0, 3],
+        [1, 4],
+        [2, 5]])
+"""
+
+import importlib as _importlib
+import math as _math
+
+from ._autograd import modes as _modes
+from ._constructors.functions import *
+from ._core import base as _base
+from ._core import devices as _devices
+from ._core import dtypes as _dtypes
+from ._core import naming as _naming
+from ._core import ordering as _ordering
+from ._core import promotion as _promotion
+from ._core.shape import Size as Size
+from ._kernels import threads as _threads
+from ._ops.conversion.functions import *
+from ._ops.creation.functions import *
+from ._ops.gradients.functions import *
+from ._ops.indexing.functions import *
+from ._ops.interop.functions import *
+from ._ops.pointwise.functions import *
+from ._ops.printing.functions import *
+from ._ops.products.functions import *
+from ._ops.rearranging.functions import *
+from ._ops.reductions.functions import *
+from ._ops.sampling.functions import *
+from ._ops.views.functions import *
+from ._tensor import Tensor as Tensor
+
+__version__ = "0.1.0"
+
+e, inf, nan, pi, newaxis = _math.e, _math.inf, _math.nan, _math.pi, None
+
+dtype = _dtypes.DType
+bool = _dtypes.bool_
+uint8 = _dtypes.uint8
+uint32 = _dtypes.uint32
+int8 = _dtypes.int8
+int16 = short = _dtypes.int16
+int32 = int = _dtypes.int32
+int64 = long = _dtypes.int64
+float16 = half = _dtypes.float16
+bfloat16 = _dtypes.bfloat16
+float32 = float = _dtypes.float32
+float64 = double = _dtypes.float64
+get_default_dtype = _dtypes.get_default_dtype
+set_default_dtype = _dtypes.set_default_dtype
+can_cast = _promotion.can_cast
+promote_types = _promotion.promote_types
+
+device = _devices.Device
+layout = _ordering.LayoutKind
+strided = _ordering.strided
+sparse_coo = _ordering.sparse_coo
+sparse_csr = _ordering.sparse_csr
+memory_format = _ordering.MemoryFormat
+contiguous_format = _ordering.contiguous_format
+preserve_format = _ordering.preserve_format
+channels_last = _ordering.channels_last
+channels_last_3d = _ordering.channels_last_3d
+
+no_grad = _modes.no_grad
+enable_grad = _modes.enable_grad
+inference_mode = _modes.inference_mode
+set_grad_enabled = _modes.set_grad_enabled
+is_grad_enabled = _modes.is_grad_enabled
+is_inference_mode_enabled = _modes.is_inference_mode_enabled
+
+is_tensor = _base.is_tensor
+get_num_threads = _threads.get_num_threads
+set_num_threads = _threads.set_num_threads
+
+# What stands above this file is loaded on first use.
+_SUBMODULES = (
+    "autograd", "backends", "candle", "cuda", "linalg", "mps", "nn", "optim", "random",
+    "return_types", "safetensors", "serialization", "sparse", "special", "testing", "utils",
+    "version", "viz",
+)  # fmt: skip
+_LAZY_NAMES = {
+    "save": "serialization",
+    "load": "serialization",
+    "sparse_coo_tensor": "sparse",
+    "sparse_csr_tensor": "sparse",
+    "install_as_torch": "_course.alias",
+    "load_ipython_extension": "_course.alias",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name in _SUBMODULES:
+        return _importlib.import_module(f"{__name__}.{name}")
+    if name in _LAZY_NAMES:
+        return getattr(_importlib.import_module(f"{__name__}.{_LAZY_NAMES[name]}"), name)
+    raise _naming.lacks("module 'tensorlite'", name)

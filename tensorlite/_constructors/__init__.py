@@ -1,0 +1,1 @@
+"""The constructors that take no tensor, and so must import the class."""

@@ -1,0 +1,1 @@
+"""Dtypes, shapes, layouts, storage and devices: what a tensor is made of."""

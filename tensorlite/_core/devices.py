@@ -1,0 +1,109 @@
+"""Devices. A buffer is NumPy's on the CPU and CuPy's on `cuda`; this is the seam between them."""
+
+from __future__ import annotations
+
+import importlib
+import re
+from types import ModuleType
+
+import numpy as np
+
+from .naming import PrintsAsTorch
+
+_TYPES = ("cpu", "cuda", "mps", "xpu", "meta")
+
+
+class Device(metaclass=PrintsAsTorch):
+    """Where a tensor lives. Naming a device does not need it to be present.
+
+    >>> torch.device("cuda:0")
+    device(type='cuda', index=0)
+    """
+
+    __slots__ = ("index", "type")
+    _torch_name = "torch.device"
+    type: str
+    index: int | None
+
+    def __init__(self, type: DeviceLike, index: int | None = None) -> None:
+        if isinstance(type, bool) or not isinstance(type, (str, int, Device)):
+            raise TypeError(f"device() takes a string such as 'cpu' or 'cuda:0', not {type!r}")
+        text = f"cuda:{type}" if isinstance(type, int) else str(type)
+        text = text if index is None else f"{text}:{index}"
+        match = re.fullmatch(r"([a-z]+)(?::(\d+))?", text)
+        if match is None or match[1] not in _TYPES:
+            raise RuntimeError(
+                f"Expected one of {', '.join(_TYPES)} device type at start of device string, "
+                f"then an optional index: {text}"
+            )
+        self.type = match[1]
+        self.index = None if match[2] is None else int(match[2])
+
+    def __str__(self) -> str:
+        return self.type if self.index is None else f"{self.type}:{self.index}"
+
+    def __repr__(self) -> str:
+        index = "" if self.index is None else f", index={self.index}"
+        return f"device(type={self.type!r}{index})"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Device) and (self.type, self.index) == (other.type, other.index)
+
+    def __hash__(self) -> int:
+        return hash((self.type, self.index))
+
+    def __reduce__(self) -> tuple[object, tuple[str]]:
+        return Device, (str(self),)
+
+
+DeviceLike = Device | str | int
+CPU = Device("cpu")
+CUDA = Device("cuda:0")
+
+
+def cupy() -> ModuleType:
+    """CuPy, or an error that says whether CuPy or the GPU is missing."""
+    try:
+        module = importlib.import_module("cupy")
+    except ImportError:
+        raise RuntimeError(
+            "device 'cuda' needs CuPy, which is not installed. It comes with tensorlite's "
+            "'cuda' extra: run pip install \".[cuda]\" in a clone of tensorlite"
+        ) from None
+    if not module.cuda.is_available():
+        raise RuntimeError("device 'cuda' needs an NVIDIA GPU: CuPy is installed, but finds none")
+    return module
+
+
+def resolve_device(device: DeviceLike) -> Device:
+    """`CPU` or `CUDA` for a `device=` argument, if that device is really there."""
+    if device is CPU or device == "cpu":
+        return CPU
+    device = Device(device)
+    if device.type == "cpu":
+        return CPU
+    if device.type != "cuda":
+        raise RuntimeError(f"tensorlite lacks the '{device.type}' device: use 'cpu' or 'cuda'")
+    cupy()
+    if device.index:
+        raise RuntimeError(f"invalid device ordinal: tensorlite uses cuda:0 only, not {device}")
+    return CUDA
+
+
+def device_of(array: np.ndarray) -> Device:
+    """The device that holds `array`."""
+    return CPU if isinstance(array, (np.ndarray, np.generic)) else CUDA
+
+
+def array_module(device: Device) -> ModuleType:
+    """NumPy or CuPy: the module whose `empty`, `zeros` and `arange` allocate on `device`."""
+    return np if device is CPU else cupy()
+
+
+def move(array: np.ndarray, device: Device) -> np.ndarray:
+    """`array` on `device`: itself if it is there already."""
+    source = device_of(array)
+    if source is device:
+        return array
+    moved: np.ndarray = cupy().asnumpy(array) if device is CPU else cupy().asarray(array)
+    return moved

@@ -1,0 +1,102 @@
+"""The dtypes. Each exists once, so they are compared with `is`."""
+
+import builtins
+from enum import IntEnum
+
+import numpy as np
+
+from .codecs import BFloat16, Codec, Float16
+from .naming import PrintsAsTorch
+
+
+class Kind(IntEnum):
+    """The families of dtypes, in promotion order."""
+
+    BOOL = 0
+    INTEGER = 1
+    FLOAT = 2
+
+
+_BY_NAME: dict[str, "DType"] = {}
+
+
+class DType(metaclass=PrintsAsTorch):
+    """The type of a tensor's elements.
+
+    >>> torch.bfloat16, torch.bfloat16.itemsize
+    (torch.bfloat16, 2)
+    """
+
+    __slots__ = (
+        "_codec", "_computed", "_kind", "_label", "_name", "_stored",
+        "is_floating_point", "is_signed", "itemsize",
+    )  # fmt: skip
+    _torch_name = "torch.dtype"
+    is_complex = False
+
+    def __init__(
+        self, name: str, label: str, stored: type[np.generic], codec: Codec | None = None
+    ) -> None:
+        self._name = name
+        self._label = label  # what PyTorch's error messages call it
+        self._codec = codec
+        self._stored: np.dtype = np.dtype(stored)
+        self._computed: np.dtype = np.dtype(np.float32) if codec else self._stored
+        self._kind = {"b": Kind.BOOL, "f": Kind.FLOAT}.get(self._computed.kind, Kind.INTEGER)
+        self.itemsize: int = self._stored.itemsize
+        self.is_floating_point: builtins.bool = self._kind is Kind.FLOAT
+        self.is_signed: builtins.bool = self._computed.kind in "if"
+        _BY_NAME[name] = self
+
+    def __repr__(self) -> str:
+        return f"torch.{self._name}"
+
+    def __reduce__(self) -> tuple[object, tuple[str]]:
+        return dtype_named, (self._name,)
+
+
+bool_ = DType("bool", "Bool", np.bool_)
+uint8 = DType("uint8", "Byte", np.uint8)
+uint32 = DType("uint32", "UInt32", np.uint32)
+int8 = DType("int8", "Char", np.int8)
+int16 = DType("int16", "Short", np.int16)
+int32 = DType("int32", "Int", np.int32)
+int64 = DType("int64", "Long", np.int64)
+float16 = DType("float16", "Half", np.float16, Float16())
+bfloat16 = DType("bfloat16", "BFloat16", np.uint16, BFloat16())
+float32 = DType("float32", "Float", np.float32)
+float64 = DType("float64", "Double", np.float64)
+
+# The dtypes that NumPy computes in directly.
+NATIVE = (bool_, uint8, uint32, int8, int16, int32, int64, float32, float64)
+FROM_NUMPY = {dtype._stored: dtype for dtype in (*NATIVE, float16)}
+
+_default_float = float32
+
+
+def dtype_named(name: str) -> DType:
+    """The dtype that prints as `torch.<name>`."""
+    return _BY_NAME[name]
+
+
+def get_default_dtype() -> DType:
+    """The dtype that Python floats become."""
+    return _default_float
+
+
+def set_default_dtype(d: DType, /) -> None:
+    """Choose the dtype that Python floats become."""
+    global _default_float
+    if d not in (float16, bfloat16, float32, float64):
+        raise TypeError(f"only floating-point types are supported as the default type, got {d!r}")
+    _default_float = d
+
+
+def as_dtype(value: object) -> DType:
+    """Read a `dtype=` argument. Python's `float`, `int` and `bool` count, as in PyTorch."""
+    if isinstance(value, DType):
+        return value
+    for python_type, dtype in ((float, float64), (int, int64), (bool, bool_)):
+        if value is python_type:
+            return dtype
+    raise TypeError(f"argument 'dtype' must be torch.dtype, not {type(value).__name__}")

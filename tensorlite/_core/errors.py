@@ -1,0 +1,49 @@
+"""Errors that several ops share. Each function builds one, after the failure."""
+
+from collections.abc import Sequence
+
+from .dtypes import DType
+
+
+def dim_out_of_range(dim: int, rank: int) -> IndexError:
+    return IndexError(
+        f"Dimension out of range (expected to be in range of [{-rank}, {rank - 1}], but got {dim})"
+    )
+
+
+def cannot_broadcast(size_a: int, size_b: int, dim: int) -> RuntimeError:
+    return RuntimeError(
+        f"The size of tensor a ({size_a}) must match the size of tensor b ({size_b}) "
+        f"at non-singleton dimension {dim}"
+    )
+
+
+def cannot_grow(shape: Sequence[int], wanted: Sequence[int]) -> RuntimeError:
+    return RuntimeError(
+        f"output with shape {list(shape)} doesn't match the broadcast shape {list(wanted)}"
+    )
+
+
+def cannot_cast(result: DType, target: DType) -> RuntimeError:
+    return RuntimeError(
+        f"result type {result._label} can't be cast to the desired output type {target._label}"
+    )
+
+
+def unsupported_dtype(op: str, dtype: DType) -> NotImplementedError:
+    return NotImplementedError(f"\"{op}\" not implemented for '{dtype._label}'")
+
+
+def not_a_tensor(op: str, value: object) -> TypeError:
+    return TypeError(f"{op}(): expected a Tensor, not {type(value).__name__}")
+
+
+def cannot_allocate(nbytes: int) -> RuntimeError:
+    return RuntimeError(f"can't allocate memory: you tried to allocate {nbytes} bytes")
+
+
+def mixed_devices() -> RuntimeError:
+    return RuntimeError(
+        "Expected all tensors to be on the same device, but found at least two devices, "
+        "cuda:0 and cpu!"
+    )

@@ -1,0 +1,35 @@
+"""Classes that print under PyTorch's name, so that `print(type(x))` diffs clean."""
+
+import importlib
+
+
+class PrintsAsTorch(type):
+    """Metaclass: a class that sets `_torch_name` prints as `<class 'torch.Tensor'>`.
+
+    `__module__` stays truthful, because pickle finds a class through it.
+    """
+
+    def __repr__(cls) -> str:
+        name = cls.__dict__.get("_torch_name")
+        return super().__repr__() if name is None else f"<class '{name}'>"
+
+
+def lacks(owner: str, name: str) -> AttributeError:
+    """The error for a name that `owner`, a module or class of ours, does not have."""
+    return AttributeError(
+        f"{owner} has no attribute {name!r}: if PyTorch has it, tensorlite lacks it "
+        "(see docs/differences.md)",
+        name=name,
+    )
+
+
+def require_extra(module: str, extra: str, purpose: str) -> None:
+    """Import an optional dependency, or say which extra brings it."""
+    try:
+        importlib.import_module(module)
+    except ImportError as error:
+        raise ImportError(
+            f"{purpose} needs {module}, which comes with tensorlite's '{extra}' extra: "
+            f'run pip install ".[{extra}]" in a clone of tensorlite',
+            name=module,
+        ) from error

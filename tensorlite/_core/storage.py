@@ -1,0 +1,73 @@
+"""Storage: one flat buffer, which any number of tensors look at through their layouts."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from . import errors
+from .devices import CPU, Device, array_module, cupy
+from .dtypes import DType
+from .layout import Layout, remembered
+from .shape import Shape
+
+_ADDRESS_LIMIT = int(np.iinfo(np.intp).max)
+
+
+class Storage:
+    """A flat buffer, and a count of the writes to it that lets autograd notice stale values."""
+
+    __slots__ = ("buffer", "version")
+
+    def __init__(self, buffer: np.ndarray, version: int = 0) -> None:
+        self.buffer = buffer
+        self.version = version
+
+    @property
+    def address(self) -> int:
+        """Where the buffer starts in memory."""
+        name = (
+            "__array_interface__" if type(self.buffer) is np.ndarray else "__cuda_array_interface__"
+        )
+        return int(getattr(self.buffer, name)["data"][0])
+
+    def check_fits(self, layout: Layout, dtype: DType) -> None:
+        """Refuse a layout that reaches past the end of the buffer."""
+        needed = layout.end * dtype.itemsize
+        if needed > self.buffer.nbytes:
+            raise RuntimeError(
+                f"setStorage: sizes {list(layout.shape)}, strides {list(layout.strides)}, "
+                f"storage offset {layout.offset}, and itemsize {dtype.itemsize} requiring a "
+                f"storage size of {needed} are out of bounds for storage of size "
+                f"{self.buffer.nbytes}"
+            )
+
+    def window(self, layout: Layout, dtype: DType) -> np.ndarray:
+        """An ndarray that reads and writes the buffer exactly as `layout` says."""
+        buffer = self.buffer
+        start, strides, needed = _in_bytes(layout, dtype.itemsize)
+        if needed > buffer.nbytes:
+            self.check_fits(layout, dtype)
+        if type(buffer) is np.ndarray:
+            return np.ndarray(layout.shape, dtype._stored, buffer, start, strides)
+        elements = buffer.view(np.uint8)[start:needed].view(dtype._stored)
+        window: np.ndarray = cupy().lib.stride_tricks.as_strided(elements, layout.shape, strides)
+        return window
+
+
+def allocate(numel: int, dtype: DType, device: Device = CPU, *, zeroed: bool = False) -> Storage:
+    """A new storage for `numel` elements."""
+    if numel * dtype.itemsize > _ADDRESS_LIMIT:
+        raise errors.cannot_allocate(numel * dtype.itemsize)
+    module = array_module(device)
+    return Storage((module.zeros if zeroed else module.empty)(numel, dtype._stored))
+
+
+@remembered
+def _in_bytes(layout: Layout, itemsize: int) -> tuple[int, Shape, int]:
+    """A layout's offset, strides and end in bytes, as NumPy wants them."""
+    if layout.numel * itemsize > _ADDRESS_LIMIT:
+        raise errors.cannot_allocate(layout.numel * itemsize)
+    # An empty view may start past the end, and a stride that is never taken may be of any size.
+    start = layout.offset * itemsize if layout.numel else 0
+    strides = [stride * itemsize for stride in layout.strides]
+    return start, tuple(s if s <= _ADDRESS_LIMIT else 0 for s in strides), layout.end * itemsize

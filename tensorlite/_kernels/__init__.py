@@ -1,0 +1,1 @@
+"""Number crunching: ndarray in, ndarray out. Nothing here knows what a Tensor is."""

@@ -1,0 +1,12 @@
+"""Running NumPy without its floating-point warnings. Tensors give inf and NaN silently."""
+
+import contextvars
+
+import numpy as np
+
+# NumPy keeps its error state in a context variable. Running in a copy of a prepared context is
+# much cheaper than `np.errstate`, safe across threads, and leaves the user's settings alone.
+_context = contextvars.Context()
+_context.run(np.seterr, all="ignore")
+
+quiet = _context.copy

@@ -1,0 +1,36 @@
+"""Reading the arguments that many ops take."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, TypeAlias
+
+from .._core.base import TensorBase
+from .._core.casting import Number, as_number
+
+if TYPE_CHECKING:
+    from .._tensor import Tensor
+
+Operand: TypeAlias = "Tensor | Number"
+
+
+def number_of(value: Operand) -> Number:
+    """A number given as itself, as a NumPy scalar or as a tensor of one element."""
+    return value.item() if isinstance(value, TensorBase) else as_number(value)
+
+
+def tensor_list(op: str, tensors: Sequence[Tensor]) -> Sequence[Tensor]:
+    """Check that an argument is a non-empty list or tuple of tensors."""
+    if not isinstance(tensors, (list, tuple)):
+        raise TypeError(
+            f"{op}(): expected a list or tuple of Tensors, not {type(tensors).__name__}"
+        )
+    for position, tensor in enumerate(tensors):
+        if not isinstance(tensor, TensorBase):
+            raise TypeError(
+                f"expected Tensor as element {position} in argument 0, "
+                f"but got {type(tensor).__name__}"
+            )
+    if not tensors:
+        raise RuntimeError(f"{op} expects a non-empty TensorList")
+    return tensors

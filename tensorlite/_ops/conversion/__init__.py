@@ -1,0 +1,1 @@
+"""Copies, casts, fills, and reading values out."""

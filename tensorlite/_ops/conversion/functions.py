@@ -1,0 +1,4 @@
+"""This family's top-level names."""
+
+from .copying import *
+from .reading import *

@@ -1,0 +1,1 @@
+"""New tensors that are modelled on an existing one."""

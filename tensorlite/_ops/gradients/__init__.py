@@ -1,0 +1,1 @@
+"""A tensor's own autograd state, and starting the backward walk."""

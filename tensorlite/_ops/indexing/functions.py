@@ -1,0 +1,1 @@
+"""This family's top-level names."""

@@ -1,0 +1,1 @@
+"""NumPy, DLPack, pickle, and the raw storage."""

@@ -1,0 +1,3 @@
+"""This family's top-level names."""
+
+from .arithmetic import *

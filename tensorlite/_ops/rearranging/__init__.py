@@ -1,0 +1,1 @@
+"""Ops that copy elements into a new arrangement."""

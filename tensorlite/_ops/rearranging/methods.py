@@ -1,0 +1,5 @@
+"""This family's Tensor methods."""
+
+
+class RearrangingMethods:
+    __slots__ = ()

@@ -1,0 +1,1 @@
+"""Random values, drawn from PyTorch's seeded stream."""

@@ -1,0 +1,5 @@
+"""This family's Tensor methods."""
+
+
+class SamplingMethods:
+    __slots__ = ()

@@ -1,0 +1,38 @@
+"""What view ops share: their gradient, and their in-place forms."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from ..._autograd.aliasing import carry, check_rewritable
+from ..._autograd.graph import Leaf, record, tracking
+from ..._core.layout import Layout, row_major
+
+if TYPE_CHECKING:
+    from ..._tensor import Tensor
+
+
+def record_part(view: Tensor, name: str, input: Tensor, take: Callable[[Layout], Layout]) -> None:
+    """Record a view that `take` cuts from a layout.
+
+    Its gradient is zeros of the input's shape, with `grad` added through the same cut.
+    """
+    whole = row_major(input._shape)
+    part = take(whole)
+    record(view, name, (input, lambda grad: carry(grad, part, whole)))
+
+
+def update_layout(function: Callable[..., Tensor], input: Tensor, *args: object) -> Tensor:
+    """The in-place form of a view op: the tensor takes the view's layout, and no element moves."""
+    recorded = tracking(input)
+    if recorded:
+        check_rewritable(input)
+    view = function(input, *args)
+    input._point_at(input._storage, view._layout, input._dtype)
+    input._storage.version += 1
+    if recorded:
+        input._node = view._node
+    elif isinstance(input._node, Leaf):
+        input._node.shape = input._shape
+    return input

@@ -1,0 +1,70 @@
+"""`backward` and `grad` for any number of outputs."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from .._autograd.engine import walk
+from .._autograd.graph import Node
+from .._ops.gradients.backprop import fill_grads, goals_for, seed_for
+from .._tensor import Tensor
+
+Tensors = Tensor | Sequence[Tensor]
+Gradients = Tensor | Sequence[Tensor | None] | None
+
+
+def _as_list(tensors: Tensors) -> list[Tensor]:
+    return [tensors] if isinstance(tensors, Tensor) else list(tensors)
+
+
+def _seeds(outputs: Tensors, gradients: Gradients) -> list[tuple[Node, Tensor]]:
+    roots = _as_list(outputs)
+    given = [gradients] if isinstance(gradients, Tensor) else gradients or [None] * len(roots)
+    if len(given) != len(roots):
+        raise RuntimeError(f"got {len(roots)} tensors and {len(given)} gradients")
+    return [seed_for(root, given[position], position) for position, root in enumerate(roots)]
+
+
+def backward(
+    tensors: Tensors,
+    grad_tensors: Gradients = None,
+    retain_graph: bool | None = None,
+    create_graph: bool = False,
+    *,
+    inputs: Tensors | None = None,
+) -> None:
+    """Add the gradient of the sum of `tensors` to the `.grad` of their leaves."""
+    fill_grads(_seeds(tensors, grad_tensors), retain_graph, create_graph, inputs)
+
+
+def grad(
+    outputs: Tensors,
+    inputs: Tensors,
+    grad_outputs: Gradients = None,
+    retain_graph: bool | None = None,
+    create_graph: bool = False,
+    only_inputs: bool = True,
+    allow_unused: bool | None = None,
+    *,
+    materialize_grads: bool = False,
+) -> tuple[Tensor | None, ...]:
+    """The gradient of the sum of `outputs` for each of `inputs`. No `.grad` of a leaf changes.
+
+    >>> x = torch.tensor(2.0, requires_grad=True)
+    >>> torch.autograd.grad(x * x * x, x)
+    (tensor(12.),)
+    """
+    sources = _as_list(inputs)
+    seeds, goals = _seeds(outputs, grad_outputs), goals_for(sources)
+    retain_graph = create_graph if retain_graph is None else retain_graph
+    reached = walk(seeds, retain_graph=retain_graph, create_graph=create_graph, goals=goals)
+    grads = [reached.get(goal) for goal in goals]
+    for position, source in enumerate(sources):
+        if grads[position] is None and materialize_grads:
+            grads[position] = source.new_zeros(source.shape).requires_grad_(create_graph)
+        elif grads[position] is None and not allow_unused:
+            raise RuntimeError(
+                f"The differentiated Tensor at index {position} appears to not have been used in "
+                "the graph. Set allow_unused=True if this is the desired behavior."
+            )
+    return tuple(grads)
