@@ -1,0 +1,1 @@
+"""File plumbing that both front ends and the pictures share."""
