@@ -12,9 +12,11 @@ import math as _math
 
 from ._autograd import modes as _modes
 from ._constructors.functions import *
+from ._constructors.sharing import *
 from ._core import base as _base
 from ._core import devices as _devices
 from ._core import dtypes as _dtypes
+from ._core import limits as _limits
 from ._core import naming as _naming
 from ._core import ordering as _ordering
 from ._core import promotion as _promotion
@@ -32,6 +34,7 @@ from ._ops.rearranging.functions import *
 from ._ops.reductions.functions import *
 from ._ops.sampling.functions import *
 from ._ops.views.functions import *
+from ._settings import *
 from ._tensor import Tensor as Tensor
 
 __version__ = "0.1.0"
@@ -52,6 +55,8 @@ float32 = float = _dtypes.float32
 float64 = double = _dtypes.float64
 get_default_dtype = _dtypes.get_default_dtype
 set_default_dtype = _dtypes.set_default_dtype
+finfo = _limits.FloatLimits
+iinfo = _limits.IntegerLimits
 can_cast = _promotion.can_cast
 promote_types = _promotion.promote_types
 
@@ -79,7 +84,7 @@ set_num_threads = _threads.set_num_threads
 
 # What stands above this file is loaded on first use.
 _SUBMODULES = (
-    "autograd", "backends", "candle", "cuda", "linalg", "mps", "nn", "optim", "random",
+    "accelerator", "autograd", "backends", "candle", "cuda", "linalg", "mps", "nn", "optim", "random",
     "return_types", "safetensors", "serialization", "sparse", "special", "testing", "utils",
     "version", "viz",
 )  # fmt: skip

@@ -65,6 +65,7 @@ class Tensor(
     __slots__ = ()
     __hash__ = object.__hash__
     _torch_name = "torch.Tensor"
+    is_meta = is_mps = is_nested = is_quantized = False
 
     # How ops make their results
 
@@ -212,8 +213,12 @@ class Tensor(
         """A view with the last two dims swapped."""
         return reordering.adjoint(self)
 
-    H = T  # no dtype is complex, so there is nothing to conjugate
     mH = mT  # noqa: N815
+
+    @property
+    def H(self) -> Tensor:  # noqa: N802
+        """A matrix transposed, as a view."""
+        return reordering.hermitian(self)
 
     @property
     def real(self) -> Tensor:

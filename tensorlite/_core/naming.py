@@ -1,6 +1,7 @@
 """Classes that print under PyTorch's name, so that `print(type(x))` diffs clean."""
 
 import importlib
+from collections.abc import Callable
 
 
 class PrintsAsTorch(type):
@@ -33,3 +34,12 @@ def require_extra(module: str, extra: str, purpose: str) -> None:
             f'run pip install ".[{extra}]" in a clone of tensorlite',
             name=module,
         ) from error
+
+
+def refusing(module: str) -> Callable[[str], object]:
+    """A `__getattr__` for a module that mirrors one of PyTorch's."""
+
+    def refuse(name: str) -> object:
+        raise lacks(f"module {module!r}", name)
+
+    return refuse

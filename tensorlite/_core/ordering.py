@@ -104,8 +104,11 @@ class MemoryFormat(metaclass=PrintsAsTorch):
         """Whether `layout` is contiguous in this format."""
         if not self._order:
             return layout.is_contiguous
-        slowest_first = self._order[::-1]
-        return len(layout.shape) == len(self._order) and layout.permute(slowest_first).is_contiguous
+        if len(layout.shape) != len(self._order):
+            return False
+        wanted = dense_in_order(layout.shape, self._order).strides
+        dims = zip(layout.shape, layout.strides, wanted, strict=True)
+        return all(size == 1 or stride == right for size, stride, right in dims)
 
 
 preserve_format = MemoryFormat("preserve_format")

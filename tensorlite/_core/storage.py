@@ -5,8 +5,8 @@ from __future__ import annotations
 import numpy as np
 
 from . import errors
-from .devices import CPU, Device, array_module, cupy
-from .dtypes import DType
+from .devices import CPU, Device, array_module, cupy, device_of
+from .dtypes import FROM_NUMPY, DType
 from .layout import Layout, remembered
 from .shape import Shape
 
@@ -60,6 +60,37 @@ def allocate(numel: int, dtype: DType, device: Device = CPU, *, zeroed: bool = F
         raise errors.cannot_allocate(numel * dtype.itemsize)
     module = array_module(device)
     return Storage((module.zeros if zeroed else module.empty)(numel, dtype._stored))
+
+
+def adopt(array: np.ndarray) -> tuple[Storage, Layout, DType]:
+    """Describe someone else's array in our terms, without a copy."""
+    if not array.dtype.isnative:
+        raise ValueError(
+            "given numpy array has byte order different from the native byte order. Convert it "
+            "with array.astype(array.dtype.newbyteorder())."
+        )
+    dtype = FROM_NUMPY.get(array.dtype)
+    if dtype is None:
+        raise TypeError(
+            f"can't convert np.ndarray of type numpy.{array.dtype.type.__name__}. The only "
+            f"supported types are: {', '.join(map(str, FROM_NUMPY))}."
+        )
+    if any(stride % dtype.itemsize for stride in array.strides):
+        raise ValueError(
+            "given numpy array strides not a multiple of the element byte size. Copy the numpy "
+            "array to reallocate the memory."
+        )
+    if any(stride < 0 for stride in array.strides):
+        raise ValueError(
+            "At least one stride in the given numpy array is negative, and tensors with negative "
+            "strides are not currently supported. (You can probably work around this by making a "
+            "copy of your array  with array.copy().) "
+        )
+    layout = Layout(array.shape, tuple(stride // dtype.itemsize for stride in array.strides))
+    if layout.is_contiguous:
+        return Storage(array.reshape(-1)), layout, dtype
+    stride_tricks = array_module(device_of(array)).lib.stride_tricks
+    return Storage(stride_tricks.as_strided(array, (layout.end,), (dtype.itemsize,))), layout, dtype
 
 
 @remembered

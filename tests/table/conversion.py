@@ -1,10 +1,14 @@
-from .rows import forms, row
+from .rows import WIDE, forms, row
 
 # Out of range, PyTorch's float-to-integer cast depends on the processor, and ours clamps.
 IN_RANGE = {"domain": (0.0, 9.0), "differs": lambda dtype, variant: variant == "non_finite"}
 NO_SLOPE = {"finite_differences": False}
 # The new elements of a grown storage are undefined in PyTorch.
 GROWS = ("expanded", "zero_dim", "empty")
+# A recorded fill of an expanded tensor is refused at once here, and in PyTorch at `backward`.
+FILL = {"differs": lambda dtype, variant: variant == "expanded" and dtype in WIDE}
+# PyTorch grows a storage that is too short for `set_`; we refuse.
+FITS = {"differs": lambda dtype, variant: variant in ("zero_dim", "empty")}
 
 ROWS = [
     *forms("clone", "", (2, 3, 4)),
@@ -13,10 +17,10 @@ ROWS = [
     *forms("contiguous", "memory_format=torch.channels_last", (2, 3, 4, 2)),
     *row("x.copy_(y)", (2, 3), (3,)),
     *row("x.copy_(y.double())", (2, 3), (2, 3)),
-    *row("x.fill_(3), torch.fill_(y, -1.5)", (2, 3), (2,), dtypes=("int8", "float16", "float64")),
-    *row("x.fill_(300)", (2, 3)),
-    *row("x.fill_(y)", (2, 3), (), differs=lambda dtype, variant: variant == "expanded"),
-    *row("x.zero_(), torch.zero_(y)", (2, 3), (2,)),
+    *forms("fill_", "-1.5", (2, 3), **FILL),
+    *row("x.fill_(300)", (2, 3), **FILL),
+    *row("x.fill_(y)", (2, 3), (), **FILL),
+    *forms("zero_", "", (2, 3), **FILL),
     *row("x.resize_(2, 2)", (2, 3), differs=lambda dtype, variant: variant in GROWS),
     *row("x.resize_as_(y)", (3, 4), (3,)),
     *row("x.double(), x.to(torch.float64, copy=True), x.cpu(), x.to('cpu')", (2, 3)),
@@ -31,4 +35,12 @@ ROWS = [
     *row("[5, 6][x]", (1,), domain=(0, 1)),
     *row("x.detach(), torch.detach(x), x.data, x * x.detach()", (2, 3), **NO_SLOPE),
     *row("(x * 2).detach_(), torch.detach_(x * 2)", (2, 3)),
+    *row("complex(x)", (1,)),
+    *row("x.numpy().tolist(), x.numpy().dtype, np.asarray(x).shape", (2, 3)),
+    *row("torch.from_numpy(x.numpy(force=True)) + 0", (2, 3)),
+    *row("torch.from_dlpack(x.detach()) + 0", (2, 3)),
+    *row("repr(x.storage()), x.storage().nbytes(), x.storage().dtype", (2, 3)),
+    *row("x.untyped_storage().tolist(), torch.is_storage(x.untyped_storage())", (2, 3)),
+    *row("x.detach().set_(y.detach()), x.is_set_to(x.detach()), x.is_pinned()", (2,), (2, 3)),
+    *row("x.detach().set_(y.untyped_storage(), 1, (2, 1), (1, 1))", (2,), (2, 3), **FITS),
 ]

@@ -78,7 +78,8 @@ def _fill(input: Tensor, value: Operand, name: str) -> Tensor:
     stored = fill_value("fill_", value, input)
     if recorded := tracking(input, value):
         check_rewritable(input)
-    writable(input, may_repeat=True)[...] = stored
+    # With a history, each element needs a place of its own for its gradient.
+    writable(input, may_repeat=not recorded)[...] = stored
     if recorded:
         _record_overwrite(input, name, value)
     return input

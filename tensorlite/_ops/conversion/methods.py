@@ -34,6 +34,7 @@ class ConversionMethods:
     tolist = reading.tolist
     is_nonzero = reading.is_nonzero
     __bool__ = reading.is_nonzero
+    __complex__ = reading.as_complex
     __float__ = reading.as_float
     __index__ = reading.as_index
     __int__ = reading.as_int

@@ -65,6 +65,12 @@ def as_int(input: Tensor) -> int:
 
 
 @light_op
+def as_complex(input: Tensor) -> complex:
+    """`complex(input)`."""
+    return complex(_as_scalar(input))
+
+
+@light_op
 def as_index(input: Tensor) -> int:
     """The tensor where Python wants an index, as in `range(input)`."""
     value = _only_value(input)

@@ -51,8 +51,9 @@ def set_requires_grad(tensor: Tensor, value: bool) -> None:
         raise TypeError(f"requires_grad must be a bool, not {type(value).__name__}")
     if not tensor.is_leaf:
         raise RuntimeError(
-            "you can only change requires_grad flags of leaf variables. To use a computed tensor "
-            "without its history, call detach()."
+            "you can only change requires_grad flags of leaf variables. If you want to use a "
+            "computed variable in a subgraph that doesn't require differentiation use "
+            "var_no_grad = var.detach()."
         )
     if not value:
         tensor._node = None

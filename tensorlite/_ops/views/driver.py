@@ -12,6 +12,15 @@ from ..._core.layout import Layout, row_major
 if TYPE_CHECKING:
     from ..._tensor import Tensor
 
+_IN_PLACE_NAMES = {
+    "TBackward0": "TBackward1",
+    "TransposeBackward0": "TransposeBackward1",
+    "UnsqueezeBackward0": "UnsqueezeBackward1",
+    "SqueezeBackward0": "SqueezeBackward3",
+    "SqueezeBackward1": "SqueezeBackward4",
+    "SqueezeBackward2": "SqueezeBackward5",
+}
+
 
 def record_part(view: Tensor, name: str, input: Tensor, take: Callable[[Layout], Layout]) -> None:
     """Record a view that `take` cuts from a layout.
@@ -32,7 +41,9 @@ def update_layout(function: Callable[..., Tensor], input: Tensor, *args: object)
     input._point_at(input._storage, view._layout, input._dtype)
     input._storage.version += 1
     if recorded:
+        assert view._node is not None
         input._node = view._node
+        input._node.name = _IN_PLACE_NAMES[input._node.name]
     elif isinstance(input._node, Leaf):
         input._node.shape = input._shape
     return input

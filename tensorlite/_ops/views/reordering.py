@@ -6,7 +6,7 @@ from operator import index
 from typing import TYPE_CHECKING
 
 from ..._autograd.graph import record, tracking
-from ..._core.shape import Dims, Shape, spread_ints, wrap_dims
+from ..._core.shape import Dims, Shape, spread_ints, wrap_dim, wrap_dims
 from ..guard import light_op
 from .driver import update_layout
 
@@ -75,6 +75,14 @@ def adjoint(input: Tensor) -> Tensor:
 
 
 @light_op
+def hermitian(input: Tensor) -> Tensor:
+    """A matrix transposed, as a view: `input.H`. No dtype is complex, so nothing is conjugated."""
+    if len(input._shape) not in (0, 2):
+        raise RuntimeError(f"tensor.H is only supported on matrices. Got {input.ndim}-D tensor.")
+    return adjoint(input)
+
+
+@light_op
 def reverse_dims(input: Tensor) -> Tensor:
     """A view with the dims in reverse order: `input.T`."""
     return _permute(input, tuple(range(len(input._shape) - 1, -1, -1)))
@@ -94,14 +102,17 @@ def permute(input: Tensor, *order: Dims, dims: Dims | None = None) -> Tensor:
             f"the desired ordering of dimensions i.e. input.dim() = {rank} is not equal to "
             f"len(dims) = {len(wanted)}"
         )
-    return _permute(input, wrap_dims(wanted, rank))
+    wrapped = tuple([wrap_dim(dim, rank) for dim in wanted])
+    if len(set(wrapped)) < rank:
+        raise RuntimeError("permute(): duplicate dims are not allowed.")
+    return _permute(input, wrapped)
 
 
-def _permute(input: Tensor, dims: Shape) -> Tensor:
+def _permute(input: Tensor, dims: Shape, name: str = "PermuteBackward0") -> Tensor:
     view = input._view(input._layout.permute(dims))
     if tracking(input):
         inverse = tuple(map(dims.index, range(len(dims))))
-        record(view, "PermuteBackward0", (input, lambda grad: _permute(grad, inverse)))
+        record(view, name, (input, lambda grad: _permute(grad, inverse)))
     return view
 
 
@@ -115,6 +126,8 @@ def movedim(input: Tensor, source: Dims, destination: Dims) -> Tensor:
             f"movedim: Invalid source or destination dims: source ({list(moved)} dims) should "
             f"contain the same number of dims as destination ({list(places)} dims)"
         )
+    if rank == 0:
+        return _permute(input, (), "AliasBackward0")
     rest = (dim for dim in range(rank) if dim not in moved)
     placed = dict(zip(places, moved, strict=True))
     return _permute(input, tuple(placed[d] if d in placed else next(rest) for d in range(rank)))
