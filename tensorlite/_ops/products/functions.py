@@ -1,1 +1,5 @@
 """This family's top-level names."""
+
+from .accumulating import *
+from .matrices import *
+from .pairing import *

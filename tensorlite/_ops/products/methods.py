@@ -1,5 +1,29 @@
 """This family's Tensor methods."""
 
+from . import accumulating, matrices, pairing
+
 
 class ProductMethods:
     __slots__ = ()
+
+    bmm = matrices.bmm
+    dot = matrices.dot
+    matmul = matrices.matmul
+    mm = matrices.mm
+    mv = matrices.mv
+    vdot = matrices.vdot
+    __matmul__ = matrices.matmul_operator
+    __rmatmul__ = matrices.reflected_matmul
+
+    addbmm = accumulating.addbmm
+    addbmm_ = accumulating.addbmm_
+    addmm = accumulating.addmm
+    addmm_ = accumulating.addmm_
+    addmv = accumulating.addmv
+    addmv_ = accumulating.addmv_
+    addr = accumulating.addr
+    addr_ = accumulating.addr_
+    baddbmm = accumulating.baddbmm
+    baddbmm_ = accumulating.baddbmm_
+
+    outer = ger = pairing.outer
