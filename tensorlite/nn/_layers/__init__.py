@@ -1,0 +1,1 @@
+"""The layers: each holds its parameters and settings, and calls one function."""

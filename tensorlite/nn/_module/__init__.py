@@ -1,0 +1,1 @@
+"""`Module`, built up one concern at a time, and the containers."""

@@ -1,0 +1,66 @@
+"""Tensors that register themselves when they are assigned to a module."""
+
+from __future__ import annotations
+
+from typing import Self
+
+from .._core import dtypes
+from .._core.base import TensorBase
+from .._core.layout import row_major
+from .._core.naming import lacks
+from .._tensor import Tensor
+
+__all__ = ["Buffer", "Parameter"]
+
+
+def _source(kind: str, data: Tensor | None) -> Tensor:
+    if data is None:
+        return Tensor._empty(row_major((0,)), dtypes.get_default_dtype())
+    if not isinstance(data, TensorBase):
+        raise TypeError(f"{kind}(): argument 'data' must be Tensor, not {type(data).__name__}")
+    return data
+
+
+class Parameter(Tensor):
+    """A tensor that a module learns. It shares the storage of `data`, but not its history.
+
+    >>> torch.nn.Parameter(torch.ones(2))
+    Parameter containing:
+    tensor([1., 1.], requires_grad=True)
+    """
+
+    __slots__ = ()
+    _torch_name = "torch.nn.parameter.Parameter"
+
+    def __new__(cls, data: Tensor | None = None, requires_grad: bool = True) -> Self:
+        source = _source("Parameter", data)
+        parameter = object.__new__(cls)
+        parameter._point_at(source._storage, source._layout, source._dtype)
+        parameter._node = parameter._base = None
+        parameter.requires_grad = requires_grad
+        return parameter
+
+    def __init__(self, data: Tensor | None = None, requires_grad: bool = True) -> None:
+        pass  # `__new__` does it all, so that a subclass can follow PyTorch's recipe
+
+    def __repr__(self) -> str:
+        return f"Parameter containing:\n{super().__repr__()}"
+
+    def __deepcopy__(self, memo: dict[int, object]) -> Self:
+        return type(self)(self.detach().clone(), self.requires_grad)
+
+    def __reduce_ex__(self, protocol: object) -> tuple[object, ...]:
+        extras = {key: value for key, value in vars(self).items() if not hasattr(Tensor, key)}
+        return type(self), (self.detach(), self.requires_grad), extras or None
+
+
+def Buffer(data: Tensor | None = None, *, persistent: bool = True) -> Tensor:  # noqa: N802
+    """A tensor that becomes a buffer of the module that it is assigned to."""
+    source = _source("Buffer", data)
+    buffer = source.detach().requires_grad_(source.requires_grad)
+    vars(buffer).update(_is_buffer=True, persistent=persistent)
+    return buffer
+
+
+def __getattr__(name: str) -> object:
+    raise lacks("module 'tensorlite.nn.parameter'", name)
