@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-import numpy as np
+from typing import Unpack
 
 from .._core import dtypes
-from .._core.dtypes import DType
+from .._ops.creation.data import read_data
+from .._ops.creation.options import Options, finish, read_options
 from .._ops.guard import op
 from .._tensor import Tensor
 
@@ -13,11 +14,7 @@ __all__ = ["tensor"]
 
 
 @op
-def tensor(data: object, *, dtype: DType | None = None, requires_grad: bool = False) -> Tensor:
+def tensor(data: object, **options: Unpack[Options]) -> Tensor:
     """A new tensor with a copy of `data`."""
-    values = np.array(data)
-    if dtype is None:
-        dtype = dtypes.FROM_NUMPY[values.dtype]
-        if dtype is dtypes.float64 and not isinstance(data, np.ndarray):
-            dtype = dtypes.get_default_dtype()
-    return Tensor._from_values(values, dtype).requires_grad_(requires_grad)
+    dtype, device = read_options("tensor", options, dtypes.float32)
+    return finish(read_data(Tensor, data, options.get("dtype") and dtype, device), options)

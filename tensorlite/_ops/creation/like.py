@@ -1,25 +1,122 @@
-"""New tensors that take their dtype and device from an existing one."""
+"""New tensors that take their dtype and device, and perhaps their shape, from an existing one."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Unpack
 
-from ..._core.layout import row_major
+from ..._core.casting import Number
+from ..._core.layout import Layout, row_major
+from ..._core.ordering import MemoryFormat, preserve_format
 from ..._core.shape import Dims, spread_ints
-from ..guard import light_op
+from ..._core.storage import allocate
+from ..guard import light_op, op
+from .data import read_data
+from .filling import filled, read_number
+from .options import Options, finish, read_options
+from .sizes import layout_in_format, read_size, strided_layout
 
 if TYPE_CHECKING:
     from ..._tensor import Tensor
+    from ..arguments import Operand
+
+__all__ = ["empty_like", "full_like", "ones_like", "zeros_like"]
+
+
+def _zeros(name: str, model: Tensor, layout: Layout, options: Options) -> Tensor:
+    dtype, device = read_options(name, options, model._dtype, model._device)
+    storage = allocate(layout.end, dtype, device, zeroed=True)
+    return finish(model._on(storage, layout, dtype), options)
+
+
+def _full(name: str, model: Tensor, layout: Layout, value: Number, options: Options) -> Tensor:
+    dtype, device = read_options(name, options, model._dtype, model._device)
+    return finish(model._on(filled(layout.end, value, dtype, device), layout, dtype), options)
 
 
 @light_op
-def new_zeros(input: Tensor, *sizes: Dims) -> Tensor:
+def zeros_like(
+    input: Tensor, *, memory_format: MemoryFormat = preserve_format, **options: Unpack[Options]
+) -> Tensor:
+    """Zeros with the shape, dtype, device and memory order of `input`.
+
+    >>> torch.zeros_like(torch.tensor([1, 2]))
+    tensor([0, 0])
+    """
+    return _zeros("zeros_like", input, layout_in_format(input._layout, memory_format), options)
+
+
+@light_op
+def empty_like(
+    input: Tensor, *, memory_format: MemoryFormat = preserve_format, **options: Unpack[Options]
+) -> Tensor:
+    """A tensor like `input`, to be filled later. It starts as zeros, which PyTorch's may not."""
+    return _zeros("empty_like", input, layout_in_format(input._layout, memory_format), options)
+
+
+@light_op
+def ones_like(
+    input: Tensor, *, memory_format: MemoryFormat = preserve_format, **options: Unpack[Options]
+) -> Tensor:
+    """Ones with the shape, dtype, device and memory order of `input`."""
+    return _full("ones_like", input, layout_in_format(input._layout, memory_format), 1, options)
+
+
+@op
+def full_like(
+    input: Tensor,
+    fill_value: Operand,
+    *,
+    memory_format: MemoryFormat = preserve_format,
+    **options: Unpack[Options],
+) -> Tensor:
+    """`fill_value` in the shape, dtype, device and memory order of `input`."""
+    layout = layout_in_format(input._layout, memory_format)
+    value = read_number("full_like", "fill_value", fill_value)
+    return _full("full_like", input, layout, value, options)
+
+
+@light_op
+def new_zeros(
+    input: Tensor, *sizes: Dims, size: Dims | None = None, **options: Unpack[Options]
+) -> Tensor:
     """Zeros of this tensor's dtype and device."""
-    layout = row_major(spread_ints("new_zeros", sizes))
-    return input._empty(layout, input._dtype, input._device).zero_()
+    return _zeros("new_zeros", input, row_major(spread_ints("new_zeros", sizes, size)), options)
 
 
 @light_op
-def new_ones(input: Tensor, *sizes: Dims) -> Tensor:
+def new_empty(
+    input: Tensor, *sizes: Dims, size: Dims | None = None, **options: Unpack[Options]
+) -> Tensor:
+    """A tensor of this one's dtype and device, to be filled later."""
+    return _zeros("new_empty", input, row_major(spread_ints("new_empty", sizes, size)), options)
+
+
+@light_op
+def new_empty_strided(
+    input: Tensor, size: Dims, stride: Dims, **options: Unpack[Options]
+) -> Tensor:
+    """`new_empty` with the strides given."""
+    layout = strided_layout("new_empty_strided", size, stride)
+    return _zeros("new_empty_strided", input, layout, options)
+
+
+@light_op
+def new_ones(
+    input: Tensor, *sizes: Dims, size: Dims | None = None, **options: Unpack[Options]
+) -> Tensor:
     """Ones of this tensor's dtype and device."""
-    return new_zeros(input, *sizes).fill_(1)
+    return _full("new_ones", input, row_major(spread_ints("new_ones", sizes, size)), 1, options)
+
+
+@op
+def new_full(input: Tensor, size: Dims, fill_value: Operand, **options: Unpack[Options]) -> Tensor:
+    """`fill_value` in this tensor's dtype and device."""
+    value = read_number("new_full", "fill_value", fill_value)
+    return _full("new_full", input, row_major(read_size("new_full", size)), value, options)
+
+
+@op
+def new_tensor(input: Tensor, data: object, **options: Unpack[Options]) -> Tensor:
+    """A copy of `data` in this tensor's dtype and device."""
+    dtype, device = read_options("new_tensor", options, input._dtype, input._device)
+    return finish(read_data(type(input), data, dtype, device), options)

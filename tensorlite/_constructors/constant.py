@@ -1,0 +1,108 @@
+"""Tensors of one value, and the identity matrix."""
+
+from __future__ import annotations
+
+from typing import Unpack
+
+from .._core.casting import Number, cast_number
+from .._core.devices import move
+from .._core.dtypes import get_default_dtype
+from .._core.layout import Layout, row_major
+from .._core.ordering import MemoryFormat, preserve_format
+from .._core.promotion import dtype_of_number
+from .._core.shape import Dims, as_ints, spread_ints
+from .._core.storage import allocate
+from .._ops.arguments import Operand
+from .._ops.creation.filling import filled, read_number
+from .._ops.creation.options import Options, finish, read_options
+from .._ops.creation.sizes import layout_in_format, read_size, strided_layout
+from .._ops.guard import light_op, op
+from .._tensor import Tensor
+
+__all__ = ["empty", "empty_strided", "eye", "full", "ones", "scalar_tensor", "zeros"]
+
+
+def _zeros(name: str, layout: Layout, options: Options) -> Tensor:
+    dtype, device = read_options(name, options, get_default_dtype())
+    storage = allocate(layout.end, dtype, device, zeroed=True)
+    return finish(Tensor._on(storage, layout, dtype), options)
+
+
+@light_op
+def zeros(*sizes: Dims, size: Dims | None = None, **options: Unpack[Options]) -> Tensor:
+    """A tensor of zeros.
+
+    >>> torch.zeros(2, 3, dtype=torch.int64)
+    tensor([[0, 0, 0],
+            [0, 0, 0]])
+    """
+    return _zeros("zeros", row_major(spread_ints("zeros", sizes, size)), options)
+
+
+@light_op
+def empty(
+    *sizes: Dims,
+    size: Dims | None = None,
+    memory_format: MemoryFormat | None = None,
+    **options: Unpack[Options],
+) -> Tensor:
+    """A tensor to be filled later. It starts as zeros, which PyTorch's may not."""
+    if memory_format is preserve_format:
+        raise RuntimeError("empty(): unsupported memory format Preserve: there is none to preserve")
+    layout = row_major(spread_ints("empty", sizes, size))
+    return _zeros("empty", layout_in_format(layout, memory_format), options)
+
+
+@light_op
+def empty_strided(size: Dims, stride: Dims, **options: Unpack[Options]) -> Tensor:
+    """`empty` with the strides given."""
+    return _zeros("empty_strided", strided_layout("empty_strided", size, stride), options)
+
+
+def _full(name: str, layout: Layout, value: Number, like: Number, options: Options) -> Tensor:
+    dtype, device = read_options(name, options, dtype_of_number(like))
+    return finish(Tensor._on(filled(layout.end, value, dtype, device), layout, dtype), options)
+
+
+@light_op
+def ones(*sizes: Dims, size: Dims | None = None, **options: Unpack[Options]) -> Tensor:
+    """A tensor of ones."""
+    return _full("ones", row_major(spread_ints("ones", sizes, size)), 1, 1.0, options)
+
+
+@op
+def full(size: Dims, fill_value: Operand, **options: Unpack[Options]) -> Tensor:
+    """A tensor of one value, whose type decides the dtype.
+
+    >>> torch.full((2,), 7), torch.full((2,), 7.0)
+    (tensor([7, 7]), tensor([7., 7.]))
+    """
+    value = read_number("full", "fill_value", fill_value)
+    return _full("full", row_major(read_size("full", size)), value, value, options)
+
+
+@op
+def scalar_tensor(s: Operand, **options: Unpack[Options]) -> Tensor:
+    """A 0-d tensor, of the default float dtype whatever the type of `s`."""
+    value = read_number("scalar_tensor", "s", s)
+    return _full("scalar_tensor", row_major(()), value, 1.0, options)
+
+
+@light_op
+def eye(n: int, m: int | None = None, **options: Unpack[Options]) -> Tensor:
+    """An `n` by `m` matrix with ones on its diagonal and zeros elsewhere.
+
+    >>> torch.eye(2)
+    tensor([[1., 0.],
+            [0., 1.]])
+    """
+    rows, columns = shape = as_ints((n, n if m is None else m))
+    for name, size in zip("nm", shape, strict=True):
+        if size < 0:
+            raise RuntimeError(f"{name} must be greater or equal to 0, got {size}")
+    dtype, device = read_options("eye", options, get_default_dtype())
+    layout = row_major(shape)
+    storage = allocate(layout.end, dtype, device, zeroed=True)
+    diagonal = slice(0, min(rows, columns) * columns, columns + 1)
+    storage.buffer[diagonal] = move(cast_number(1, dtype), device)
+    return finish(Tensor._on(storage, layout, dtype), options)

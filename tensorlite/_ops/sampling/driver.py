@@ -1,0 +1,95 @@
+"""What the sampling ops share. Every check comes first, so a call that fails draws nothing.
+
+Numbers are drawn on the host, and fill a tensor in the order of its memory.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..._autograd.aliasing import check_rewritable, rewrite_history
+from ..._autograd.graph import record, tracking
+from ..._core.casting import encode
+from ..._core.devices import Device, move
+from ..._core.dtypes import DType
+from ..._core.layout import Layout
+from ..._core.storage import Storage, allocate
+from ..._kernels.blocks import BLOCK_SIZE
+from ..._kernels.twister import Stream
+from ..conversion.copying import zero_gradient
+from ..writes import writable
+
+if TYPE_CHECKING:
+    from ..._constructors.generator import Generator
+    from ..._tensor import Tensor
+
+# Gives a flat array of so many numbers in a dtype's stored form. It can no longer fail.
+Sampler = Callable[[Stream, int], np.ndarray]
+
+
+def unpredictable_seed() -> int:
+    return int.from_bytes(os.urandom(8))
+
+
+default_stream = Stream(unpredictable_seed())
+
+
+def stream_of(generator: Generator | None) -> Stream:
+    """The stream that a `generator=` argument stands for."""
+    if generator is None:
+        return default_stream
+    stream = getattr(generator, "_stream", None)
+    if not isinstance(stream, Stream):
+        raise TypeError(
+            f"argument 'generator' must be torch.Generator, not {type(generator).__name__}"
+        )
+    return stream
+
+
+def blockwise(dtype: DType, kernel: Callable[..., np.ndarray], *parameters: object) -> Sampler:
+    """A sampler that runs `kernel` on a block at a time, which bounds its scratch memory."""
+
+    def sample(stream: Stream, count: int) -> np.ndarray:
+        if count <= BLOCK_SIZE:
+            return encode(kernel(stream, count, *parameters), dtype)
+        result = allocate(count, dtype).buffer
+        for start in range(0, count, BLOCK_SIZE):
+            block = result[start : start + BLOCK_SIZE]
+            block[:] = encode(kernel(stream, len(block), *parameters), dtype)
+        return result
+
+    return sample
+
+
+def draw(sampler: Sampler, count: int, device: Device, generator: Generator | None) -> Storage:
+    """A new storage of `count` random numbers."""
+    stream = stream_of(generator)
+    with stream.lock:
+        return Storage(move(sampler(stream, count), device))
+
+
+def slowest_first(layout: Layout) -> list[int]:
+    """The dims in the order that makes a row-major walk follow the memory."""
+    return sorted(range(len(layout.shape)), key=lambda dim: -layout.strides[dim])
+
+
+def overwrite(
+    input: Tensor, name: str, sampler: Sampler, generator: Generator | None, *sources: object
+) -> Tensor:
+    """Fill `input` with random numbers. `name` is the `grad_fn`; no gradient passes through it."""
+    stream_of(generator)
+    if recorded := tracking(input, *sources):
+        check_rewritable(input)
+    window = writable(input)
+    if input._packed is None:
+        window = window.transpose(slowest_first(input._layout))
+    window[...] = draw(sampler, window.size, input._device, generator).buffer.reshape(window.shape)
+    if recorded:
+        written = input._alias()
+        record(written, name, *[(source, zero_gradient) for source in (input, *sources)])
+        rewrite_history(input, written)
+    return input
