@@ -5,6 +5,7 @@ from enum import IntEnum
 
 import numpy as np
 
+from . import codecs
 from .codecs import BFloat16, Codec, Float16
 from .naming import PrintsAsTorch
 
@@ -66,6 +67,14 @@ float16 = DType("float16", "Half", np.float16, Float16())
 bfloat16 = DType("bfloat16", "BFloat16", np.uint16, BFloat16())
 float32 = DType("float32", "Float", np.float32)
 float64 = DType("float64", "Double", np.float64)
+float8_e4m3fn = DType("float8_e4m3fn", "Float8_e4m3fn", np.uint8, codecs.E4M3)
+float8_e5m2 = DType("float8_e5m2", "Float8_e5m2", np.uint8, codecs.E5M2)
+
+# The microscaling formats, which only the Candle dialect offers. An element takes a whole byte.
+float8_e8m0fnu = DType("float8_e8m0fnu", "Float8_e8m0fnu", np.uint8, codecs.E8M0)
+float6_e2m3fn = DType("float6_e2m3fn", "Float6_e2m3fn", np.uint8, codecs.E2M3)
+float6_e3m2fn = DType("float6_e3m2fn", "Float6_e3m2fn", np.uint8, codecs.E3M2)
+float4_e2m1fn = DType("float4_e2m1fn", "Float4_e2m1fn", np.uint8, codecs.E2M1)
 
 # The dtypes that NumPy computes in directly.
 NATIVE = (bool_, uint8, uint32, int8, int16, int32, int64, float32, float64)
