@@ -84,9 +84,9 @@ set_num_threads = _threads.set_num_threads
 
 # What stands above this file is loaded on first use.
 _SUBMODULES = (
-    "accelerator", "autograd", "backends", "candle", "cuda", "linalg", "mps", "nn", "optim", "random",
-    "return_types", "safetensors", "serialization", "sparse", "special", "testing", "utils",
-    "version", "viz",
+    "accelerator", "autograd", "backends", "candle", "cuda", "linalg", "mps", "nn", "optim",
+    "random", "return_types", "safetensors", "serialization", "sparse", "special", "testing",
+    "utils", "version", "viz",
 )  # fmt: skip
 _LAZY_NAMES = {
     "save": "serialization",

@@ -1,0 +1,87 @@
+#!/usr/bin/env bash
+# tensorlite's checks. Each makes its own virtual environment under .venvs/.
+set -euo pipefail
+cd "$(dirname "$0")"
+
+usage() {
+  cat <<'TEXT'
+usage: ./check.sh [JOB] [ARGS...]
+
+  (none)     ruff, mypy, the tests and the examples
+  examples   run examples/*.py and diff them with expected/; --update rewrites expected/
+  parity     compare with PyTorch 2.13, live
+  bench      time tensorlite, PyTorch and NumPy; name suites to run only those
+  install    use a built wheel, and a git install, from outside the checkout
+  browser    open the tour in JupyterLab, in the chromium on PATH
+  pyodide    run the examples in Pyodide, under the node on PATH
+  oldest     the tests on the oldest supported NumPy
+
+Set PYTHON to choose the interpreter (3.11 or later).
+TEXT
+}
+
+# use NAME PIP-ARGS...: put that environment first on PATH, making or refreshing it if need be.
+use() {
+  local python=${PYTHON:-python3} name=$1 venv wanted
+  shift
+  venv=$PWD/.venvs/$name-$("$python" -c 'import sys; print("%d.%d" % sys.version_info[:2])')
+  wanted="$PWD $* $(cksum <pyproject.toml)"
+  if [ "$(cat "$venv/installed" 2>/dev/null)" != "$wanted" ]; then
+    echo "Setting up ${venv#"$PWD"/}" >&2
+    "$python" -m venv --clear "$venv"
+    if ! "$venv/bin/python" -m pip install --no-compile "$@" >"$venv/pip.log" 2>&1; then
+      cat "$venv/pip.log" >&2
+      exit 1
+    fi
+    echo "$wanted" >"$venv/installed"
+  fi
+  PATH=$venv/bin:$PATH
+}
+
+examples() { tensorlite check examples/*.py --expected expected "$@"; }
+
+job=${1:-all}
+[ $# -eq 0 ] || shift
+case $job in
+  all)
+    use dev -e '.[dev]'
+    ruff check .
+    ruff format --check .
+    mypy
+    pytest -q -n auto
+    examples
+    ;;
+  examples)
+    use examples -e .
+    examples "$@"
+    ;;
+  parity)
+    use parity -e '.[test]' torch==2.13.0
+    pytest -q -n auto tests/parity "$@"
+    ;;
+  bench)
+    use parity -e '.[test]' torch==2.13.0
+    python -m benchmarks "$@"
+    ;;
+  install)
+    use dev -e '.[dev]'
+    pytest -q tests/install "$@"
+    ;;
+  browser)
+    use browser -e '.[notebook,playground]' jupyterlab playwright pytest
+    pytest -q tests/browser "$@"
+    ;;
+  pyodide)
+    use dev -e '.[dev]'
+    pytest -q tests/pyodide "$@"
+    ;;
+  oldest)
+    use oldest -e '.[test]' numpy==2.0.0
+    pytest -q -n auto "$@"
+    ;;
+  -h | --help) usage ;;
+  *)
+    usage >&2
+    exit 2
+    ;;
+esac

@@ -1,0 +1,32 @@
+"""The expected files are right because real PyTorch prints them."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+# PyTorch 2.13 has no Candle dialect, no pictures and no named dimensions.
+NOT_PYTORCH = re.compile(r"tensorlite\.(candle|viz)|import viz|names=")
+SCRIPTS = [
+    p for p in sorted(ROOT.glob("examples/*.py")) if not NOT_PYTORCH.search(p.read_text("utf-8"))
+]
+
+
+def comparable(text):
+    return [line for line in text.splitlines() if not line.startswith("tensorlite only:")]
+
+
+@pytest.mark.parametrize("script", SCRIPTS, ids=lambda path: path.name)
+def test_pytorch_prints_the_expected_file(script):
+    source = re.sub(
+        r"^(import|from) tensorlite", r"\1 torch", script.read_text("utf-8"), flags=re.M
+    )
+    run = subprocess.run(
+        [sys.executable, "-X", "utf8", "-c", source], capture_output=True, encoding="utf-8"
+    )
+    assert run.returncode == 0, run.stderr
+    expected = (ROOT / "expected" / f"{script.stem}.txt").read_text("utf-8")
+    assert comparable(run.stdout) == comparable(expected)
