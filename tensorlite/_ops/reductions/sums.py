@@ -1,4 +1,4 @@
-"""Sums and means."""
+"""Sums, means and products."""
 
 from __future__ import annotations
 
@@ -7,42 +7,193 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..._autograd.graph import record, tracking
-from ..._core import dtypes
-from ..._core.shape import Dims, spread_ints, wrap_dims
+from ..._core.dtypes import DType, as_dtype
+from ..._core.layout import remembered
+from ..._core.shape import Dims, Shape, spread_ints
+from ..._kernels.sums import SHORT, total
 from ..guard import light_op, op
 from ..writes import deliver
+from .driver import EVERY_DIM, Reduction, accumulating, over_dims, over_one_dim
 
 if TYPE_CHECKING:
     from ..._tensor import Tensor
 
-__all__ = ["sum"]
+__all__ = ["mean", "nanmean", "nansum", "prod", "sum"]
+
+
+def _add_up(input: Tensor, over: Reduction) -> np.ndarray:
+    """The sum, in the result's shape and in a dtype that is wide enough."""
+    if over.count <= SHORT and (array := input._array).size <= 1 << 15 and not input._dtype._codec:
+        wide = None if input._dtype.is_floating_point else np.int64
+        result: np.ndarray = np.add.reduce(array, over.dims, wide, None, over.keepdim)
+        return result
+    return over.fold(total, input).reshape(over.result_shape)
 
 
 @op
 def sum(
-    input: Tensor, dim: Dims | None = None, keepdim: bool = False, *, out: Tensor | None = None
+    input: Tensor,
+    dim: Dims | None = EVERY_DIM,
+    keepdim: bool = False,
+    *,
+    dtype: DType | None = None,
+    out: Tensor | None = None,
 ) -> Tensor:
-    """The sum over `dim`, or over everything."""
-    shape = input._shape
-    dims = tuple(range(len(shape))) if dim is None or not shape else wrap_dims(dim, len(shape))
-    dtype = input._dtype if input._dtype.is_floating_point else dtypes.int64
-    total = np.sum(input._values, dims, dtype._computed, keepdims=keepdim)
-    result = input._from_values(total, dtype)
+    """The sum over `dim`, or over everything. Integers and bools add up in int64.
+
+    >>> torch.tensor([[1, 2], [3, 4]]).sum(0)
+    tensor([4, 6])
+    """
+    over = over_dims(input, dim, keepdim)
+    input, dtype = accumulating(input, dtype, out)
+    result = input._from_values(_add_up(input, over), dtype)
     if tracking(input):
-        kept = tuple(1 if d in dims else size for d, size in enumerate(shape))
-        name = "SumBackward0" if dim is None else "SumBackward1"
-        record(result, name, (input, lambda grad: grad.reshape(kept).expand(shape)))
-    return deliver(result, out)
+        name = "SumBackward0" if dim is EVERY_DIM else "SumBackward1"
+        record(result, name, (input, over.spread))
+    return result if out is None else deliver(result, out)
 
 
 @light_op
-def sum_to_size(input: Tensor, *size: Dims) -> Tensor:
-    """Undo broadcasting: sum over the dims that `size` would be stretched along."""
-    shape, wanted = input._shape, spread_ints("sum_to_size", size)
-    padded = (1,) * (len(shape) - len(wanted)) + wanted
-    if len(padded) != len(shape) or any(
-        w not in (1, s) for w, s in zip(padded, shape, strict=True)
-    ):
-        raise RuntimeError(f"size {list(wanted)} is not expandable to size {list(shape)}.")
-    dims = [d for d in range(len(shape)) if padded[d] != shape[d]]
-    return (sum(input, dims) if dims else input).reshape(wanted)
+def sum_to_size(input: Tensor, *sizes: Dims, size: Dims | None = None) -> Tensor:
+    """Undo broadcasting: sum over the dims that this size would be stretched along.
+
+    >>> torch.ones(2, 3).sum_to_size(2, 1)
+    tensor([[3.],
+            [3.]])
+    """
+    shape, wanted = input._shape, spread_ints("sum_to_size", sizes, size)
+    dims = _stretched_dims(wanted, shape)
+    if not dims:
+        return input
+    if len(dims) == len(shape) - len(wanted) and not (wanted and tracking(input)):
+        return sum(input, dims) if wanted else sum(input)
+    summed = sum(input, dims, True)
+    return summed if len(shape) == len(wanted) else summed.view(wanted)
+
+
+@remembered
+def _stretched_dims(small: Shape, large: Shape) -> Shape:
+    added = len(large) - len(small)
+    if added < 0 or any(a not in (1, b) for a, b in zip(small, large[added:], strict=True)):
+        raise RuntimeError(f"size {list(small)} is not expandable to size {list(large)}.")
+    return tuple(d for d in range(len(large)) if d < added or small[d - added] != large[d])
+
+
+@op
+def mean(
+    input: Tensor,
+    dim: Dims | None = EVERY_DIM,
+    keepdim: bool = False,
+    *,
+    dtype: DType | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """The average over `dim`, or over everything. It needs a floating-point dtype.
+
+    >>> torch.tensor([1, 2]).mean(dtype=torch.float32)
+    tensor(1.5000)
+    """
+    over = over_dims(input, dim, keepdim)
+    asked = input._dtype if dtype is None else as_dtype(dtype)
+    if not asked.is_floating_point:
+        raise RuntimeError(
+            f"mean(): could not infer output dtype. {'Optional' if dtype else 'Input'} dtype must "
+            f"be either a floating point or complex dtype. Got: {asked._label}"
+        )
+    input, dtype = accumulating(input, dtype, out)
+    result = input._from_values(_add_up(input, over) / over.count, dtype)
+    if tracking(input):
+        name = "MeanBackward0" if dim is EVERY_DIM else "MeanBackward1"
+        record(result, name, (input, lambda grad: over.spread(grad / over.count)))
+    return result if out is None else deliver(result, out)
+
+
+@op
+def nansum(
+    input: Tensor,
+    dim: Dims | None = None,
+    keepdim: bool = False,
+    *,
+    dtype: DType | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """`sum`, with each NaN counted as 0."""
+    over = over_dims(input, dim, keepdim)
+    if dtype is not None and input._dtype.is_floating_point:
+        input = input if as_dtype(dtype).is_floating_point else input.masked_fill(input.isnan(), 0)
+    input, dtype = accumulating(input, dtype, out)
+    result = over.result(input, over.fold(total, input, _nan_to_zero), dtype)
+    if tracking(input):
+
+        def rule(grad: Tensor, input: Tensor) -> Tensor:
+            return over.spread(grad).masked_fill(input.isnan(), 0)
+
+        record(result, "NansumBackward0", (input, rule, input))
+    return deliver(result, out)
+
+
+def _nan_to_zero(values: np.ndarray) -> np.ndarray:
+    return np.where(values == values, values, values.dtype.type(0))
+
+
+@op
+def nanmean(
+    input: Tensor,
+    dim: Dims | None = None,
+    keepdim: bool = False,
+    *,
+    dtype: DType | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """The average of the elements that are not NaN.
+
+    >>> torch.tensor([1.0, torch.nan, 2.0]).nanmean()
+    tensor(1.5000)
+    """
+    for asked in (input._dtype, input._dtype if dtype is None else as_dtype(dtype)):
+        if not asked.is_floating_point:
+            raise RuntimeError(
+                "nanmean(): expected input to have floating point or complex dtype but got "
+                f"{asked._label}"
+            )
+    count = sum(~input.isnan(), dim, keepdim)
+    return deliver(nansum(input, dim, keepdim, dtype=dtype) / count, out)
+
+
+@op
+def prod(
+    input: Tensor,
+    dim: int | None = None,
+    keepdim: bool = False,
+    *,
+    dtype: DType | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """The product over `dim`, or over everything. Integers and bools multiply in int64."""
+    over = over_one_dim(input, dim, keepdim)
+    input, dtype = accumulating(input, dtype, out)
+    wide = dtype._computed if dtype.is_floating_point else np.int64
+    result = input._from_values(input._values.prod(over.dims, wide, None, over.keepdim), dtype)
+    if tracking(input):
+
+        def rule(grad: Tensor, input: Tensor, result: Tensor) -> Tensor:
+            if input.all():
+                return over.restore(grad * result) / input
+            if len(over.dims) == 1:
+                return over.restore(grad) * _product_of_others(input, over.dims[0])
+            return grad * _product_of_others(input.flatten(), 0).reshape(over.shape)
+
+        name = "ProdBackward0" if dim is None else "ProdBackward1"
+        record(result, name, (input, rule, input, result))
+    return deliver(result, out)
+
+
+def _product_of_others(input: Tensor, dim: int) -> Tensor:
+    """For each element, the product of the rest of its line. It never divides, so zeros are safe."""
+
+    def product_before(lines: Tensor) -> Tensor:
+        shifted = lines.roll(1, dim)
+        shifted.select(dim, 0).fill_(1)
+        return shifted.cumprod(dim)
+
+    return product_before(input) * product_before(input.flip(dim)).flip(dim)

@@ -1,0 +1,52 @@
+"""Kernels that need a whole line of an array at once: all the elements along one dim."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import numpy as np
+
+from .blocks import BLOCK_SIZE, split
+from .threads import for_each
+
+# Takes an array and a dim. Its result has the same shape, apart from the size of that dim.
+LineKernel = Callable[[np.ndarray, int], np.ndarray]
+
+# In elements. Large enough that handing the GIL between threads costs little.
+_LINES_BLOCK_SIZE = 2 * BLOCK_SIZE
+# Lines that lie across memory are taken at least this many at a time, to use whole cache lines.
+_LEAST_WIDTH = 128
+
+
+def line_blocks(array: np.ndarray, dim: int) -> list[tuple[slice, ...]]:
+    """Indexes that cut `array` into blocks of whole lines, and keep its number of dims."""
+    shape = array.shape
+    width = max(_LINES_BLOCK_SIZE // shape[dim], 1)
+    if array.strides[dim] > array.itemsize and shape[dim] <= _LINES_BLOCK_SIZE // 16:
+        width = max(width, _LEAST_WIDTH)
+    blocks = split((*shape[:dim], 1, *shape[dim + 1 :]), width)
+    return [
+        tuple(
+            slice(None) if d == dim else slice(cut, cut + 1) if isinstance(cut, int) else cut
+            for d, cut in enumerate(block)
+        )
+        for block in blocks
+    ]
+
+
+def map_lines(kernel: LineKernel, array: np.ndarray, dim: int) -> np.ndarray:
+    """`kernel(array, dim)`, a block at a time on every thread."""
+    if array.size <= _LINES_BLOCK_SIZE or type(array) is not np.ndarray:
+        return kernel(array, dim)
+    first, *others = line_blocks(array, dim)
+    sample = kernel(array[first], dim)
+    if not others:
+        return sample
+    out = np.empty((*array.shape[:dim], sample.shape[dim], *array.shape[dim + 1 :]), sample.dtype)
+    out[first] = sample
+
+    def work(block: tuple[slice, ...]) -> None:
+        out[block] = kernel(array[block], dim)
+
+    for_each(work, others)
+    return out

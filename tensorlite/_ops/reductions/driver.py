@@ -1,0 +1,151 @@
+"""What the family shares: reading `dim` and `keepdim`, choosing the dtype, and `out=`."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..._core import dtypes
+from ..._core.base import TensorBase
+from ..._core.dtypes import DType, as_dtype
+from ..._core.shape import Dims, Shape, wrap_dim, wrap_dims
+from ..._kernels.blocks import Kernel
+from ..._kernels.folds import Reducer, fold
+from ..writes import check_out, deliver
+
+if TYPE_CHECKING:
+    from ..._tensor import Tensor
+
+# As in PyTorch, an empty list of dims means all of them.
+EVERY_DIM: Shape = ()
+
+
+class Reduction:
+    """The dims that a call reduces, and the shapes that follow from them."""
+
+    __slots__ = ("count", "dims", "keepdim", "kept_shape", "result_shape", "shape")
+
+    def __init__(self, shape: Shape, dim: Dims | None, keepdim: bool) -> None:
+        check_flag("keepdim", keepdim)
+        asked = () if dim is None else wrap_dims(dim, len(shape))
+        self.shape = shape
+        self.dims = tuple(d for d in range(len(shape)) if d in asked or not asked)
+        self.keepdim = bool(keepdim)
+        self.count = math.prod(shape[d] for d in self.dims)  # of elements behind each result
+        self.kept_shape = tuple(1 if d in self.dims else size for d, size in enumerate(shape))
+        others = tuple(size for d, size in enumerate(shape) if d not in self.dims)
+        self.result_shape = self.kept_shape if keepdim else others
+
+    def fold(self, reduce: Reducer, input: Tensor, prepare: Kernel | None = None) -> np.ndarray:
+        """Reduce `prepare(numbers of input)`, keeping the dims. Narrow floats widen by blocks."""
+        codec = input._dtype._codec
+        if codec is None:
+            return fold(reduce, input._array, self.dims, prepare)
+        widen = codec.decode if prepare is None else lambda block: prepare(codec.decode(block))
+        return fold(reduce, input._array, self.dims, widen)
+
+    def result(self, input: Tensor, values: np.ndarray, dtype: DType | None = None) -> Tensor:
+        """Fresh `values` as a tensor of the result's shape, by default in `input`'s dtype."""
+        return input._from_values(values.reshape(self.result_shape), dtype or input._dtype)
+
+    def restore(self, reduced: Tensor) -> Tensor:
+        """A tensor of the result's shape, made to broadcast against the input."""
+        if self.keepdim or not self.result_shape:
+            return reduced
+        return reduced.view(self.kept_shape)
+
+    def spread(self, reduced: Tensor) -> Tensor:
+        """A tensor of the result's shape, repeated along the reduced dims."""
+        return self.restore(reduced).expand(self.shape)
+
+    def sum(self, tensor: Tensor) -> Tensor:
+        """The sum of a tensor of the input's shape over the reduced dims, which are kept."""
+        return tensor.sum(self.dims, True)
+
+    def need_elements(self, op: str) -> None:
+        """Refuse to reduce an empty dim, for an op that has no answer then."""
+        if not self.count:
+            empty = next(d for d in self.dims if not self.shape[d])
+            raise IndexError(f"{op}(): Expected reduction dim {empty} to have non-zero size.")
+
+
+_remembered_reduction = lru_cache(maxsize=1024, typed=True)(Reduction)
+
+
+def over_dims(input: Tensor, dim: Dims | None, keepdim: bool) -> Reduction:
+    """The reduction of `input` over one dim, several, or all."""
+    shape = input._shape
+    if type(dim) is not int and dim is not None and dim is not EVERY_DIM:
+        dim = wrap_dims(dim, len(shape))
+    return _remembered_reduction(shape, dim, keepdim)
+
+
+def over_one_dim(input: Tensor, dim: int | None, keepdim: bool) -> Reduction:
+    """`over_dims` for an op that takes no list of dims."""
+    shape = input._shape
+    if type(dim) is not int and dim is not None:
+        dim = wrap_dim(dim, len(shape))
+    return _remembered_reduction(shape, dim, keepdim)
+
+
+def lines_of(input: Tensor, dim: int) -> tuple[np.ndarray, int]:
+    """The numbers of `input`, and `dim` counted from the front. A 0-d tensor is one short line."""
+    values = input._values
+    dim = wrap_dim(dim, values.ndim)
+    return values if values.ndim else values.reshape(1), dim
+
+
+def check_flag(name: str, value: object) -> None:
+    """Refuse a number in a flag's place: `x.sum(0, 1)` is a mistake for `x.sum((0, 1))`."""
+    if not isinstance(value, (bool, np.bool_)):
+        raise TypeError(f"argument '{name}' must be bool, not {type(value).__name__}")
+
+
+def accumulating(input: Tensor, dtype: DType | None, out: Tensor | None) -> tuple[Tensor, DType]:
+    """The input and the result's dtype for a sum or product. Integers widen unless told not to."""
+    if dtype is None and out is None:
+        return input, input._dtype if input._dtype.is_floating_point else dtypes.int64
+    if out is not None:
+        check_out(out, input)
+        dtype = out._dtype if dtype is None else as_dtype(dtype)
+        check_out_dtype(out, dtype)
+    dtype = as_dtype(dtype)
+    return input.to(dtype), dtype
+
+
+def check_out_dtype(out: Tensor, dtype: DType) -> None:
+    if out._dtype is not dtype:
+        raise RuntimeError(f"Expected out tensor to have dtype {dtype}, but got {out._dtype}")
+
+
+def deliver_exactly(result: Tensor, out: Tensor | None) -> Tensor:
+    """`deliver` for an op that does not cast its result."""
+    if out is None:
+        return result
+    check_out(out, result)
+    check_out_dtype(out, result._dtype)
+    return deliver(result, out)
+
+
+def deliver_all(results: Sequence[Tensor], out: Sequence[Tensor] | None) -> Sequence[Tensor]:
+    """`deliver_exactly` for several results. Every `out` is checked before any is written."""
+    if out is None:
+        return results
+    is_list = isinstance(out, (tuple, list)) and all(isinstance(t, TensorBase) for t in out)
+    if not is_list or len(out) != len(results):
+        raise TypeError(f"argument 'out' must be a tuple of {len(results)} Tensors")
+    for result, target in zip(results, out, strict=True):
+        check_out(target, result)
+        check_out_dtype(target, result._dtype)
+    return [deliver(result, target) for result, target in zip(results, out, strict=True)]
+
+
+def renamed(result: Tensor, node: str) -> Tensor:
+    """A fresh result that was composed from other ops, with the `grad_fn` name of its own op."""
+    if result._node is not None:
+        result._node.name = node
+    return result

@@ -1,0 +1,183 @@
+"""Vector norms: how long a tensor is, taken as a flat list of numbers."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..._autograd.graph import record, tracking
+from ..._core.casting import Number
+from ..._core.dtypes import DType, as_dtype
+from ..._core.promotion import promote_types
+from ..._core.shape import Dims, wrap_dim
+from ..._kernels.folds import largest, smallest
+from ..._kernels.sums import total
+from ..arguments import number_of
+from ..guard import light_op, op
+from ..writes import update
+from .driver import Reduction, deliver_exactly, over_dims, renamed
+from .picking import share_among_ties
+from .truth import is_nonzero
+
+if TYPE_CHECKING:
+    from ..._tensor import Tensor
+
+__all__ = ["dist", "norm", "renorm"]
+
+
+def _lengths(input: Tensor, p: float, over: Reduction) -> np.ndarray:
+    result: np.ndarray
+    if p == 0:
+        result = over.fold(total, input, is_nonzero)
+    elif over.count == 1 or p == 1:
+        result = over.fold(total, input, np.abs)
+    elif p == 2:
+        result = np.sqrt(over.fold(total, input, np.square))
+    elif math.isinf(p):
+        result = over.fold(largest if p > 0 else smallest, input, np.abs)
+    else:
+        result = over.fold(total, input, lambda values: np.abs(values) ** p) ** (1 / p)
+    return result
+
+
+def _gradient(
+    grad: Tensor, input: Tensor, result: Tensor, p: float, over: Reduction
+) -> Tensor | None:
+    """Where the norm has a corner or a pole, as it does at 0, the gradient is taken to be 0."""
+    if p == 0:
+        return None
+    if p == 1:
+        return over.restore(grad) * input.sign()
+    if math.isinf(p):
+        return share_among_ties(grad, input.abs(), result, over) * input.sign()
+    length = over.restore(result)
+    is_zero = length == 0
+    grad, length = over.restore(grad).masked_fill(is_zero, 0), length.masked_fill(is_zero, 1)
+    if p == 2:
+        return grad * (input / length)
+    return grad * input.sign() * (input.abs().masked_fill(input == 0, 1) / length) ** (p - 1)
+
+
+def _norm(name: str, node: str, input: Tensor, p: Number, over: Reduction) -> Tensor:
+    order = float(number_of(p))
+    _check_floating(name, input)
+    if not over.count and (order < 0 or order == math.inf):
+        raise RuntimeError(
+            f"{name} cannot compute the {order:g} norm on an empty tensor because the operation "
+            "does not have an identity"
+        )
+    result = over.result(input, _lengths(input, order, over))
+    if tracking(input):
+        record(result, node, (input, _gradient, input, result, order, over))
+    return result
+
+
+def _check_floating(name: str, input: Tensor) -> None:
+    if not input._dtype.is_floating_point:
+        raise RuntimeError(
+            f"{name}: Expected a floating point or complex tensor as input. "
+            f"Got {input._dtype._label}"
+        )
+
+
+def _widened(input: Tensor, dtype: DType | None) -> Tensor:
+    if dtype is None:
+        return input
+    _check_floating("linalg.vector_norm", input)
+    dtype = as_dtype(dtype)
+    if promote_types(input._dtype, dtype) is not dtype:
+        raise RuntimeError(
+            f"linalg.vector_norm: the dtype of the input ({input._dtype._label}) should be "
+            f"convertible without narrowing to the specified dtype ({dtype._label})"
+        )
+    return input.to(dtype)
+
+
+@op
+def vector_norm(
+    x: Tensor,
+    ord: Number = 2,
+    dim: Dims | None = None,
+    keepdim: bool = False,
+    *,
+    dtype: DType | None = None,
+    out: Tensor | None = None,
+) -> Tensor:
+    """`sum(abs(x) ** ord) ** (1 / ord)` over `dim`, or over everything.
+
+    An `ord` of `inf` gives the largest magnitude, `-inf` the smallest, and 0 counts the non-zeros.
+    """
+    over = over_dims(x, dim, keepdim)
+    result = _norm("linalg.vector_norm", "LinalgVectorNormBackward0", _widened(x, dtype), ord, over)
+    return deliver_exactly(result, out)
+
+
+@light_op
+def norm(
+    input: Tensor,
+    p: Number | str | None = "fro",
+    dim: Dims | None = None,
+    keepdim: bool = False,
+    out: Tensor | None = None,
+    dtype: DType | None = None,
+) -> Tensor:
+    """The vector norm of order `p`. "fro" means 2, and "nuc" sums a matrix's singular values.
+
+    >>> torch.tensor([3.0, -4.0]).norm(), torch.tensor([3.0, -4.0]).norm(1)
+    (tensor(5.), tensor(7.))
+    """
+    if not isinstance(p, str) or p == "fro":
+        order = 2 if p is None or isinstance(p, str) else p
+        return vector_norm(input, order, dim, keepdim, dtype=dtype, out=out)
+    if p != "nuc":
+        raise RuntimeError(f"norm(): p must be a number, 'fro' or 'nuc', but got {p!r}")
+    return deliver_exactly(_nuclear_norm(_widened(input, dtype), dim, keepdim), out)
+
+
+def _nuclear_norm(input: Tensor, dim: Dims | None, keepdim: bool) -> Tensor:
+    over = over_dims(input, (-2, -1) if dim is None and input.ndim > 1 else dim, keepdim)
+    if len(over.dims) != 2:
+        raise RuntimeError(f"the nuclear norm needs 2 dims, but got {len(over.dims)}")
+    result = input.movedim(over.dims, (-2, -1)).svd()[1].sum(-1)
+    for kept in over.dims if keepdim else ():
+        result = result.unsqueeze(kept)
+    return result
+
+
+@op
+def dist(input: Tensor, other: Tensor, p: Number = 2) -> Tensor:
+    """The norm of order `p` of `input - other`."""
+    difference = input.sub(other)
+    return _norm("dist", "DistBackward0", difference, p, over_dims(difference, None, False))
+
+
+@op
+def renorm(
+    input: Tensor, p: Number, dim: int, maxnorm: Number, *, out: Tensor | None = None
+) -> Tensor:
+    """Scale down each slice along `dim` whose norm of order `p` is above `maxnorm`.
+
+    >>> torch.tensor([[3.0, 4.0], [0.3, 0.4]]).renorm(2, 0, 1.0)
+    tensor([[0.6000, 0.8000],
+            [0.3000, 0.4000]])
+    """
+    rank, limit = len(input._shape), number_of(maxnorm)
+    if not number_of(p) > 0:
+        raise RuntimeError("renorm: non-positive-norm not supported")
+    if not limit >= 0:
+        raise RuntimeError(f"renorm: expected maxnorm to be >= 0 but got {limit}")
+    if rank < 2:
+        raise RuntimeError(f"renorm: input needs at least 2 dimensions, got {rank} dimensions")
+    dim = wrap_dim(dim, rank)
+    lengths = vector_norm(input, p, [d for d in range(rank) if d != dim], True)
+    is_short = ~(lengths > limit)
+    factors = (limit / (lengths.masked_fill(is_short, 1) + 1e-7)).masked_fill(is_short, 1)
+    return deliver_exactly(renamed((input * factors).contiguous(), "RenormBackward0"), out)
+
+
+@light_op
+def renorm_(input: Tensor, p: Number, dim: int, maxnorm: Number) -> Tensor:
+    """`renorm`, in place."""
+    return update(renorm, input, p, dim, maxnorm)

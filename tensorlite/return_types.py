@@ -1,0 +1,19 @@
+"""The named tuples that ops with several results return.
+
+>>> isinstance(torch.ones(2).max(0), torch.return_types.max)
+True
+"""
+
+from ._core import naming as _naming
+from ._ops.reductions.results import (
+    aminmax, cummax, cummin, histogram, kthvalue, max, median, min, mode, nanmedian, sort, topk,
+)  # fmt: skip
+
+__all__ = [
+    "aminmax", "cummax", "cummin", "histogram", "kthvalue", "max", "median", "min", "mode",
+    "nanmedian", "sort", "topk",
+]  # fmt: skip
+
+
+def __getattr__(name: str) -> object:
+    raise _naming.lacks("module 'tensorlite.return_types'", name)
