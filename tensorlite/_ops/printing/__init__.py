@@ -1,1 +1,1 @@
-"""PyTorch's text for a tensor."""
+"""A tensor as text, character for character as PyTorch prints it."""

@@ -1,1 +1,3 @@
 """This family's top-level names."""
+
+from .options import *

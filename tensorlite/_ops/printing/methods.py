@@ -1,5 +1,11 @@
 """This family's Tensor methods."""
 
+from . import text
+
 
 class PrintingMethods:
     __slots__ = ()
+
+    __format__ = text.as_formatted
+    __repr__ = text.as_text
+    _repr_html_ = text.as_html
