@@ -59,9 +59,10 @@ def tensor_text(tensor: Tensor, *last_suffixes: str) -> str:
     is_ours = kind.__module__.startswith("tensorlite.")
     opening = "tensor(" if is_ours else f"{kind.__name__}("
     is_empty = 0 in shape
+    hides_shape = len(shape) > 1 if is_empty else print_options().edgeitems == 0
     suffixes = [
         *device_suffixes(tensor),
-        *([f"size={shape}"] if is_empty and len(shape) > 1 else []),
+        *([f"size={shape}"] if hides_shape else []),
         *dtype_suffixes(tensor, is_empty=is_empty),
         *autograd_suffixes(tensor),
         *last_suffixes,
