@@ -53,6 +53,8 @@ float16 = half = _dtypes.float16
 bfloat16 = _dtypes.bfloat16
 float32 = float = _dtypes.float32
 float64 = double = _dtypes.float64
+float8_e4m3fn = _dtypes.float8_e4m3fn
+float8_e5m2 = _dtypes.float8_e5m2
 get_default_dtype = _dtypes.get_default_dtype
 set_default_dtype = _dtypes.set_default_dtype
 finfo = _limits.FloatLimits

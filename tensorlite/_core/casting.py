@@ -83,8 +83,11 @@ _C_NAMES = {
     dtypes.uint8: "uint8_t", dtypes.uint32: "uint32_t", dtypes.int8: "int8_t",
     dtypes.int16: "int16_t", dtypes.int32: "int", dtypes.int64: "int64_t",
     dtypes.float16: "c10::Half", dtypes.bfloat16: "c10::BFloat16", dtypes.float32: "float",
+    dtypes.float8_e4m3fn: "c10::Float8_e4m3fn", dtypes.float8_e5m2: "c10::Float8_e5m2",
 }  # fmt: skip
 _LARGEST_FLOAT = {
+    dtypes.float8_e4m3fn: 448.0,
+    dtypes.float8_e5m2: 57344.0,
     dtypes.float16: 65504.0,
     dtypes.bfloat16: (2 - 2**-7) * 2.0**127,
     dtypes.float32: (2 - 2**-23) * 2.0**127,

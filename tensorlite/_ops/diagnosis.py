@@ -119,6 +119,8 @@ def _describe(value: object) -> str:
     if isinstance(value, (tuple, list)) and value:
         kinds = sorted({type(item).__name__ for item in value})
         return f"{type(value).__name__} of {' and '.join(kinds)}"
+    if hasattr(value, "to_torch"):
+        return "a Candle tensor (cross over with its to_torch())"
     return "numpy.ndarray" if isinstance(value, np.ndarray) else type(value).__name__
 
 

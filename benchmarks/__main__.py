@@ -1,0 +1,46 @@
+"""Run the suites that are named, or all of them."""
+
+import argparse
+import os
+import platform
+
+import numpy as np
+import torch
+
+import tensorlite
+
+from . import dialect, ops, programs
+from .measure import print_race, race_calls
+
+
+def candle() -> None:
+    results = ((name, race_calls(*pair)) for name, pair in dialect.PAIRS.items())
+    print_race("The Candle dialect", ("dialect", "PyTorch front end"), "µs", results)
+
+
+SUITES = {
+    suite.__name__: suite
+    for suite in (
+        ops.small, ops.views, ops.large, ops.scaling, programs.backward, programs.training,
+        programs.startup, candle,
+    )
+}  # fmt: skip
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser("./check.sh bench", description=__doc__)
+    parser.add_argument("suites", nargs="*", metavar="SUITE", help=", ".join(SUITES))
+    names = parser.parse_args().suites or list(SUITES)
+    if unknown := set(names) - set(SUITES):
+        parser.error(f"no suite is called {', '.join(sorted(unknown))}")
+    torch.set_num_threads(tensorlite.get_num_threads())
+    print(
+        f"Python {platform.python_version()}, NumPy {np.__version__}, PyTorch {torch.__version__}; "
+        f"{platform.machine()}, {os.cpu_count()} cores, {tensorlite.get_num_threads()} threads"
+    )
+    for name in names:
+        SUITES[name]()
+
+
+if __name__ == "__main__":
+    main()

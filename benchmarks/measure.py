@@ -1,0 +1,72 @@
+"""Timing rivals side by side, and printing the result as a Markdown table."""
+
+import math
+import statistics
+import subprocess
+import sys
+import time
+import timeit
+from collections.abc import Callable, Iterable, Sequence
+
+ROUNDS = 7
+BATCH_SECONDS = 0.02
+# Long enough for the other library's idle threads to stop spinning.
+PAUSE_SECONDS = 0.12
+
+
+def race(*timers: timeit.Timer, pause: bool = False) -> list[float]:
+    """Seconds per call of each: the best of several batches, taken in turns."""
+    counts = []
+    for timer in timers:
+        timer.timeit(2)
+        counts.append(max(3, int(BATCH_SECONDS / (timer.timeit(3) / 3))))
+    best = [math.inf] * len(timers)
+    for _ in range(ROUNDS):
+        for position, (timer, count) in enumerate(zip(timers, counts, strict=True)):
+            if pause:
+                time.sleep(PAUSE_SECONDS)
+                timer.timeit(1)
+            best[position] = min(best[position], timer.timeit(count) / count)
+    return best
+
+
+def race_calls(*calls: Callable[[], object], pause: bool = False) -> list[float]:
+    """`race` for functions."""
+    return race(*map(timeit.Timer, calls), pause=pause)
+
+
+def run_process(code: str) -> tuple[float, float]:
+    """Seconds and peak megabytes of a fresh interpreter that runs `code`. Linux only."""
+    report = "\nprint([line for line in open('/proc/self/status') if 'VmHWM' in line][0])"
+    start = time.perf_counter()
+    done = subprocess.run([sys.executable, "-c", code + report], capture_output=True, check=True)
+    return time.perf_counter() - start, int(done.stdout.split()[-2]) / 1024
+
+
+def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[str | float]]) -> None:
+    """Print each row as it comes."""
+    print(f"\n### {title}\n\n| {' | '.join(header)} |\n|---|{'--:|' * (len(header) - 1)}")
+    for row in rows:
+        cells = [cell if isinstance(cell, str) else _three_digits(cell) for cell in row]
+        print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def _three_digits(value: float) -> str:
+    return f"{value:.0f}" if value >= 100 else f"{value:.1f}" if value >= 10 else f"{value:.2f}"
+
+
+def print_race(
+    title: str, rivals: Sequence[str], unit: str, results: Iterable[tuple[str, Sequence[float]]]
+) -> None:
+    """A table of times, with the first rival's as a multiple of the second's."""
+    scale = {"µs": 1e6, "ms": 1e3}[unit]
+
+    def rows() -> Iterable[Sequence[str | float]]:
+        ratios = []
+        for name, seconds in results:
+            ratios.append(seconds[0] / seconds[1])
+            yield [name, *[value * scale for value in seconds], ratios[-1]]
+        mean = statistics.geometric_mean(ratios)
+        yield ["**geometric mean**", *[""] * len(rivals), f"**{mean:.2f}**"]
+
+    print_table(title, ["", *[f"{rival}, {unit}" for rival in rivals], "ratio"], rows())

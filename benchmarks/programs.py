@@ -1,0 +1,64 @@
+"""Whole programs: a backward pass, a training step, a lesson from process start."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from types import ModuleType
+
+import torch
+
+import tensorlite
+
+from .measure import ROUNDS, print_race, print_table, race_calls, run_process
+from .training import STEPS
+
+LIBRARIES = (tensorlite, torch)
+RIVALS = ("tensorlite", "PyTorch")
+LESSON = Path(__file__).parents[1] / "examples" / "language_model_batch.py"
+
+
+def _two_layers(library: ModuleType, batch: int) -> Callable[[], None]:
+    library.manual_seed(0)
+    inputs, targets = library.randn(batch, 32), library.randn(batch, 10)
+    shapes = [(32, 64), (64,), (64, 10), (10,)]
+    w1, b1, w2, b2 = weights = [library.randn(shape, requires_grad=True) for shape in shapes]
+
+    def step() -> None:
+        for weight in weights:
+            weight.grad = None
+        outputs = (inputs @ w1 + b1).relu() @ w2 + b2
+        ((outputs - targets) ** 2).mean().backward()
+
+    return step
+
+
+def backward() -> None:
+    results = (
+        (f"batch {batch}", race_calls(*[_two_layers(lib, batch) for lib in LIBRARIES], pause=True))
+        for batch in (4, 32, 256)
+    )
+    print_race("Forward and backward of a 32-64-10 network", RIVALS, "µs", results)
+
+
+def training() -> None:
+    results = (
+        (name, race_calls(*[build(library) for library in LIBRARIES], pause=True))
+        for name, build in STEPS.items()
+    )
+    print_race("One training step", RIVALS, "ms", results)
+
+
+def _best_runs(*programs: str) -> list[tuple[float, float]]:
+    rounds = [[run_process(code) for code in programs] for _ in range(ROUNDS)]
+    return [min(runs) for runs in zip(*rounds, strict=True)]
+
+
+def startup() -> None:
+    def rows() -> Iterator[list[str | float]]:
+        lesson = LESSON.read_text("utf-8")
+        ours, theirs = _best_runs(lesson, lesson.replace("import tensorlite as", "import torch as"))
+        yield [f"{LESSON.name}, ms", ours[0] * 1e3, theirs[0] * 1e3, ours[0] / theirs[0]]
+        yield [f"{LESSON.name}, peak MB", ours[1], theirs[1], ours[1] / theirs[1]]
+        ours, numpy = _best_runs("import tensorlite", "import numpy")
+        yield ["what the import adds to NumPy's, ms", (ours[0] - numpy[0]) * 1e3, "", ""]
+
+    print_table("From process start", ["", *RIVALS, "ratio"], rows())
