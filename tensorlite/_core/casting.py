@@ -6,7 +6,7 @@
 """
 
 import math
-from functools import cache
+from functools import lru_cache
 
 import numpy as np
 
@@ -37,7 +37,7 @@ def cast(stored: np.ndarray, source: DType, target: DType) -> np.ndarray:
     return stored if source is target else encode(decode(stored, source), target)
 
 
-@cache
+@lru_cache(maxsize=512)
 def integer_range(dtype: DType) -> tuple[int, int]:
     """The smallest and largest value of an integer dtype."""
     limits = np.iinfo(dtype._stored)

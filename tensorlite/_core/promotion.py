@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from functools import cache
+from functools import lru_cache
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from .casting import Number
 from .dtypes import DType, Kind
 
 
-@cache
+@lru_cache(maxsize=512)
 def promote_types(type1: DType, type2: DType) -> DType:
     """The smallest dtype that is of no lower kind or size than either.
 

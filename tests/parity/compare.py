@@ -1,13 +1,12 @@
 """Holding a result of tensorlite against PyTorch's."""
 
-import traceback
 import warnings
 
 import numpy as np
 import torch
 
 import tensorlite
-from tensorlite._ops.diagnosis import is_deliberate
+from tests.table.rows import raised_on_purpose
 
 # Relative and absolute: a few roundings of each dtype.
 TOLERANCE = {
@@ -94,12 +93,3 @@ def assert_same(ours, theirs, our_inputs=(), their_inputs=(), slack=1.0):
             assert_same(our_item, their_item, our_inputs, their_inputs, slack)
     else:
         assert repr(ours) == repr(theirs), f"{ours!r}, not {theirs!r}"
-
-
-def raised_on_purpose(error):
-    """Whether the error is tensorlite's own, or came from Python while running the row's code."""
-    return is_deliberate(error) or not any(
-        "tensorlite" in frame.f_globals["__name__"].split(".")
-        for frame, _ in traceback.walk_tb(error.__traceback__)
-        if "__name__" in frame.f_globals
-    )

@@ -19,7 +19,7 @@ ROWS = [
     *row("x.copy_(y.double())", (2, 3), (2, 3)),
     *forms("fill_", "-1.5", (2, 3), **FILL),
     *row("x.fill_(300)", (2, 3), **FILL),
-    *row("x.fill_(y)", (2, 3), (), **FILL),
+    *row("x.fill_(y)", (2, 3), ()),
     *forms("zero_", "", (2, 3), **FILL),
     *row("x.resize_(2, 2)", (2, 3), differs=lambda dtype, variant: variant in GROWS),
     *row("x.resize_as_(y)", (3, 4), (3,)),

@@ -7,6 +7,7 @@ fuzz tests. `torch` is whichever library is under test, so a row may make its ow
 
 import ast
 import inspect
+import traceback
 import zlib
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -15,6 +16,7 @@ from functools import cache
 import numpy as np
 
 import tensorlite
+from tensorlite._ops.diagnosis import is_deliberate
 
 INTEGERS = ("uint8", "int8", "int16", "int32", "int64")
 NARROW = ("float16", "bfloat16")
@@ -170,3 +172,12 @@ def weighted_total(torch, result):
             part = (tensor * torch.tensor(weights).to(tensor.device, tensor.dtype)).sum()
             total = part if total is None else total + part
     return total
+
+
+def raised_on_purpose(error):
+    """Whether the error is tensorlite's own, or came from Python while running the row's code."""
+    return is_deliberate(error) or not any(
+        "tensorlite" in frame.f_globals["__name__"].split(".")
+        for frame, _ in traceback.walk_tb(error.__traceback__)
+        if "__name__" in frame.f_globals
+    )

@@ -78,8 +78,8 @@ def _fill(input: Tensor, value: Operand, name: str) -> Tensor:
     stored = fill_value("fill_", value, input)
     if recorded := tracking(input, value):
         check_rewritable(input)
-    # With a history, each element needs a place of its own for its gradient.
-    writable(input, may_repeat=not recorded)[...] = stored
+    # As in PyTorch, only an unrecorded fill with a number may write to an expanded tensor.
+    writable(input, may_repeat=not (recorded or isinstance(value, TensorBase)))[...] = stored
     if recorded:
         _record_overwrite(input, name, value)
     return input
