@@ -34,6 +34,12 @@ def refuse_bool(op: str, dtype: DType) -> None:
         raise errors.unsupported_dtype(op, dtype)
 
 
+def check_same_dtype(left: DType, right: DType) -> None:
+    """Products do not promote."""
+    if left is not right:
+        raise RuntimeError(f"expected scalar type {left._label} but found {right._label}")
+
+
 def cannot_multiply(left: Shape, right: Shape) -> RuntimeError:
     """The error for two matrices whose inner sizes differ. A batch counts as one tall matrix."""
     return RuntimeError(
@@ -83,8 +89,7 @@ def check_batches(left: Shape, right: Shape, left_type: DType, right_type: DType
             "Expected size for first two dimensions of batch2 tensor to be: "
             f"{[left[0], left[2]]} but got: {list(right[:2])}."
         )
-    if left_type is not right_type:
-        raise RuntimeError(f"expected scalar type {left_type._label} but found {right_type._label}")
+    check_same_dtype(left_type, right_type)
     refuse_bool("bmm", left_type)
 
 
@@ -140,3 +145,10 @@ def _shared_right_grad(grad: Tensor, left: Tensor) -> Tensor:
 
 def _shared_left_grad(grad: Tensor, right: Tensor) -> Tensor:
     return _shared_right_grad(right.mT, grad.mT)
+
+
+def named(result: Tensor, name: str) -> Tensor:
+    """Give the fresh result of a chain of ops the `grad_fn` name of the op that it stands for."""
+    if result._node is not None:
+        result._node.name = name
+    return result

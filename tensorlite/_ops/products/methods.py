@@ -1,6 +1,6 @@
 """This family's Tensor methods."""
 
-from . import accumulating, matrices, pairing
+from . import accumulating, chains, contracting, matrices, older, pairing
 
 
 class ProductMethods:
@@ -26,4 +26,21 @@ class ProductMethods:
     baddbmm = accumulating.baddbmm
     baddbmm_ = accumulating.baddbmm_
 
+    cross = pairing.cross
+    kron = pairing.kron
     outer = ger = pairing.outer
+
+    inner = contracting.inner
+    trace = contracting.trace
+
+    matrix_exp = chains.matrix_exp
+    matrix_power = chains.matrix_power
+
+    cholesky = older.cholesky
+    det = older.det
+    inverse = older.inverse
+    logdet = older.logdet
+    pinverse = older.pinverse
+    qr = older.qr
+    slogdet = older.slogdet
+    svd = older.svd

@@ -1,0 +1,173 @@
+"""Inverses, and solutions of square systems."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..._autograd.graph import record, record_jointly, tracking
+from ..._core import errors
+from ..._core.devices import CPU, move
+from ..._core.shape import broadcast
+from ..._kernels import elimination
+from ..guard import op
+from ..writes import deliver
+from .lapack import check_rank, check_same_device, failure, from_host, matrices_of
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from ..._autograd.graph import Grads
+    from ..._tensor import Tensor
+
+
+@op
+def inv(A: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The inverse of each matrix. A singular one raises `LinAlgError`.
+
+    >>> torch.linalg.inv(torch.tensor([[2., 0.], [0., 4.]]))
+    tensor([[0.5000, 0.0000],
+            [0.0000, 0.2500]])
+    """
+    result = inverse_or_nan(A)
+    _refuse_singular(
+        "linalg.inv",
+        A,
+        result,
+        "The diagonal element {} is zero, the inversion could not be completed because the input "
+        "matrix is singular.",
+    )
+    return deliver(result, out)
+
+
+@op
+def inverse_or_nan(A: Tensor) -> Tensor:
+    """`inv`, with NaN for a singular matrix."""
+    matrices = matrices_of("linalg.inv", A, square=True)
+    identity = np.broadcast_to(np.eye(matrices.shape[-1], dtype=matrices.dtype), matrices.shape)
+    values = elimination.solve(matrices, identity, transposed=A._layout.is_contiguous)
+    result = from_host(values, A, by_columns=True)
+    if tracking(A):
+        record(result, "LinalgInvExBackward0", (A, _inverse_grad, result))
+    return result
+
+
+def _inverse_grad(grad: Tensor, inverse: Tensor) -> Tensor:
+    return -(inverse.mT @ grad @ inverse.mT)
+
+
+def _refuse_singular(name: str, A: Tensor, solutions: Tensor, reason: str) -> None:
+    """NaN from finite matrices means that they are singular. `solutions` are matrices."""
+    failed = move(np.isnan(solutions._values).any((-2, -1)), CPU)
+    if not failed.any():
+        return
+    matrices = np.broadcast_to(move(A._values, CPU), (*failed.shape, *A._shape[-2:]))
+    failed &= np.isfinite(matrices).all((-2, -1))
+    if failed.any():
+        judged = matrices.swapaxes(-1, -2) if A._layout.is_contiguous else matrices
+        zeros = elimination.first_zero_pivots(judged)
+        raise failure(name, failed * np.where(zeros, zeros, matrices.shape[-1]), reason)
+
+
+@op
+def solve(A: Tensor, B: Tensor, *, left: bool = True, out: Tensor | None = None) -> Tensor:
+    """`X` with `A @ X == B`, or with `X @ A == B` if not `left`. `B` may be a vector.
+
+    >>> torch.linalg.solve(torch.tensor([[1., 1.], [1., -1.]]), torch.tensor([3., 1.]))
+    tensor([2., 1.])
+    """
+    matrices_of("linalg.solve", A, square=True)
+    if A._dtype is not B._dtype:
+        raise RuntimeError(
+            "linalg.solve: Expected A and B to have the same dtype, but found A of type "
+            f"{A._dtype._label} and B of type {B._dtype._label} instead"
+        )
+    is_vector = len(B._shape) == 1 or B._shape == A._shape[:-1]
+    sides = B.unsqueeze(-1) if is_vector else B
+    _check_system("linalg.solve", A, sides, left)
+    if is_vector and not left:
+        raise RuntimeError("linalg.solve: B must be a matrix, not a vector, when left=False")
+    solutions = _solve(A, sides) if left else _solve(A.mT, sides.mT)
+    if sides.isfinite().all():
+        reason = "The solver failed because the input matrix is singular."
+        _refuse_singular("torch.linalg.solve", A, solutions, reason)
+    if is_vector or not left:
+        turned = solutions.squeeze(-1) if is_vector else solutions.mT
+        solutions = _owning(turned, "LinalgSolveExBackward0")
+    return deliver(solutions, out)
+
+
+def _owning(view: Tensor, name: str) -> Tensor:
+    """A view of a fresh result as a result in its own right."""
+    result = view._alias()
+    if tracking(view):
+        record(result, name, (view, lambda grad: grad))
+    return result
+
+
+def _check_system(name: str, A: Tensor, B: Tensor, left: bool) -> None:
+    check_rank(name, A, square=True)
+    check_rank(name, B, "B")
+    check_same_device(A, B)
+    size, (rows, columns) = A._shape[-1], B._shape[-2:]
+    if size != (rows if left else columns):
+        raise RuntimeError(
+            f"{name}: Incompatible shapes of A and B for the equation "
+            f"{'AX = B' if left else 'XA = B'} ({size}x{size} and {rows}x{columns})"
+        )
+
+
+def _broadcast_on_host(A: Tensor, B: Tensor) -> tuple[np.ndarray, np.ndarray]:
+    batch = broadcast(A._shape[:-2], B._shape[:-2])
+    first, second = (np.broadcast_to(move(t._values, CPU), batch + t._shape[-2:]) for t in (A, B))
+    return first, second
+
+
+@op
+def _solve(A: Tensor, B: Tensor) -> Tensor:
+    values = elimination.solve(*_broadcast_on_host(A, B), transposed=A._layout.is_contiguous)
+    result = from_host(values, A, by_columns=True)
+    if tracking(A, B):
+        record_jointly([result], "LinalgSolveExBackward0", (A, B), _solve_grads, A, result)
+    return result
+
+
+def _solve_grads(grads: Sequence[Tensor], needed: Sequence[bool], A: Tensor, X: Tensor) -> Grads:
+    sides_grad = _solve(A.mT, grads[0])
+    return -(sides_grad @ X.mT) if needed[0] else None, sides_grad
+
+
+@op
+def solve_triangular(
+    A: Tensor,
+    B: Tensor,
+    *,
+    upper: bool,
+    left: bool = True,
+    unitriangular: bool = False,
+    out: Tensor | None = None,
+) -> Tensor:
+    """`solve` that reads one triangle of `A`. With `unitriangular`, its diagonal counts as ones."""
+    _check_system("linalg.solve_triangular", A, B, left)
+    if not A._dtype.is_floating_point:
+        raise errors.unsupported_dtype("triangular_solve_cpu", A._dtype)
+    matrices, sides = _broadcast_on_host(A, B.to(A._dtype))
+    if not left:
+        matrices, sides = matrices.swapaxes(-1, -2), sides.swapaxes(-1, -2)
+    values = elimination.substitute(matrices, sides, upper == left, unitriangular)
+    result = from_host(values if left else values.swapaxes(-1, -2), A, by_columns=True)
+
+    def rule(grads: Sequence[Tensor], needed: Sequence[bool], A: Tensor, X: Tensor) -> Grads:
+        sides_grad = solve_triangular(
+            A.mT, grads[0], upper=not upper, left=left, unitriangular=unitriangular
+        )
+        if not needed[0]:
+            return None, sides_grad
+        whole = -(sides_grad @ X.mT if left else X.mT @ sides_grad)
+        skipped = int(unitriangular)
+        return whole.triu(skipped) if upper else whole.tril(-skipped), sides_grad
+
+    if tracking(A, B):
+        record_jointly([result], "LinalgSolveTriangularBackward0", (A, B), rule, A, result)
+    return deliver(result, out)

@@ -1,0 +1,31 @@
+"""Linear algebra on matrices and batches of them, with gradients.
+
+>>> A = torch.tensor([[2., 1.], [1., 3.]])
+>>> A @ torch.linalg.solve(A, torch.tensor([3., 4.]))
+tensor([3., 4.])
+"""
+
+from ._core.naming import lacks as _lacks
+from ._ops.products.chains import matrix_exp, matrix_power, multi_dot
+from ._ops.products.contracting import linalg_diagonal as diagonal
+from ._ops.products.contracting import vecdot
+from ._ops.products.decompositions import cholesky, eigh, eigvalsh, qr, svd, svdvals
+from ._ops.products.determinants import det, slogdet
+from ._ops.products.lapack import LinAlgError
+from ._ops.products.least_squares import lstsq, matrix_rank, pinv
+from ._ops.products.matrices import matmul
+from ._ops.products.matrix_norms import cond, matrix_norm, norm
+from ._ops.products.pairing import linalg_cross as cross
+from ._ops.products.solving import inv, solve, solve_triangular
+from ._ops.reductions.norms import vector_norm
+
+__all__ = [
+    "LinAlgError", "cholesky", "cond", "cross", "det", "diagonal", "eigh", "eigvalsh", "inv",
+    "lstsq", "matmul", "matrix_exp", "matrix_norm", "matrix_power", "matrix_rank", "multi_dot",
+    "norm", "pinv", "qr", "slogdet", "solve", "solve_triangular", "svd", "svdvals", "vecdot",
+    "vector_norm",
+]  # fmt: skip
+
+
+def __getattr__(name: str) -> object:
+    raise _lacks("module 'tensorlite.linalg'", name)

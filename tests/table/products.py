@@ -1,0 +1,94 @@
+"""Matrix products, contractions and distances."""
+
+from .rows import FLOATS, NARROW, WIDE, forms, row
+
+# A sum of products is rounded at other moments than PyTorch rounds it.
+SUM = {"slack": 4}
+FEW = {"dtypes": ("int32", "float32", "float64"), "slack": 4}
+
+MATMUL_SHAPES = [
+    ((3,), (3,)), ((2, 3), (3,)), ((3,), (3, 2)), ((2, 1), (1, 3)), ((5, 2, 3), (3, 4)),
+    ((2, 3), (5, 3, 4)), ((2, 3), (5, 3, 1)), ((5, 2, 3), (3,)), ((3,), (5, 3, 2)),
+    ((5, 2, 3), (5, 3, 4)), ((1, 2, 3), (5, 3, 4)), ((5, 2, 3), (1, 3, 4)),
+    ((2, 1, 4, 3), (5, 3, 2)), ((2, 0), (0, 3)), ((2, 3), (2, 3)), ((5, 2, 3), (4, 3, 2)),
+    ((4, 2, 3), (2,)),
+]  # fmt: skip
+
+EQUATIONS = [
+    ("ij,jk->ik", (2, 3), (3, 4)), ("ij,jk->ki", (2, 3), (3, 4)), ("ij,jk", (2, 3), (3, 4)),
+    ("ba", (2, 3)), ("aB", (2, 3)), ("ij->", (2, 3)), ("ijk->ki", (2, 3, 4)), ("ii", (3, 3)),
+    ("ii->i", (3, 3)), ("iji,j->ij", (3, 2, 3), (2,)), ("i,i", (3,), (3,)), ("i,j", (2,), (3,)),
+    ("ij,ij->ij", (2, 3), (2, 3)), ("ij,ij->i", (2, 3), (2, 3)), ("ij,k->k", (2, 3), (4,)),
+    ("ij,jk", (2, 1), (3, 4)), ("b q h d, b k h d -> b h q k", (2, 3, 2, 4), (2, 5, 2, 4)),
+    ("...ij,...jk->...ik", (2, 1, 2, 3), (4, 3, 2)), ("i...j,j", (2, 4, 3), (3,)),
+    ("...i->i", (2, 3)), ("bn,anm,bm->ba", (2, 3), (4, 3, 5), (2, 5)), (",i->i", (), (3,)),
+    ("ij,jk", (2, 3), (4, 4)), ("ij,jk", (2, 3)), ("ijk", (2, 3)), ("ij->k", (2, 3)),
+    ("ij->ii", (2, 3)), ("ii", (2, 3)), ("i1", (2, 3)), ("i..", (2, 3)), ("......", (2, 3)),
+]  # fmt: skip
+
+
+def _narrow_and_odd(dtype, variant):
+    # Whether a narrow product with NaN is skipped or spread depends on PyTorch's kernel.
+    return dtype in NARROW and variant == "non_finite"
+
+
+ROWS = [
+    *forms("matmul", "y", (2, 3), (3, 4), **SUM),
+    *[each for shapes in MATMUL_SHAPES for each in row("x @ y", *shapes, **FEW)],
+    *row("x.__rmatmul__(y)", (3, 4), (2, 3), **FEW),
+    *row("torch.linalg.matmul(x, y.T)", (2, 3), (4, 3), **FEW),
+    *row("x.T @ x", (4, 3), **FEW),
+    *row("x @ y.long()", (2, 3), (3, 4), **FEW),
+    *row("x @ 2", (2, 3), **FEW),
+    *forms("mm", "y", (2, 3), (3, 4), **SUM),
+    *forms("bmm", "y", (5, 2, 3), (5, 3, 4), **SUM),
+    *row("torch.bmm(x, mat2=y)", (5, 2, 3), (1, 3, 4), **FEW),
+    *forms("mv", "y", (2, 3), (3,), **SUM),
+    *forms("dot", "y", (4,), (4,), **SUM),
+    *forms("vdot", "y", (4,), (4,), **SUM),
+    *row("torch.dot(x, tensor=y)", (4,), (3,), **FEW),
+    *forms("addmm", "y, z", (2, 4), (2, 3), (3, 4), **SUM),
+    *forms("addmv", "y, z", (2,), (2, 3), (3,), **SUM),
+    *forms("addr", "y, z", (2, 3), (2,), (3,), **SUM),
+    *forms("baddbmm", "y, z", (5, 2, 4), (5, 2, 3), (5, 3, 4), **SUM),
+    *forms("addbmm", "y, z", (2, 4), (5, 2, 3), (5, 3, 4), slack=8),
+    *row("torch.addmm(x, y, z.T, beta=2, alpha=-3)", (4,), (2, 3), (4, 3), **FEW),
+    *row("torch.addmm(x, y, z, beta=0)", (2, 1), (2, 3), (3, 4), **FEW),
+    *row("torch.addmm(x, y, z)", (3,), (2, 3), (3, 4), **FEW),
+    *row("torch.addmv(x, y, z, beta=2, alpha=3)", (), (2, 3), (3,), **FEW),
+    *row("torch.addr(x, y, z.double(), beta=0.5, alpha=3)", (3,), (2,), (3,), **FEW),
+    *row("torch.baddbmm(x, y, z, beta=2, alpha=3)", (4,), (5, 2, 3), (5, 3, 4), **FEW),
+    *row("torch.addbmm(x, y, z, beta=2, alpha=3)", (4,), (5, 2, 3), (5, 3, 4), **FEW),
+    *forms("outer", "y", (2,), (3,)),
+    *forms("ger", "y", (2,), (3,)),
+    *forms("kron", "y", (2, 3), (4,)),
+    *row("torch.kron(x.contiguous(), y.contiguous())", (2, 3), (2, 3, 2), **FEW),
+    *forms("cross", "y", (2, 3), (2, 3), **SUM),
+    *row("torch.cross(x, y, dim=0)", (3, 3), (3, 1), **FEW),
+    *row("torch.linalg.cross(x, y)", (3, 3), (1, 3), **FEW),
+    *forms("inner", "y", (2, 3), (4, 3), **SUM),
+    *row("torch.inner(x, y)", (3,), (3,), **FEW),
+    *row("torch.tensordot(x, y)", (2, 3, 4), (3, 4, 2), **SUM),
+    *row("torch.tensordot(x, y, dims=([2, 0], [0, 1]))", (2, 3, 4), (4, 2, 5), **FEW),
+    *row("torch.tensordot(x, y, 0)", (2, 3), (4,), **FEW),
+    *row("torch.tensordot(x, y, 1)", (2, 3), (1, 4), **FEW),
+    *row("torch.tensordot(x, y, 1)", (2, 3), (2, 4), **FEW),
+    *row("torch.linalg.vecdot(x, y)", (2, 3), (3,), **SUM),
+    *row("torch.linalg.vecdot(x, y, dim=0)", (3,), (3,), **FEW),
+    *forms("trace", "", (3, 4)),
+    *row("torch.linalg.diagonal(x, offset=1)", (2, 3, 4)),
+    *[
+        each
+        for equation, *shapes in EQUATIONS
+        for each in row(f"torch.einsum({equation!r}, {', '.join('xyz'[: len(shapes)])})", *shapes, **FEW)
+    ],
+    *row("torch.einsum('ij,j', [x, y])", (2, 3), (3,), **SUM),
+    *row("torch.einsum(x, [..., 0, 1], y, [1, 2], [2, ..., 0])", (5, 2, 3), (3, 4), **FEW),
+    *row("torch.cdist(x, y)", (5, 2, 3), (4, 3), **SUM),
+    *row("torch.cdist(x, y)", (26, 3), (2, 4, 3), dtypes=WIDE, slack=20),
+    *[
+        each
+        for p in ("0", "0.5", "1", "3", "torch.inf", "-1")
+        for each in row(f"torch.cdist(x, y, p={p})", (2, 3), (4, 3), **FEW)
+    ],
+]
