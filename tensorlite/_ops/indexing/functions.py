@@ -1,1 +1,7 @@
 """This family's top-level names."""
+
+from .advanced import *
+from .elements import *
+from .masks import *
+from .parts import *
+from .slices import *

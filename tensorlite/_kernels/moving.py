@@ -1,0 +1,67 @@
+"""Moving stored elements without reading them as numbers: joining, and filling under a mask."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from .._core.casting import cast
+from .._core.dtypes import DType
+from .blocks import BLOCK_SIZE, UFUNC_BLOCK_SIZE, Block, map_into, split
+from .threads import for_each
+
+
+def join_into(
+    out: np.ndarray, dtype: DType, dim: int, parts: Sequence[tuple[np.ndarray, DType]]
+) -> None:
+    """Cast each part, and copy it to its place along `dim` of `out`."""
+    jobs: list[tuple[np.ndarray, np.ndarray, DType, Block]] = []
+    start = 0
+    for part, part_dtype in parts:
+        stop = start + part.shape[dim]
+        place = out[(*[slice(None)] * dim, slice(start, stop))]
+        limit = UFUNC_BLOCK_SIZE if part_dtype is dtype else BLOCK_SIZE
+        jobs += [(place, part, part_dtype, block) for block in split(part.shape, limit)]
+        start = stop
+
+    def copy(job: tuple[np.ndarray, np.ndarray, DType, Block]) -> None:
+        place, part, part_dtype, block = job
+        place[block] = cast(part[block], part_dtype, dtype)
+
+    if out.size > UFUNC_BLOCK_SIZE and type(out) is np.ndarray:
+        for_each(copy, jobs)
+    else:
+        for job in jobs:
+            copy(job)
+
+
+def _blend(bits: np.ndarray, mask: np.ndarray, value: np.ndarray) -> np.ndarray:
+    """`where(mask, value, bits)` without a branch, which a ragged mask would mispredict."""
+    change: np.ndarray = bits ^ value
+    change *= mask
+    change ^= bits
+    return change
+
+
+def fill_where(out: np.ndarray, source: np.ndarray, mask: np.ndarray, value: np.ndarray) -> None:
+    """`out[...] = where(mask, value, source)`, for a 0-d `value`. `source` may be `out`."""
+    if out.size <= BLOCK_SIZE or type(out) is not np.ndarray:
+        out[...] = np.where(mask, value, source)
+    else:
+        bits = f"u{out.itemsize}"
+        whole = np.broadcast_to(source, out.shape)
+        map_into(out.view(bits), _blend, [whole.view(bits), mask, value.view(bits)])
+
+
+def select_where(array: np.ndarray, mask: np.ndarray) -> np.ndarray:
+    """The elements under a mask of the same shape, in the order that they print."""
+    if array.size <= BLOCK_SIZE or type(array) is not np.ndarray:
+        picked: np.ndarray = array[mask]
+        return picked
+    out, filled = np.empty(np.count_nonzero(mask), array.dtype), 0
+    for block in split(array.shape):
+        found = mask[block].ravel().nonzero()[0]
+        array[block].take(found, None, out[filled : filled + len(found)], "wrap")
+        filled += len(found)
+    return out

@@ -1,0 +1,115 @@
+"""What the indexing ops share.
+
+An op that writes has one body for both its forms. After checking every argument, it asks
+`destination` for the tensor to write, which is the input itself or a copy, and ends with
+`record_write`. So the in-place form costs only as much as the elements that it touches.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..._autograd.aliasing import check_rewritable, rewrite_history
+from ..._autograd.graph import record, tracking
+from ..._core import dtypes, errors
+from ..._core.casting import decode, encode
+from ..._core.layout import Layout, row_major
+from ..._kernels.lookups import Grid, combine_at, first_outside, within
+from ..arguments import number_of
+from ..writes import fill_value, safe_to_read
+
+if TYPE_CHECKING:
+    from ..._autograd.graph import Edge
+    from ..._tensor import Tensor
+    from ..arguments import Operand
+
+INDEX_DTYPES = (dtypes.int64, dtypes.int32)
+
+
+def out_of_bounds(index: int, dim: int, size: int) -> str:
+    """The text for an index that its dim does not have."""
+    return f"index {index} is out of bounds for dimension {dim} with size {size}"
+
+
+def check_bounds(
+    index: np.ndarray, dim: int, size: int, error: type[Exception], *, wraps: bool = False
+) -> None:
+    """Refuse an index outside its dim. `wraps` lets negative ones count from the end."""
+    if not within(index, size, wraps):
+        raise error(out_of_bounds(first_outside(index, size, wraps), dim, size))
+
+
+def with_a_dim(array: np.ndarray) -> np.ndarray:
+    """A 0-d array as a vector of one, which is how the ops that take a `dim` see it."""
+    return array if array.ndim else array[None]
+
+
+def check_one_device(input: Tensor, *others: Tensor) -> None:
+    """Refuse tensors on another device than `input`."""
+    kind = type(input._array)
+    for other in others:
+        if type(other._array) is not kind:
+            raise errors.mixed_devices()
+
+
+def number_for(op: str, value: Operand, input: Tensor) -> np.ndarray:
+    """Like `fill_value`, but a 0-d tensor too must hold a value that `input`'s dtype can."""
+    stored = fill_value(op, value, input)
+    if getattr(value, "_dtype", input._dtype) is not input._dtype:
+        fill_value(op, number_of(value), input)
+    return stored
+
+
+def read_apart(source: Tensor, target: Tensor) -> np.ndarray:
+    """`safe_to_read` for a write that moves elements, where even the same elements conflict."""
+    window = safe_to_read(source, target)
+    if source._storage.buffer is not target._storage.buffer or not window.size:
+        return window
+    if window is source._array and np.may_share_memory(window, target._array):
+        raise RuntimeError(
+            "unsupported operation: some elements of the input tensor and the written-to tensor "
+            "refer to a single memory location. Please clone() the tensor before performing the "
+            "operation."
+        )
+    return window
+
+
+def destination(
+    input: Tensor, in_place: bool, *sources: object, layout: Layout | None = None
+) -> Tensor:
+    """`input`, if autograd lets it be written; or else a copy, row-major unless `layout` says."""
+    if not in_place:
+        return input._copy(layout or row_major(input._shape))
+    if tracking(input, *sources):
+        check_rewritable(input)
+    return input
+
+
+def record_write(result: Tensor, input: Tensor, name: str, *edges: Edge) -> None:
+    """`record` for what `destination` gave."""
+    if result is input:
+        written = input._alias()
+        record(written, name, *edges)
+        rewrite_history(input, written)
+    else:
+        record(result, name, *edges)
+
+
+def combine(
+    ufunc: np.ufunc, target: np.ndarray, grid: Grid, values: np.ndarray, dtype: dtypes.DType
+) -> None:
+    """`combine_at` on stored elements. Narrow floats are combined in float32 and rounded once."""
+    numbers = decode(target, dtype)
+    combine_at(ufunc, numbers, grid, decode(values, dtype))
+    if numbers is not target:
+        target[...] = encode(numbers, dtype)
+
+
+def known_as(result: Tensor, name: str) -> Tensor:
+    """Give a fresh result that was composed of other ops the `grad_fn` name of the whole."""
+    node = result._node
+    if node is not None:
+        node.name = getattr(node, "joint", node).name = name
+    return result
