@@ -33,7 +33,7 @@ def _truth_test(
         dtype = out._dtype
         if dtype not in (dtypes.bool_, dtypes.uint8):
             raise RuntimeError(f"{name} only supports bool tensor for result, got: {dtype._label}")
-    return deliver(input._from_values(test(dims, None, over.keepdim), dtype), out)
+    return deliver(input._from_values(test(dims, keepdims=over.keepdim), dtype), out)
 
 
 @light_op
