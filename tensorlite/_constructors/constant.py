@@ -4,18 +4,20 @@ from __future__ import annotations
 
 from typing import Unpack
 
+import numpy as np
+
 from .._core.casting import Number, cast_number
-from .._core.devices import move
-from .._core.dtypes import get_default_dtype
+from .._core.devices import CPU, move
+from .._core.dtypes import DType, get_default_dtype
 from .._core.layout import Layout, row_major
 from .._core.ordering import MemoryFormat, preserve_format
 from .._core.promotion import dtype_of_number
 from .._core.shape import Dims, as_ints, spread_ints
 from .._core.storage import allocate
 from .._ops.arguments import Operand
-from .._ops.creation.filling import filled, read_number
-from .._ops.creation.options import Options, finish, read_options
-from .._ops.creation.sizes import layout_in_format, read_size, strided_layout
+from .._ops.creation.arguments import layout_in_format, read_number, read_size, strided_layout
+from .._ops.creation.fresh import filled, on_buffer, zeroed
+from .._ops.creation.options import Options, finish, get_default_device, read_options
 from .._ops.guard import light_op, op
 from .._tensor import Tensor
 
@@ -24,8 +26,7 @@ __all__ = ["empty", "empty_strided", "eye", "full", "ones", "scalar_tensor", "ze
 
 def _zeros(name: str, layout: Layout, options: Options) -> Tensor:
     dtype, device = read_options(name, options, get_default_dtype())
-    storage = allocate(layout.end, dtype, device, zeroed=True)
-    return finish(Tensor._on(storage, layout, dtype), options)
+    return finish(zeroed(Tensor, layout, dtype, device), options)
 
 
 @light_op
@@ -36,6 +37,13 @@ def zeros(*sizes: Dims, size: Dims | None = None, **options: Unpack[Options]) ->
     tensor([[0, 0, 0],
             [0, 0, 0]])
     """
+    if not options and size is None and sizes and type(sizes[0]) is int:
+        dtype = get_default_dtype()
+        try:  # the usual call. What NumPy refuses gets its own error below
+            if get_default_device() is CPU:
+                return Tensor._new(np.zeros(sizes, dtype._stored), dtype)  # type: ignore[arg-type]
+        except (TypeError, ValueError):
+            pass
     return _zeros("zeros", row_major(spread_ints("zeros", sizes, size)), options)
 
 
@@ -59,15 +67,16 @@ def empty_strided(size: Dims, stride: Dims, **options: Unpack[Options]) -> Tenso
     return _zeros("empty_strided", strided_layout("empty_strided", size, stride), options)
 
 
-def _full(name: str, layout: Layout, value: Number, like: Number, options: Options) -> Tensor:
-    dtype, device = read_options(name, options, dtype_of_number(like))
-    return finish(Tensor._on(filled(layout.end, value, dtype, device), layout, dtype), options)
+def _full(name: str, layout: Layout, value: Number, dtype: DType, options: Options) -> Tensor:
+    dtype, device = read_options(name, options, dtype)
+    return finish(filled(Tensor, layout, value, dtype, device), options)
 
 
 @light_op
 def ones(*sizes: Dims, size: Dims | None = None, **options: Unpack[Options]) -> Tensor:
     """A tensor of ones."""
-    return _full("ones", row_major(spread_ints("ones", sizes, size)), 1, 1.0, options)
+    layout = row_major(spread_ints("ones", sizes, size))
+    return _full("ones", layout, 1, get_default_dtype(), options)
 
 
 @op
@@ -78,14 +87,14 @@ def full(size: Dims, fill_value: Operand, **options: Unpack[Options]) -> Tensor:
     (tensor([7, 7]), tensor([7., 7.]))
     """
     value = read_number("full", "fill_value", fill_value)
-    return _full("full", row_major(read_size("full", size)), value, value, options)
+    return _full("full", row_major(read_size("full", size)), value, dtype_of_number(value), options)
 
 
 @op
 def scalar_tensor(s: Operand, **options: Unpack[Options]) -> Tensor:
     """A 0-d tensor, of the default float dtype whatever the type of `s`."""
     value = read_number("scalar_tensor", "s", s)
-    return _full("scalar_tensor", row_major(()), value, 1.0, options)
+    return _full("scalar_tensor", row_major(()), value, get_default_dtype(), options)
 
 
 @light_op
@@ -102,7 +111,7 @@ def eye(n: int, m: int | None = None, **options: Unpack[Options]) -> Tensor:
             raise RuntimeError(f"{name} must be greater or equal to 0, got {size}")
     dtype, device = read_options("eye", options, get_default_dtype())
     layout = row_major(shape)
-    storage = allocate(layout.end, dtype, device, zeroed=True)
+    buffer = allocate(layout.end, dtype, device, zeroed=True).buffer
     diagonal = slice(0, min(rows, columns) * columns, columns + 1)
-    storage.buffer[diagonal] = move(cast_number(1, dtype), device)
-    return finish(Tensor._on(storage, layout, dtype), options)
+    buffer[diagonal] = move(cast_number(1, dtype), device)
+    return finish(on_buffer(Tensor, buffer, layout, dtype), options)

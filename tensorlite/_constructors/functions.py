@@ -5,3 +5,5 @@ from .from_data import *
 from .generator import *
 from .random import *
 from .ranges import *
+from .triangles import *
+from .typed import *

@@ -42,7 +42,9 @@ class Generator(metaclass=PrintsAsTorch):
         if isinstance(seed, bool) or not isinstance(seed, (int, np.integer)):
             raise RuntimeError(f"manual_seed expected a long, but got {type(seed).__name__}")
         if not -(2**63) <= int(seed) < 2**64:
-            raise ValueError(f"Overflow when unpacking long long: the seed {seed} needs over 64 bits")
+            raise ValueError(
+                f"Overflow when unpacking long long: the seed {seed} needs over 64 bits"
+            )
         self._stream.restart(int(seed) % 2**64)
         return self
 

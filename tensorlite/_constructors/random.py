@@ -1,21 +1,30 @@
-"""Tensors of random numbers."""
+"""Tensors of random numbers. After the same seed, they are the ones that PyTorch gives."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from operator import index
 from typing import Unpack
 
-from .._core import dtypes
+from .._core import dtypes, errors
+from .._core.casting import encode
 from .._core.layout import row_major
-from .._core.shape import Dims, spread_ints
+from .._core.shape import Dims, broadcast, spread_ints
+from .._core.storage import allocate
 from .._kernels import distributions
+from .._ops.arguments import Operand
+from .._ops.creation.arguments import read_number, read_size
+from .._ops.creation.fresh import on_buffer
 from .._ops.creation.options import Options, finish, read_options
 from .._ops.guard import op
 from .._ops.sampling import samplers
-from .._ops.sampling.driver import draw
+from .._ops.sampling.driver import draw, record_draw
+from .._ops.sampling.like import read_bounds
+from .._ops.writes import check_out
 from .._tensor import Tensor
 from .generator import Generator
 
-__all__ = ["rand", "randint", "randn", "randperm"]
+__all__ = ["normal", "rand", "randint", "randn", "randperm"]
 
 
 @op
@@ -28,8 +37,8 @@ def rand(
     """Random numbers, uniform in [0, 1)."""
     layout = row_major(spread_ints("rand", sizes, size))
     dtype, device = read_options("rand", options, dtypes.get_default_dtype())
-    storage = draw(samplers.uniform(dtype), layout.numel, device, generator)
-    return finish(Tensor._on(storage, layout, dtype), options)
+    values = draw(samplers.uniform(dtype), layout.numel, device, generator)
+    return finish(on_buffer(Tensor, values, layout, dtype), options)
 
 
 @op
@@ -39,29 +48,101 @@ def randn(
     generator: Generator | None = None,
     **options: Unpack[Options],
 ) -> Tensor:
-    """Random numbers, normal with mean 0 and standard deviation 1."""
+    """Random numbers, normal with mean 0 and standard deviation 1.
+
+    >>> _ = torch.manual_seed(0)
+    >>> torch.randn(3)
+    tensor([ 1.5410, -0.2934, -2.1788])
+    """
     layout = row_major(spread_ints("randn", sizes, size))
     dtype, device = read_options("randn", options, dtypes.get_default_dtype())
-    storage = draw(samplers.normal(dtype, layout), layout.numel, device, generator)
-    return finish(Tensor._on(storage, layout, dtype), options)
+    values = draw(samplers.normal(dtype, layout), layout.numel, device, generator)
+    return finish(on_buffer(Tensor, values, layout, dtype), options)
 
 
 @op
-def randint(*args, low=0, high=None, size=None, generator=None, **options):
-    """Random integers."""
-    if size is None:
-        *args, size = args
-    if high is None:
-        *args, high = args
-    layout = row_major(tuple(size))
+def randint(
+    low: int | None = None,
+    high: Dims | None = None,
+    size: Sequence[int] | None = None,
+    *,
+    generator: Generator | None = None,
+    **options: Unpack[Options],
+) -> Tensor:
+    """Random integers in [low, high): `randint(high, size)` or `randint(low, high, size)`."""
+    if isinstance(high, Sequence):
+        if size is not None:
+            raise TypeError(f"randint(): argument 'high' must be int, not {type(high).__name__}")
+        high, size = None, high
+    layout = row_major(read_size("randint", size))
     dtype, device = read_options("randint", options, dtypes.int64)
-    sampler = samplers.integers(dtype, args[0] if args else low, high)
-    return finish(Tensor._on(draw(sampler, layout.numel, device, generator), layout, dtype), options)
+    sampler = samplers.integers(dtype, *read_bounds("randint", low, high))
+    values = draw(sampler, layout.numel, device, generator)
+    return finish(on_buffer(Tensor, values, layout, dtype), options)
 
 
 @op
-def randperm(n, *, generator=None, **options):
-    """A random order."""
+def randperm(n: int, *, generator: Generator | None = None, **options: Unpack[Options]) -> Tensor:
+    """The integers from 0 to `n - 1` in a random order."""
+    count = row_major((index(n),)).numel
     dtype, device = read_options("randperm", options, dtypes.int64)
-    storage = draw(distributions.permutation, n, device, generator)
-    return finish(Tensor._from_values(storage.buffer, dtype), options)
+    if dtype is dtypes.bool_:
+        raise errors.unsupported_dtype("randperm", dtype)
+    if count > (limit := samplers.largest_whole(dtype) + 1):
+        raise RuntimeError(f"n cannot be greater than {limit} for {dtype._label} type.")
+    allocate(count, dtypes.int64)  # refuses an order that cannot fit
+    order = draw(distributions.permutation, count, device, generator)
+    return finish(Tensor._new(encode(order, dtype), dtype), options)
+
+
+@op
+def normal(
+    mean: Operand = 0.0,
+    std: Operand = 1.0,
+    size: Sequence[int] | None = None,
+    *,
+    generator: Generator | None = None,
+    **options: Unpack[Options],
+) -> Tensor:
+    """Normal random numbers. Give a `size`, or a tensor of means or of standard deviations."""
+    tensors = [value for value in (mean, std) if isinstance(value, Tensor)]
+    if size is None and tensors:
+        return _normal_around(mean, std, tensors, generator, options)
+    layout = row_major(read_size("normal", size))
+    mean, std = read_number("normal", "mean", mean), read_number("normal", "std", std)
+    dtype, device = read_options("normal", options, dtypes.get_default_dtype())
+    values = draw(samplers.normal(dtype, layout, mean, std), layout.numel, device, generator)
+    return finish(on_buffer(Tensor, values, layout, dtype), options)
+
+
+def _normal_around(
+    mean: Operand,
+    std: Operand,
+    tensors: list[Tensor],
+    generator: Generator | None,
+    options: Options,
+) -> Tensor:
+    """`normal` where `tensors`, which are `mean` or `std` or both, give the shape."""
+    for key in options.keys() - {"out"}:
+        raise TypeError(f"normal() takes '{key}' only together with 'size'")
+    if (out := options.get("out")) is not None:
+        check_out(out, *tensors)
+    if len({tensor._device for tensor in tensors if tensor._shape}) > 1:
+        raise errors.mixed_devices()
+    device = max(tensors, key=Tensor.dim)._device
+    layout = row_major(broadcast(*[tensor._shape for tensor in tensors]))
+    dtype, device = read_options("normal", options, tensors[0]._dtype, device)
+    shift = mean.detach() if isinstance(mean, Tensor) else read_number("normal", "mean", mean)
+    if isinstance(std, Tensor):
+        if not (std >= 0).all():
+            raise RuntimeError("normal expects all elements of std >= 0.0")
+        sampler = samplers.normal(dtype, layout)
+    else:
+        sampler = samplers.normal(dtype, layout, 0.0, read_number("normal", "std", std))
+    result = on_buffer(Tensor, draw(sampler, layout.numel, device, generator), layout, dtype)
+    if layout.numel:
+        if isinstance(std, Tensor):
+            result.mul_(std.detach())
+        result.add_(shift)
+    overload = isinstance(mean, Tensor) + 2 * isinstance(std, Tensor)
+    return finish(record_draw(result, f"NormalBackward{overload}", *tensors), options)

@@ -1,14 +1,17 @@
 """Turning a stream's words into random numbers, by the same rules as PyTorch on a CPU.
 
-Each function takes a stream and a count, and gives a flat array of that many numbers.
+Most functions take a stream and a count, and give a flat array of that many numbers.
 """
 
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
+from .box_muller import box_muller
+from .fused import fused32, fused64
 from .twister import Stream
 
 _LOW_24_BITS, _FLOAT32_STEP = np.array(2**24 - 1, np.uint64), np.array(2.0**-24, np.float32)
@@ -43,29 +46,26 @@ def unit(stream: Stream, count: int, precision: np.dtype) -> np.ndarray:
 
 
 def _scaled(values: np.ndarray, scale: float, shift: float) -> np.ndarray:
-    """`values * scale + shift` with the two numbers in the values' dtype. float32 rounds once."""
+    """`values * scale + shift` in the values' own precision, rounded once."""
     if scale == 1 and shift == 0:
         return values
-    rounded = values.dtype.type
-    wide = values.astype(np.float64, copy=False)
-    wide *= rounded(scale)
-    wide += rounded(shift)
-    return wide.astype(values.dtype, copy=False)
+    if values.dtype == np.float64:
+        return fused64(values, scale, shift)
+    return fused32(values, float(np.float32(scale)), float(np.float32(shift)))
 
 
 def uniform(stream: Stream, count: int, precision: np.dtype, low: float, high: float) -> np.ndarray:
     """Uniform from `low` to `high`."""
-    width = precision.type(high) - precision.type(low)
+    width = float(precision.type(high) - precision.type(low))
     return _scaled(unit(stream, count, precision), width, low)
 
 
 def integers(stream: Stream, count: int, low: int, choices: int) -> np.ndarray:
     """Uniform among the `choices` integers from `low` up."""
     words = stream.words(count) if choices < _WIDE_RANGE else stream.double_words(count)
-    if choices < 2**64:
-        words %= np.uint64(choices)
     values = words.view(np.int64)
-    if low:
+    if choices < 2**64:  # else any 64 bits will do as they are
+        words %= np.uint64(choices)
         values += low
     return values
 
@@ -92,18 +92,17 @@ def permutation(stream: Stream, count: int) -> np.ndarray:
 
 def paired_normal(stream: Stream, count: int, mean: float, std: float) -> np.ndarray:
     """Normals by the Box-Muller transform, two at a time. One left over waits in the stream."""
-    ready = 0 if stream.spare_normal is None or count == 0 else 1
-    pairs = (count - ready + 1) // 2
-    values = np.empty(ready + 2 * pairs)
-    if ready:
-        values[0], stream.spare_normal = stream.spare_normal, None
-    draws = unit_float64(stream, 2 * pairs)
-    angle, radius = draws[::2] * math.tau, np.sqrt(-2.0 * np.log1p(-draws[1::2]))
-    values[ready::2] = radius * np.cos(angle)
-    values[ready + 1 :: 2] = radius * np.sin(angle)
+    values = []
+    if count and stream.spare_normal is not None:
+        values, stream.spare_normal = [stream.spare_normal], None
+    draws = iter(unit_float64(stream, (count - len(values) + 1) // 2 * 2).tolist())
+    # `math` is the C library, which PyTorch uses here. NumPy's last bit differs.
+    for for_angle, for_radius in zip(draws, draws, strict=True):
+        angle, radius = for_angle * math.tau, math.sqrt(-2.0 * math.log1p(-for_radius))
+        values += radius * math.cos(angle), radius * math.sin(angle)
     if len(values) > count:
-        stream.spare_normal = values.item(-1)
-    return _scaled(values[:count], std, mean)
+        stream.spare_normal = values.pop()
+    return _scaled(np.array(values, np.float64), std, mean)
 
 
 def grouped_normal(
@@ -112,10 +111,7 @@ def grouped_normal(
     """Normals by the Box-Muller transform, in whole groups. `count` is a multiple of the group."""
     values = unit(stream, count, precision)
     halves = values.reshape(-1, 2, NORMAL_GROUP // 2)
-    radius = np.sqrt(-2 * np.log(1 - halves[:, 0]))
-    angle = halves[:, 1] * math.tau
-    halves[:, 0] = radius * np.cos(angle)
-    halves[:, 1] = radius * np.sin(angle)
+    halves[:, 0], halves[:, 1] = box_muller(halves[:, 0], halves[:, 1])
     return _scaled(values, std, mean)
 
 
@@ -145,3 +141,44 @@ def geometric(stream: Stream, count: int, p: float) -> np.ndarray:
     """How many trials it takes to succeed once, each with probability `p`."""
     values: np.ndarray = np.ceil(np.log(unit_float64(stream, count)) / math.log1p(-p))
     return values
+
+
+def poisson(stream: Stream, rates: np.ndarray) -> np.ndarray:
+    """A count of events for each rate. Each takes as many words as it needs, so this is a loop."""
+
+    def draw() -> float:
+        high, low = stream.words(2).tolist()
+        return math.ldexp((high << 32 | low) % 2**53, -53)
+
+    counts = [
+        (_poisson_by_rejection if rate >= 10 else _poisson_by_products)(rate, draw) if rate else 0
+        for rate in rates.tolist()
+    ]
+    return np.array(counts, np.float64)
+
+
+def _poisson_by_products(rate: float, draw: Callable[[], float]) -> int:
+    """Count the uniform numbers that can be multiplied before the product falls to exp(-rate)."""
+    limit, product, count = math.exp(-rate), draw(), 0
+    while product > limit:
+        product, count = product * draw(), count + 1
+    return count
+
+
+def _poisson_by_rejection(rate: float, draw: Callable[[], float]) -> int:
+    """Hörmann's transformed rejection, whose time does not grow with the rate."""
+    b = 0.931 + 2.53 * math.sqrt(rate)
+    a = -0.059 + 0.02483 * b
+    scale, surely_under = 1.1239 + 1.1328 / (b - 3.4), 0.9277 - 3.6224 / (b - 2)
+    while True:
+        u, v = draw() - 0.5, draw()
+        margin = 0.5 - abs(u)
+        if margin < 0.013 and v >= margin:
+            continue
+        count = math.floor((2 * a / margin + b) * u + rate + 0.43)
+        if margin >= 0.07 and v <= surely_under:
+            return count
+        if count >= 0:
+            log_probability = count * math.log(rate) - rate - math.lgamma(count + 1)
+            if v == 0 or math.log(v * scale / (a / margin**2 + b)) <= log_probability:
+                return count

@@ -1,1 +1,1 @@
-"""New tensors that are modelled on an existing one."""
+"""New tensors that are modelled on an existing one, and what all constructors share."""

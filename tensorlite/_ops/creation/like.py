@@ -8,12 +8,11 @@ from ..._core.casting import Number
 from ..._core.layout import Layout, row_major
 from ..._core.ordering import MemoryFormat, preserve_format
 from ..._core.shape import Dims, spread_ints
-from ..._core.storage import allocate
 from ..guard import light_op, op
-from .data import read_data
-from .filling import filled, read_number
+from .arguments import layout_in_format, read_number, read_size, strided_layout
+from .data import copy_data
+from .fresh import filled, zeroed
 from .options import Options, finish, read_options
-from .sizes import layout_in_format, read_size, strided_layout
 
 if TYPE_CHECKING:
     from ..._tensor import Tensor
@@ -24,13 +23,12 @@ __all__ = ["empty_like", "full_like", "ones_like", "zeros_like"]
 
 def _zeros(name: str, model: Tensor, layout: Layout, options: Options) -> Tensor:
     dtype, device = read_options(name, options, model._dtype, model._device)
-    storage = allocate(layout.end, dtype, device, zeroed=True)
-    return finish(model._on(storage, layout, dtype), options)
+    return finish(zeroed(type(model), layout, dtype, device), options)
 
 
 def _full(name: str, model: Tensor, layout: Layout, value: Number, options: Options) -> Tensor:
     dtype, device = read_options(name, options, model._dtype, model._device)
-    return finish(model._on(filled(layout.end, value, dtype, device), layout, dtype), options)
+    return finish(filled(type(model), layout, value, dtype, device), options)
 
 
 @light_op
@@ -118,5 +116,4 @@ def new_full(input: Tensor, size: Dims, fill_value: Operand, **options: Unpack[O
 @op
 def new_tensor(input: Tensor, data: object, **options: Unpack[Options]) -> Tensor:
     """A copy of `data` in this tensor's dtype and device."""
-    dtype, device = read_options("new_tensor", options, input._dtype, input._device)
-    return finish(read_data(type(input), data, dtype, device), options)
+    return copy_data("new_tensor", type(input), data, options, input._dtype, input._device)

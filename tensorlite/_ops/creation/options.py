@@ -1,7 +1,7 @@
 """The keywords that every constructor takes. An op reads them first, and applies them last:
 
-    dtype, device = read_options("zeros", options, get_default_dtype())
-    return finish(..., options)
+dtype, device = read_options("zeros", options, get_default_dtype())
+return finish(..., options)
 """
 
 from __future__ import annotations
@@ -29,6 +29,7 @@ class Options(TypedDict, total=False):
 
 
 _KEYWORDS = Options.__optional_keys__
+_TYPES: dict[str, type] = {"layout": LayoutKind, "requires_grad": bool, "pin_memory": bool}
 _default_device = CPU
 
 
@@ -74,9 +75,6 @@ def read_options(
     if options.get("requires_grad") and not dtype.is_floating_point:
         raise RuntimeError("Only Tensors of floating point and complex dtype can require gradients")
     return dtype, device
-
-
-_TYPES: dict[str, type] = {"layout": LayoutKind, "requires_grad": bool, "pin_memory": bool}
 
 
 def finish(result: Tensor, options: Options) -> Tensor:

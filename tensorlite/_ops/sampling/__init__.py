@@ -1,1 +1,1 @@
-"""Random values, drawn from PyTorch's seeded stream."""
+"""Random numbers that fill, or are modelled on, an existing tensor."""

@@ -17,7 +17,7 @@ from ..._core.casting import encode
 from ..._core.devices import Device, move
 from ..._core.dtypes import DType
 from ..._core.layout import Layout
-from ..._core.storage import Storage, allocate
+from ..._core.storage import allocate
 from ..._kernels.blocks import BLOCK_SIZE
 from ..._kernels.twister import Stream
 from ..conversion.copying import zero_gradient
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from ..._constructors.generator import Generator
     from ..._tensor import Tensor
 
-# Gives a flat array of so many numbers in a dtype's stored form. It can no longer fail.
+# Gives a flat array of so many numbers in a dtype's stored form. Its arguments are checked.
 Sampler = Callable[[Stream, int], np.ndarray]
 
 
@@ -65,31 +65,36 @@ def blockwise(dtype: DType, kernel: Callable[..., np.ndarray], *parameters: obje
     return sample
 
 
-def draw(sampler: Sampler, count: int, device: Device, generator: Generator | None) -> Storage:
-    """A new storage of `count` random numbers."""
+def draw(sampler: Sampler, count: int, device: Device, generator: Generator | None) -> np.ndarray:
+    """A flat array of `count` random numbers on `device`."""
     stream = stream_of(generator)
     with stream.lock:
-        return Storage(move(sampler(stream, count), device))
+        return move(sampler(stream, count), device)
 
 
-def slowest_first(layout: Layout) -> list[int]:
-    """The dims in the order that makes a row-major walk follow the memory."""
-    return sorted(range(len(layout.shape)), key=lambda dim: -layout.strides[dim])
+def in_memory_order(array: np.ndarray, layout: Layout) -> np.ndarray:
+    """`array` with its dims so ordered that a row-major walk follows `layout` through memory."""
+    if layout.is_row_major:
+        return array
+    return array.transpose(sorted(range(array.ndim), key=lambda dim: -layout.strides[dim]))
+
+
+def record_draw(result: Tensor, name: str, *sources: object) -> Tensor:
+    """`result` with a `grad_fn` if a source is tracked. No gradient passes through a draw."""
+    if tracking(*sources):
+        record(result, name, *[(source, zero_gradient) for source in sources])
+    return result
 
 
 def overwrite(
     input: Tensor, name: str, sampler: Sampler, generator: Generator | None, *sources: object
 ) -> Tensor:
-    """Fill `input` with random numbers. `name` is the `grad_fn`; no gradient passes through it."""
+    """Fill `input` with random numbers. `name` is the `grad_fn` that it gets if it is tracked."""
     stream_of(generator)
     if recorded := tracking(input, *sources):
         check_rewritable(input)
-    window = writable(input)
-    if input._packed is None:
-        window = window.transpose(slowest_first(input._layout))
-    window[...] = draw(sampler, window.size, input._device, generator).buffer.reshape(window.shape)
+    window = in_memory_order(writable(input), input._layout)
+    window[...] = draw(sampler, window.size, input._device, generator).reshape(window.shape)
     if recorded:
-        written = input._alias()
-        record(written, name, *[(source, zero_gradient) for source in (input, *sources)])
-        rewrite_history(input, written)
+        rewrite_history(input, record_draw(input._alias(), name, input, *sources))
     return input

@@ -1,10 +1,28 @@
-"""Reading the arguments that give a new tensor's layout."""
+"""Reading the arguments that give a new tensor's layout and values."""
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
+from ..._core.base import TensorBase
+from ..._core.casting import Number, as_number
 from ..._core.layout import Layout
 from ..._core.ordering import MemoryFormat, dense_like, preserve_format
 from ..._core.shape import Dims, Shape, as_ints
+
+if TYPE_CHECKING:
+    from ..arguments import Operand
+
+
+def read_number(op: str, name: str, value: Operand) -> Number:
+    """A number given as itself, as a NumPy scalar or as a 0-d tensor that needs no gradient."""
+    if type(value) is float:
+        return value
+    if not isinstance(value, TensorBase):
+        return as_number(value)
+    if value._shape or value.requires_grad:
+        raise TypeError(f"{op}(): argument '{name}' must be Number, not Tensor")
+    return value.item()
 
 
 def read_size(op: str, size: Dims | None, name: str = "size") -> Shape:
