@@ -1,11 +1,150 @@
-"""Elementary functions that NumPy lacks, or defines otherwise than PyTorch does."""
+"""Elementary functions that NumPy lacks, or defines or rounds otherwise than PyTorch does."""
+
+from collections.abc import Callable
 
 import numpy as np
 
+# Up to this many elements, float32 goes by way of float64 wherever that gives PyTorch's last bit.
+# Such tensors get printed, and the detour costs them next to nothing.
+PRECISE_SIZE = 4096
+
+
+def in_float64(function: Callable[[np.ndarray], np.ndarray], x: np.ndarray) -> np.ndarray:
+    """`function(x)`, computed in float64 and rounded once."""
+    return function(x.astype(np.float64)).astype(x.dtype)
+
+
+def widened(x: np.ndarray) -> np.ndarray:
+    """A small float32 array as float64, and any other as it is."""
+    return x.astype(np.float64) if x.size <= PRECISE_SIZE and x.dtype.char == "f" else x
+
+
+# A float32 product is exact in float64, so `widened(a) * b + c` is a fused multiply-add.
+
+
+def add_scaled(x: np.ndarray, y: np.ndarray, scale: np.ndarray) -> np.ndarray:
+    return x + widened(y) * scale
+
+
+def add_product(x: np.ndarray, a: np.ndarray, b: np.ndarray, scale: np.ndarray) -> np.ndarray:
+    return x + widened(a * scale) * b
+
+
+def add_quotient(x: np.ndarray, a: np.ndarray, b: np.ndarray, scale: np.ndarray) -> np.ndarray:
+    return x + a * scale / b
+
+
+def lerp(start: np.ndarray, end: np.ndarray, weight: np.ndarray) -> np.ndarray:
+    """Goes from the nearer end, so that weights of 0 and 1 give the ends exactly."""
+    near = abs(weight) < 0.5
+    if isinstance(near, np.bool_):
+        base, weight = (start, weight) if near else (end, weight - 1)
+    else:
+        base, weight = np.where(near, start, end), np.where(near, weight, weight - 1)
+    return add_scaled(base, end - start, weight)
+
+
+def select(mask: np.ndarray, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """`np.where`, without the branch that a large, irregular mask makes the processor misguess."""
+    if mask.size <= PRECISE_SIZE or type(mask) is not np.ndarray:
+        return np.where(mask, a, b)
+    bits = f"u{a.dtype.itemsize}"
+    chosen: np.ndarray = (a.view(bits) ^ b.view(bits)) * mask
+    chosen ^= b.view(bits)
+    return chosen.view(a.dtype)
+
+
+def clamp(x: np.ndarray, low: np.ndarray, high: np.ndarray) -> np.ndarray:
+    """Bounds come first because NumPy keeps the second of two equals, and -0.0 must stay."""
+    return np.minimum(high, np.maximum(low, x))
+
+
+def at_least(x: np.ndarray, low: np.ndarray) -> np.ndarray:
+    return np.maximum(low, x)
+
+
+def at_most(x: np.ndarray, high: np.ndarray) -> np.ndarray:
+    return np.minimum(high, x)
+
+
+def sign(x: np.ndarray) -> np.ndarray:
+    """NaN has sign 0."""
+    return (x > 0).view(np.int8) - (x < 0).view(np.int8)
+
+
+def divide_toward_zero(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    return np.trunc(a / b) if a.dtype.kind == "f" else (a - np.fmod(a, b)) // b
+
+
+def remainder(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """Python's `%`, but a float zero keeps the sign of `a`."""
+    rest = np.fmod(a, b)
+    return np.where((rest != 0) & ((rest < 0) != (b < 0)), rest + b, rest)
+
+
+def power(base: np.ndarray, exponent: np.ndarray | float) -> np.ndarray:
+    if base.dtype.kind != "i":
+        return np.power(widened(base), exponent)
+    # NumPy refuses negative integer exponents. Only a base of 1 or -1 survives the truncation.
+    inverse = np.power(base, exponent % 2) * ((base == 1) | (base == -1))
+    return np.where(exponent < 0, inverse, np.power(base, np.maximum(exponent, 0)))
+
+
+def rsqrt(x: np.ndarray) -> np.ndarray:
+    root = np.sqrt(x)
+    return np.reciprocal(root, root)
+
 
 def sigmoid(x: np.ndarray) -> np.ndarray:
-    result: np.ndarray = np.negative(x)
-    np.exp(result, result)
+    result = np.exp(widened(-x)).astype(x.dtype, copy=False)
     result += 1
-    np.reciprocal(result, result)
-    return result
+    return np.reciprocal(result, result)
+
+
+def times_tanh_slope(x: np.ndarray, tanh: np.ndarray) -> np.ndarray:
+    return x * (1 - np.square(widened(tanh))).astype(x.dtype, copy=False)
+
+
+def where_positive(x: np.ndarray, gate: np.ndarray) -> np.ndarray:
+    """`x`, or 0 where `gate` is at most 0. Multiplying the bits makes no -0.0 and no NaN."""
+    return (x.view(f"u{x.itemsize}") * ~(gate <= 0)).view(x.dtype)
+
+
+def logit(x: np.ndarray) -> np.ndarray:
+    return np.log(widened(x / (1 - x)))
+
+
+def times_log(x: np.ndarray, y: np.ndarray, log: np.ufunc = np.log) -> np.ndarray:
+    """`x * log(y)`, but 0 where `x` is 0, unless `y` is NaN."""
+    product = x * log(widened(y)).astype(y.dtype, copy=False)
+    return np.where((x == 0) & ~np.isnan(y), 0, product)
+
+
+def sinc(x: np.ndarray) -> np.ndarray:
+    angle = x * np.pi
+    return np.where(x == 0, 1, np.sin(widened(angle)).astype(x.dtype, copy=False) / angle)
+
+
+def round_to(x: np.ndarray, decimals: int) -> np.ndarray:
+    scale = np.power(10.0, abs(float(decimals))).astype(x.dtype)
+    return np.rint(x * scale) / scale if decimals >= 0 else np.rint(x / scale) * scale
+
+
+def next_bfloat16(x: np.ndarray, toward: np.ndarray) -> np.ndarray:
+    """`nextafter` for float32 values of which only the top 16 bits count."""
+    nudged = np.nextafter(x, toward)
+    bits = nudged.view(np.uint32)
+    bits = np.where(abs(nudged) > abs(x), bits + 0xFFFF, bits)
+    return (bits >> 16 << 16).view(np.float32)
+
+
+def is_close(a: np.ndarray, b: np.ndarray, rtol: float, atol: float, equal_nan: bool) -> np.ndarray:
+    close = a == b
+    if equal_nan:
+        close |= np.isnan(a) & np.isnan(b)
+    if rtol == atol == 0:
+        return close
+    if a.dtype.kind != "f":
+        a, b = a.astype(np.float32), b.astype(np.float32)
+    error = abs(a - b)
+    return close | (np.isfinite(error) & (error <= atol + abs(rtol * b)))

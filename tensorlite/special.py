@@ -1,0 +1,37 @@
+"""`torch.special`: the everyday special functions.
+
+>>> torch.special.ndtr(torch.tensor([0.0, 1.96]))
+tensor([0.5000, 0.9750])
+"""
+
+from ._core.naming import lacks as _lacks
+from ._ops.pointwise.activations import sigmoid as expit
+from ._ops.pointwise.exponentials import exp2, expm1, log1p, logit, xlog1py, xlogy
+from ._ops.pointwise.rounding import round
+from ._ops.pointwise.special_functions import (
+    digamma,
+    entr,
+    erf,
+    erfc,
+    erfcx,
+    erfinv,
+    log_ndtr,
+    ndtr,
+    ndtri,
+    polygamma,
+)
+from ._ops.pointwise.special_functions import lgamma as gammaln
+from ._ops.pointwise.trigonometry import sinc
+from ._ops.reductions.functions import log_softmax, logsumexp, softmax
+
+__all__ = [
+    "digamma", "entr", "erf", "erfc", "erfcx", "erfinv", "exp2", "expit", "expm1", "gammaln",
+    "log1p", "log_ndtr", "log_softmax", "logit", "logsumexp", "ndtr", "ndtri", "polygamma", "psi",
+    "round", "sinc", "softmax", "xlog1py", "xlogy",
+]  # fmt: skip
+
+psi = digamma
+
+
+def __getattr__(name: str) -> object:
+    raise _lacks("module 'tensorlite.special'", name)
