@@ -1,16 +1,27 @@
-from .rows import DTYPES, WIDE, forms, row
+from dataclasses import replace
+
+from .rows import DTYPES, NARROW, WIDE, forms, row
 
 PAIR = (2, 3), (3,)
 ONE = ((2, 3),)
 POSITIVE = {"domain": (0.2, 3.0)}
 NO_SLOPE = {"finite_differences": False}
-NUMBERS = DTYPES[1:]
 # PyTorch rounds a narrow float after each step in some of its loops, and once in others.
 STEPWISE = {"slack": 4.0}
 
 
 def alias(name, arguments, *shapes, **options):
     return forms(name, arguments, *shapes, dtypes=("float32",), **options)
+
+
+def untracked(marker, rows):
+    """Keep the rows whose code has `marker` to the dtypes that run without gradients."""
+    others = tuple(dtype for dtype in DTYPES if dtype not in WIDE)
+    return [replace(r, dtypes=others) if marker in r.code else r for r in rows]
+
+
+def odd_narrow(dtype, variant):
+    return dtype in NARROW and variant == "non_finite"
 
 
 ROWS = [
@@ -38,7 +49,7 @@ ROWS = [
     ),
     *row("x.__iadd__(y), y.__imul__(2)", (2, 3), (2, 3)),
     *row("x.__isub__(y)", (2, 3), (2, 3)),
-    *row("x.add_(x), y.mul_(y)", *PAIR),
+    *row("x.add_(x), y.sub_(y)", *PAIR),
     *row("y.add_(x)", *PAIR),
     *row("x.add_(2, y), x.sub_(3, y)", *PAIR, dtypes=WIDE),
     *row("x.add(y, alpha=torch.tensor(2))", *PAIR),
@@ -64,12 +75,14 @@ ROWS = [
     *forms("div", "y", *PAIR),
     *forms("div", "0.3", *ONE),
     *forms("div", "y, rounding_mode='floor'", *PAIR),
-    *forms("div", "y, rounding_mode='trunc'", *PAIR),
+    # PyTorch rounds a narrow quotient before it truncates it, which shows in large ones.
+    *forms("div", "y, rounding_mode='trunc'", *PAIR, differs=odd_narrow),
     *forms("div", "-2, rounding_mode='trunc'", *ONE),
     *row("x.div(2, rounding_mode='up')", *ONE),
     *alias("divide", "y", *PAIR),
     *forms("true_divide", "y", *PAIR),
-    *forms("floor_divide", "y", *PAIR, **NO_SLOPE),
+    # PyTorch lets an op that has no derivative write a tracked result to `out=`.
+    *untracked("out=", forms("floor_divide", "y", *PAIR, **NO_SLOPE)),
     *forms("remainder", "y", *PAIR),
     *forms("remainder", "-3", *ONE),
     *forms("fmod", "y", *PAIR),
@@ -86,9 +99,10 @@ ROWS = [
     *row("x.__ifloordiv__(2)", *ONE, **NO_SLOPE),
     *forms("pow", "y", *PAIR, **POSITIVE),
     *forms("pow", "exponent=2", *ONE),
-    *row("x**y", *PAIR, dtypes=DTYPES, **NO_SLOPE),
+    *row("x**y", *PAIR, **NO_SLOPE),
     *row("x**0, x**1, x**3, x**4, x**2.0, x**True", *ONE),
-    *row("x**0.5, x**-0.5, x**1.7, x**-2.0", *ONE, **POSITIVE, **STEPWISE),
+    # The root of -inf is NaN in PyTorch, but for float16.
+    *row("x**0.5, x**-0.5, x**1.7, x**-2.0", *ONE, **POSITIVE, **STEPWISE, differs=odd_narrow),
     *row("x**-1", *ONE),
     *row("2**x, 0.5**x, torch.pow(3, x)", *ONE),
     *row("x.__ipow__(2)", *ONE),

@@ -1,4 +1,4 @@
-from .pointwise_arithmetic import NO_SLOPE, ONE, PAIR, alias
+from .pointwise_arithmetic import NO_SLOPE, ONE, PAIR, alias, untracked
 from .rows import FLOATS, forms, row
 
 COMPARISONS = ("eq", "ne", "lt", "le", "gt", "ge")
@@ -20,8 +20,9 @@ ROWS = [
     *forms("allclose", "x + 0, equal_nan=True", *ONE),
     *row("x.isclose(x), x.isclose(y, 0, 0, True), x.allclose(y), x.allclose(y, atol=99)", *PAIR),
     *row("x.isclose(y, rtol=-1)", *PAIR),
-    *[r for name in BITWISE[:3] for r in forms(f"logical_{name}", "y", *PAIR, **NO_SLOPE)],
-    *forms("logical_not", "", *ONE, **NO_SLOPE),
+    # In place, PyTorch leaves a tracked float the history of the values that it no longer holds.
+    *[r for name in BITWISE[:3] for r in untracked("_(", forms(f"logical_{name}", "y", *PAIR))],
+    *untracked("_(", forms("logical_not", "", *ONE)),
     *[r for name in BITWISE for r in forms(f"bitwise_{name}", "y", *PAIR)],
     *forms("bitwise_not", "", *ONE),
     *row("x & y, x | 1, 3 ^ x, True & x, torch.bitwise_or(2, x)", *PAIR),

@@ -70,7 +70,8 @@ def run(
     if typing.exact_scalar and dtype._codec and _is_scalar(operands[-1]):
         working[-1] = dtypes.float32
     if out is not None:
-        _check_out(out, operands, layout, result_dtype)
+        check_out(out, *([] if typing.to_bool else operands))  # a comparison has no gradient
+        _check_takes_result(out, operands, layout, result_dtype)
     plan = _Plan(kernel, operands, working, result_dtype, out)
     if out is not None:
         fit_out(out, layout)
@@ -97,8 +98,9 @@ def _first_tensor(operands: Sequence[Operand]) -> Tensor:
     return Tensor._empty(_SCALAR, dtypes.bool_)
 
 
-def _check_out(out: Tensor, operands: Sequence[Operand], layout: Layout, dtype: DType) -> None:
-    check_out(out, *operands)
+def _check_takes_result(
+    out: Tensor, operands: Sequence[Operand], layout: Layout, dtype: DType
+) -> None:
     if out._shape != layout.shape and any(operand is out for operand in operands):
         raise errors.cannot_grow(out._shape, layout.shape)
     if not can_cast(dtype, out._dtype):

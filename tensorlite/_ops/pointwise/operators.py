@@ -16,7 +16,7 @@ _OPERAND_TYPES = (TensorBase, *SCALAR_TYPES)
 
 
 def reflected(op: Callable[[Operand, Tensor], Tensor]) -> Callable[[Tensor, Operand], Tensor]:
-    """`op` with its operands swapped, as an operator, which must decline a type it does not know."""
+    """`op` with its operands swapped. An operator must decline a type that it does not know."""
 
     def method(self: Tensor, other: Operand) -> Tensor:
         if isinstance(other, _OPERAND_TYPES):

@@ -60,7 +60,9 @@ def pow(input: Operand, exponent: Operand, *, out: Tensor | None = None) -> Tens
     tensor([2, 4, 8])
     """
     if isinstance(exponent, TensorBase):
-        result = binary("pow", elementwise.power, _POWER, input, exponent, out)
+        # A number's powers are row-major in PyTorch, whatever the exponent's layout.
+        values = exponent if isinstance(input, TensorBase) else exponent.contiguous()
+        result = binary("pow", elementwise.power, _POWER, input, values, out)
         if tracking(input, exponent):
             record(
                 result,
@@ -71,7 +73,9 @@ def pow(input: Operand, exponent: Operand, *, out: Tensor | None = None) -> Tens
         return result
     if not isinstance(input, TensorBase):
         raise TypeError("pow(): either the base or the exponent must be a Tensor")
-    number = exponent if type(exponent) is int and exponent == 2 else as_number(exponent)
+    number = (
+        exponent if type(exponent) is int and exponent in _SIMPLE_POWERS else as_number(exponent)
+    )
     result = _power_of_number(input, number, out)
     if tracking(input):
         record(result, "PowBackward0", (input, _base_rule, input, number))

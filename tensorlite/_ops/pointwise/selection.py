@@ -181,4 +181,6 @@ def nan_to_num_(
     input: Tensor, nan: float | None = 0.0, posinf: float | None = None, neginf: float | None = None
 ) -> Tensor:
     """`nan_to_num`, in place."""
+    if not input._dtype.is_floating_point:
+        return input
     return update_directly(nan_to_num, input, nan, posinf, neginf)
