@@ -14,6 +14,7 @@ from .._core import dtypes
 from .._core.devices import array_module
 from .._core.layout import Layout
 from .._core.storage import Storage, allocate
+from . import complaints
 from .graph import Leaf, Node, Port, node_of, record, tracking
 
 if TYPE_CHECKING:
@@ -72,31 +73,24 @@ def follow_base(view: Tensor) -> None:
     assert base is not None
     # Switching `requires_grad` on the base, or detaching it, is no write.
     if base._node is not None and not isinstance(base._node, Leaf):
-        _check_origin(view)
+        _check_origin(view, is_written=False)
         old, part, whole = view._node, view._layout, base._layout
         record(view, "AsStridedBackward0", (base, lambda grad: carry(grad, part, whole)))
         _move_retention(view, old)
     view._base_node = base._node
 
 
-def _check_origin(view: Tensor) -> None:
-    """Refuse to rewrite the history of the views that PyTorch refuses it for."""
-    if view._base_node is None:
-        return
+def _check_origin(view: Tensor, *, is_written: bool) -> None:
+    """Refuse to rewrite a view's history unless it is a plain chain of views from its base."""
     node = view._node
     while node is not view._base_node:
         if node is None or not node.targets:
-            raise RuntimeError(
-                "A view was created in no_grad mode, and it or its base is being modified inplace "
-                "with grad mode enabled. Put both the view and the write inside the no_grad "
-                "block, or both outside."
-            )
+            if view._base_node is None:  # the base has been detached since
+                return
+            raise complaints.view_from_no_grad(is_written)
         if isinstance(node, Port):
-            raise RuntimeError(
-                f"Output {node.position} of {node.name} is a view, and it or its base is being "
-                "modified inplace. This view is the output of a function that returns multiple "
-                "views, which may not be modified inplace: use an out-of-place op."
-            )
+            joint = node.joint
+            raise complaints.view_from_joint(joint.name, node.position, joint.is_custom, is_written)
         node = node.targets[0]
 
 
@@ -114,8 +108,7 @@ def check_rewritable(tensor: Tensor) -> None:
         raise RuntimeError(
             "a view of a leaf Variable that requires grad is being used in an in-place operation."
         )
-    if base._node is not None:
-        _check_origin(tensor)
+    _check_origin(tensor, is_written=True)
 
 
 def rewrite_history(tensor: Tensor, result: Tensor) -> None:

@@ -14,10 +14,11 @@ from __future__ import annotations
 import weakref
 from collections.abc import Callable, Container, Sequence
 from itertools import count
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, cast
 
-from .._core.base import TensorBase, is_tensor
-from .modes import mode
+from .._core.base import TensorBase
+from . import complaints
+from .modes import anomalies, mode
 
 if TYPE_CHECKING:
     from typing import TypeAlias
@@ -45,37 +46,48 @@ class Node:
     """One step of the backward walk: takes a result's gradient, and gives its sources'."""
 
     __slots__ = (
-        "__weakref__", "birth", "dtype", "hooks", "name", "results", "retained", "rules", "shape",
-        "targets", "watched",
+        "__weakref__", "birth", "dtype", "hooks", "name", "origin", "results", "retained", "rules",
+        "shape", "targets", "watched",
     )  # fmt: skip
 
-    def __init__(self, name: str, shape: Shape, dtype: DType) -> None:
+    def __init__(self, name: str, shape: Shape, dtype: DType, targets: list[Node | None]) -> None:
         self.name = name
         self.shape = shape
         self.dtype = dtype
         self.birth = next(_births)
-        self.targets: list[Node | None] = []
+        self.targets = targets
         self.rules: list[tuple[Rule, Sequence[object]] | None] | None = []  # None once freed
         # The saved tensors with their versions. None if nothing was saved, not even a number.
-        self.watched: list[tuple[Tensor, int]] | None = None
+        self.watched: list[tuple[TensorBase, int]] | None = None
         self.results: dict[int, Tensor] | None = None
         self.hooks: dict[int, Hook] | None = None
         self.retained: weakref.ref[Tensor] | None = None
+        self.origin = complaints.calling_lines() if anomalies.traced else None
 
     def save(self, values: Sequence[object], results: Sequence[Tensor]) -> Sequence[object]:
         """Note the version of each tensor in `values`, and return what the node may hold."""
         if self.watched is None:
             self.watched = []
-        held = list(values)
-        for slot, value in enumerate(held):
-            if is_tensor(value):
-                for position, result in enumerate(results):
-                    if value is result:
-                        held[slot] = _OwnResult(position)
-                        self.results = self.results or {}
-                        value = self.results.setdefault(position, result._alias())
-                self.watched.append((value, value._version))
+        held = values
+        for value in values:
+            if not isinstance(value, TensorBase):
+                continue
+            for result in results:
+                if value is result:
+                    held, value = self._stand_in(held, result, results)
+                    break
+            storage = value._known_storage
+            self.watched.append((value, 0 if storage is None else storage.version))
         return held
+
+    def _stand_in(
+        self, held: Sequence[object], result: Tensor, results: Sequence[Tensor]
+    ) -> tuple[Sequence[object], Tensor]:
+        """`held` without `result`, and the alias that keeps its elements."""
+        position = list(map(id, results)).index(id(result))
+        self.results = self.results or {}
+        alias = self.results.setdefault(position, result._alias())
+        return [_OwnResult(position) if value is result else value for value in held], alias
 
     def unpack(self, held: Sequence[object]) -> Sequence[object]:
         """What `save` was given."""
@@ -86,7 +98,7 @@ class Node:
     def _result(self, position: int) -> Tensor:
         assert self.results is not None
         result = self.results[position]
-        if mode.recording:  # create_graph: the saved result must lead back here
+        if mode.recording and result._dtype.is_floating_point:  # it must lead back here
             result = result._alias()
             result._node = self.node_for(position, result)
         return result
@@ -105,29 +117,33 @@ class Node:
     def check_saved(self) -> list[tuple[Rule, Sequence[object]] | None]:
         """The rules, if what they need is still there and unchanged."""
         if self.rules is None:
-            raise RuntimeError(
-                "Trying to backward through the graph a second time (or directly access saved "
-                "tensors after they have already been freed). The first backward() freed the "
-                f"values that {self.name} saved: pass it retain_graph=True to keep them."
-            )
+            raise complaints.second_backward()
         for tensor, version in self.watched or ():
             if tensor._version != version:
-                raise RuntimeError(
-                    "one of the variables needed for gradient computation has been modified by an "
-                    f"inplace operation: [torch.{tensor._dtype._label}Tensor "
-                    f"{list(tensor._shape)}], which {self.name} saved, is at version "
-                    f"{tensor._version}; expected version {version} instead."
-                )
+                raise complaints.stale(tensor, version, self._maker_of(tensor))
         return self.rules
+
+    def _maker_of(self, saved: TensorBase) -> tuple[str, int] | None:
+        """The op that a saved tensor now comes from, and which of its results it is."""
+        for position, result in (self.results or {}).items():
+            if saved is result:
+                return self.name, position
+        if saved._base is not None and saved._base._node is not None:
+            return "AsStridedBackward0", 0
+        node = saved._node
+        if node is None or isinstance(node, Leaf):
+            return None
+        return node.name, node.position if isinstance(node, Port) else 0
 
     def backward(self, grad: Tensor, wanted: Container[Node] | None) -> Grads:
         """A gradient, or None, for each target. `wanted` is None when all are."""
         grads: list[Tensor | None] = []
-        for target, edge in zip(self.targets, self.check_saved(), strict=True):
-            if edge is None or (wanted is not None and target not in wanted):
+        for position, edge in enumerate(self.check_saved()):
+            if edge is None or (wanted is not None and self.targets[position] not in wanted):
                 grads.append(None)
             else:
-                grads.append(edge[0](grad, *self.unpack(edge[1])))
+                rule, held = edge
+                grads.append(rule(grad, *(self.unpack(held) if self.results else held)))
         return grads
 
     def free(self) -> None:
@@ -142,17 +158,24 @@ class Leaf(Node):
     __slots__ = ("tensor",)
 
     def __init__(self, tensor: Tensor) -> None:
-        super().__init__("AccumulateGrad", tensor._shape, tensor._dtype)
+        super().__init__("AccumulateGrad", tensor._shape, tensor._dtype, [])
         self.tensor = weakref.ref(tensor)
 
 
 class Joint(Node):
     """An op with several results, or one that finds all its sources' gradients together."""
 
-    __slots__ = ("count", "held", "rule")
+    __slots__ = ("count", "held", "is_custom", "rule")
 
-    def __init__(self, name: str, results: Sequence[Tensor], rule: Callable[..., Grads]) -> None:
-        super().__init__(name, (), results[0]._dtype)
+    def __init__(
+        self,
+        name: str,
+        results: Sequence[Tensor],
+        targets: list[Node | None],
+        rule: Callable[..., Grads],
+    ) -> None:
+        super().__init__(name, (), results[0]._dtype, targets)
+        self.is_custom = False  # whether it is a user's `autograd.Function`
         self.count = len(results)
         self.rule = rule
         self.held: Sequence[object] = ()
@@ -176,10 +199,9 @@ class Port(Node):
     __slots__ = ("joint", "position")
 
     def __init__(self, joint: Joint, position: int, result: Tensor) -> None:
-        super().__init__(joint.name, result._shape, result._dtype)
+        super().__init__(joint.name, result._shape, result._dtype, [joint])
         self.joint = joint
         self.position = position
-        self.targets = [joint]
 
 
 def tracking(*operands: object) -> bool:
@@ -196,11 +218,11 @@ def tracking(*operands: object) -> bool:
 
 def node_of(value: object) -> Node | None:
     """Where a gradient for `value` goes now, if anywhere."""
-    if not is_tensor(value):
+    if not isinstance(value, TensorBase):
         return None
     base = value._base
     if base is not None and base._node is not value._base_node:
-        value._follow_base()
+        cast("Tensor", value)._follow_base()
     return value._node
 
 
@@ -211,17 +233,19 @@ def record(result: Tensor, name: str, *edges: Edge) -> None:
     """
     if not result._dtype.is_floating_point:
         return
-    targets = [node_of(edge[0]) for edge in edges]
-    node = Node(name, result._shape, result._dtype)
-    node.targets = targets
+    targets: list[Node | None] = []
+    for edge in edges:  # before the node is born, because a view may renew its own
+        targets.append(node_of(edge[0]))
+    node = Node(name, result._shape, result._dtype, targets)
     rules: list[tuple[Rule, Sequence[object]] | None] = []
-    node.rules = rules
-    for target, edge in zip(targets, edges, strict=True):
-        if target is None:
+    for position, edge in enumerate(edges):
+        if targets[position] is None:
             rules.append(None)
         else:
             rules.append((edge[1], node.save(edge[2:], (result,)) if len(edge) > 2 else ()))
-    result._node = node
+    node.rules, result._node = rules, node
+    if result._base is not None and result._base._node is None:
+        result._base = None  # it views the op's own scratch, whose history a write must not take
 
 
 def record_jointly(
@@ -235,9 +259,7 @@ def record_jointly(
 
     `grads` has a tensor, or None if it went unused, for each result; `needed` a bool per source.
     """
-    targets = [node_of(source) for source in sources]
-    joint = Joint(name, results, rule)
-    joint.targets = targets
+    joint = Joint(name, results, list(map(node_of, sources)), rule)
     if saved:
         joint.held = joint.save(saved, results)
     for position, result in enumerate(results):

@@ -16,7 +16,15 @@ class _Mode(threading.local):
     inference = False
 
 
+class _Anomalies:
+    """What `detect_anomaly` has switched on, for all threads."""
+
+    traced = False  # each node remembers the line that made it
+    check_nan = False
+
+
 mode = _Mode()
+anomalies = _Anomalies()
 
 
 def is_grad_enabled() -> bool:

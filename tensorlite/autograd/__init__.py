@@ -1,5 +1,20 @@
 """Differentiation beyond `Tensor.backward`."""
 
+from .._autograd.modes import enable_grad, inference_mode, no_grad, set_grad_enabled
+from .._core.naming import lacks as _lacks
+from . import function, functional
+from ._anomalies import detect_anomaly, set_detect_anomaly
+from ._checking import GradcheckError, gradcheck, gradgradcheck
 from ._derivatives import backward, grad
+from ._variable import Variable
+from .function import Function
 
-__all__ = ["backward", "grad"]
+__all__ = [
+    "Function", "GradcheckError", "Variable", "backward", "detect_anomaly", "enable_grad",
+    "function", "functional", "grad", "gradcheck", "gradgradcheck", "inference_mode", "no_grad",
+    "set_detect_anomaly", "set_grad_enabled",
+]  # fmt: skip
+
+
+def __getattr__(name: str) -> object:
+    raise _lacks("module 'tensorlite.autograd'", name)

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from .._autograd.engine import walk
 from .._autograd.graph import Node
 from .._ops.gradients.backprop import fill_grads, goals_for, seed_for
+from .._ops.rearranging.joining import stack
 from .._tensor import Tensor
 
 Tensors = Tensor | Sequence[Tensor]
@@ -14,7 +15,11 @@ Gradients = Tensor | Sequence[Tensor | None] | None
 
 
 def _as_list(tensors: Tensors) -> list[Tensor]:
-    return [tensors] if isinstance(tensors, Tensor) else list(tensors)
+    given = [tensors] if isinstance(tensors, Tensor) else list(tensors)
+    for each in given:
+        if not isinstance(each, Tensor):
+            raise TypeError(f"outputs and inputs must be Tensors, not {type(each).__name__}")
+    return given
 
 
 def _seeds(outputs: Tensors, gradients: Gradients) -> list[tuple[Node, Tensor]]:
@@ -23,6 +28,14 @@ def _seeds(outputs: Tensors, gradients: Gradients) -> list[tuple[Node, Tensor]]:
     if len(given) != len(roots):
         raise RuntimeError(f"got {len(roots)} tensors and {len(given)} gradients")
     return [seed_for(root, given[position], position) for position, root in enumerate(roots)]
+
+
+def _unbatched(gradients: Gradients) -> list[Gradients]:
+    given = [gradients] if isinstance(gradients, Tensor) else gradients or [None]
+    batches = [each for each in given if each is not None and each.ndim]
+    if len(batches) < len(given) or len({len(each) for each in batches} - {0}) != 1:
+        raise RuntimeError("is_grads_batched=True needs grad_outputs that share their first dim")
+    return list(zip(*batches, strict=True))
 
 
 def backward(
@@ -45,20 +58,39 @@ def grad(
     create_graph: bool = False,
     only_inputs: bool = True,
     allow_unused: bool | None = None,
-    *,
+    is_grads_batched: bool = False,
     materialize_grads: bool = False,
 ) -> tuple[Tensor | None, ...]:
     """The gradient of the sum of `outputs` for each of `inputs`. No `.grad` of a leaf changes.
+
+    With `is_grads_batched`, each of `grad_outputs` and of the results has one more dim in front.
 
     >>> x = torch.tensor(2.0, requires_grad=True)
     >>> torch.autograd.grad(x * x * x, x)
     (tensor(12.),)
     """
     sources = _as_list(inputs)
-    seeds, goals = _seeds(outputs, grad_outputs), goals_for(sources)
+    goals = goals_for(sources)
+    if materialize_grads and allow_unused is False:
+        raise ValueError(
+            "Expected allow_unused to be True or not passed when materialize_grads=True"
+        )
     retain_graph = create_graph if retain_graph is None else retain_graph
-    reached = walk(seeds, retain_graph=retain_graph, create_graph=create_graph, goals=goals)
-    grads = [reached.get(goal) for goal in goals]
+    batch = _unbatched(grad_outputs) if is_grads_batched else [grad_outputs]
+    walks = [
+        walk(
+            _seeds(outputs, given),
+            retain_graph=retain_graph or given is not batch[-1],
+            create_graph=create_graph,
+            goals=goals,
+        )
+        for given in batch
+    ]
+    grads = [walks[0].get(goal) for goal in goals]
+    if is_grads_batched:
+        grads = [
+            stack([each[goal] for each in walks]) if goal in walks[0] else None for goal in goals
+        ]
     for position, source in enumerate(sources):
         if grads[position] is None and materialize_grads:
             grads[position] = source.new_zeros(source.shape).requires_grad_(create_graph)

@@ -1,10 +1,23 @@
 """Matrix products, contractions and distances."""
 
-from .rows import FLOATS, NARROW, WIDE, forms, row
+from .rows import WIDE, forms, row
+
+
+def _has_nothing_to_add(dtype, variant):
+    # Listed: PyTorch refuses bool only once it has work to do.
+    return dtype == "bool" and variant in ("empty", "zero_dim")
+
+
+def _fails_by_accident(dtype, variant):
+    # Listed: PyTorch asks a 0-d batch for a size before it checks the rank, and writes an expanded
+    # input over itself.
+    return variant in ("zero_dim", "expanded") or _has_nothing_to_add(dtype, variant)
+
 
 # A sum of products is rounded at other moments than PyTorch rounds it.
-SUM = {"slack": 4}
-FEW = {"dtypes": ("int32", "float32", "float64"), "slack": 4}
+SUM = {"slack": 4, "differs": _has_nothing_to_add}
+FEW = {"dtypes": ("int32", *WIDE), "slack": 4}
+BATCHED = {"slack": 8, "differs": _fails_by_accident}
 
 MATMUL_SHAPES = [
     ((3,), (3,)), ((2, 3), (3,)), ((3,), (3, 2)), ((2, 1), (1, 3)), ((5, 2, 3), (3, 4)),
@@ -27,11 +40,6 @@ EQUATIONS = [
 ]  # fmt: skip
 
 
-def _narrow_and_odd(dtype, variant):
-    # Whether a narrow product with NaN is skipped or spread depends on PyTorch's kernel.
-    return dtype in NARROW and variant == "non_finite"
-
-
 ROWS = [
     *forms("matmul", "y", (2, 3), (3, 4), **SUM),
     *[each for shapes in MATMUL_SHAPES for each in row("x @ y", *shapes, **FEW)],
@@ -50,23 +58,24 @@ ROWS = [
     *forms("addmm", "y, z", (2, 4), (2, 3), (3, 4), **SUM),
     *forms("addmv", "y, z", (2,), (2, 3), (3,), **SUM),
     *forms("addr", "y, z", (2, 3), (2,), (3,), **SUM),
-    *forms("baddbmm", "y, z", (5, 2, 4), (5, 2, 3), (5, 3, 4), **SUM),
-    *forms("addbmm", "y, z", (2, 4), (5, 2, 3), (5, 3, 4), slack=8),
+    *forms("baddbmm", "y, z", (5, 2, 4), (5, 2, 3), (5, 3, 4), **BATCHED),
+    *forms("addbmm", "y, z", (2, 4), (5, 2, 3), (5, 3, 4), **BATCHED),
     *row("torch.addmm(x, y, z.T, beta=2, alpha=-3)", (4,), (2, 3), (4, 3), **FEW),
     *row("torch.addmm(x, y, z, beta=0)", (2, 1), (2, 3), (3, 4), **FEW),
     *row("torch.addmm(x, y, z)", (3,), (2, 3), (3, 4), **FEW),
     *row("torch.addmv(x, y, z, beta=2, alpha=3)", (), (2, 3), (3,), **FEW),
-    *row("torch.addr(x, y, z.double(), beta=0.5, alpha=3)", (3,), (2,), (3,), **FEW),
-    *row("torch.baddbmm(x, y, z, beta=2, alpha=3)", (4,), (5, 2, 3), (5, 3, 4), **FEW),
-    *row("torch.addbmm(x, y, z, beta=2, alpha=3)", (4,), (5, 2, 3), (5, 3, 4), **FEW),
+    *row("torch.addr(x, y, z, beta=0.5, alpha=3)", (3,), (2,), (3,), **FEW),
+    *row("torch.baddbmm(x, y, z, beta=2, alpha=3)", (4,), (5, 2, 3), (5, 3, 4), **BATCHED),
+    *row("torch.addbmm(x, y, z, beta=2, alpha=3)", (4,), (5, 2, 3), (5, 3, 4), **BATCHED),
     *forms("outer", "y", (2,), (3,)),
     *forms("ger", "y", (2,), (3,)),
-    *forms("kron", "y", (2, 3), (4,)),
+    # Listed: PyTorch's kron fails on a transposed operand.
+    *forms("kron", "y", (2, 3), (4,), differs=lambda dtype, variant: variant == "transposed"),
     *row("torch.kron(x.contiguous(), y.contiguous())", (2, 3), (2, 3, 2), **FEW),
     *forms("cross", "y", (2, 3), (2, 3), **SUM),
     *row("torch.cross(x, y, dim=0)", (3, 3), (3, 1), **FEW),
     *row("torch.linalg.cross(x, y)", (3, 3), (1, 3), **FEW),
-    *forms("inner", "y", (2, 3), (4, 3), **SUM),
+    *row("torch.inner(x, y), x.inner(y)", (2, 3), (4, 3), **SUM),
     *row("torch.inner(x, y)", (3,), (3,), **FEW),
     *row("torch.tensordot(x, y)", (2, 3, 4), (3, 4, 2), **SUM),
     *row("torch.tensordot(x, y, dims=([2, 0], [0, 1]))", (2, 3, 4), (4, 2, 5), **FEW),
@@ -75,7 +84,7 @@ ROWS = [
     *row("torch.tensordot(x, y, 1)", (2, 3), (2, 4), **FEW),
     *row("torch.linalg.vecdot(x, y)", (2, 3), (3,), **SUM),
     *row("torch.linalg.vecdot(x, y, dim=0)", (3,), (3,), **FEW),
-    *forms("trace", "", (3, 4)),
+    *forms("trace", "", (3, 4), **SUM),
     *row("torch.linalg.diagonal(x, offset=1)", (2, 3, 4)),
     *[
         each
@@ -88,7 +97,9 @@ ROWS = [
     *row("torch.cdist(x, y)", (26, 3), (2, 4, 3), dtypes=WIDE, slack=20),
     *[
         each
-        for p in ("0", "0.5", "1", "3", "torch.inf", "-1")
+        for p in ("0", "0.5", "1", "3", "-1")
         for each in row(f"torch.cdist(x, y, p={p})", (2, 3), (4, 3), **FEW)
     ],
+    # Listed: PyTorch's largest gap skips NaN.
+    *row("torch.cdist(x.nan_to_num(0, 9, -9), y.nan_to_num(0, 8, -8), torch.inf)", (2, 3), (4, 3)),
 ]

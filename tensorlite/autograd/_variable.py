@@ -1,0 +1,24 @@
+"""`Variable`, from the days when only a wrapped tensor could have a gradient."""
+
+from .._core.naming import PrintsAsTorch
+from .._tensor import Tensor
+
+
+class _AnyTensor(PrintsAsTorch):
+    def __instancecheck__(cls, instance: object) -> bool:
+        return isinstance(instance, Tensor)
+
+
+class Variable(metaclass=_AnyTensor):
+    """Calling this gives `data.detach()` as a new leaf. Every tensor counts as an instance.
+
+    >>> torch.autograd.Variable(torch.ones(2), requires_grad=True)
+    tensor([1., 1.], requires_grad=True)
+    """
+
+    _torch_name = "torch.autograd.variable.Variable"
+
+    def __new__(cls, data: Tensor, requires_grad: bool = False) -> Tensor:  # type: ignore[misc]
+        if not isinstance(data, Tensor):
+            raise TypeError(f"Variable data has to be a tensor, but got {type(data).__name__}")
+        return data.detach().requires_grad_(requires_grad)
