@@ -5,13 +5,35 @@ True
 """
 
 from ._core import naming as _naming
+from ._ops.products.results import (
+    linalg_eigh,
+    linalg_lstsq,
+    linalg_qr,
+    linalg_slogdet,
+    linalg_svd,
+    qr,
+    slogdet,
+    svd,
+)  # fmt: skip
 from ._ops.reductions.results import (
-    aminmax, cummax, cummin, histogram, kthvalue, max, median, min, mode, nanmedian, sort, topk,
+    aminmax,
+    cummax,
+    cummin,
+    histogram,
+    kthvalue,
+    max,
+    median,
+    min,
+    mode,
+    nanmedian,
+    sort,
+    topk,
 )  # fmt: skip
 
 __all__ = [
-    "aminmax", "cummax", "cummin", "histogram", "kthvalue", "max", "median", "min", "mode",
-    "nanmedian", "sort", "topk",
+    "aminmax", "cummax", "cummin", "histogram", "kthvalue", "linalg_eigh", "linalg_lstsq",
+    "linalg_qr", "linalg_slogdet", "linalg_svd", "max", "median", "min", "mode", "nanmedian", "qr",
+    "slogdet", "sort", "svd", "topk",
 ]  # fmt: skip
 
 

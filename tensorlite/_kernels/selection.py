@@ -2,10 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 
 from .blocks import UFUNC_BLOCK_SIZE, split
+from .lines import map_lines
 from .threads import for_each
+from .ties import SHORT_SORT, Line
+
+# Ties take PyTorch's order in arrays up to this size. That runs in Python, at about 1 µs a step.
+TIE_LIMIT = 4096
+# PyTorch's `topk` uses a heap if a line is at least this many times as long as `k`.
+_HEAP_RATIO = 64
+# Lines longer than this are partitioned before their best elements are sorted.
+_WORTH_PARTITIONING = 64
 
 
 def position_of_max(array: np.ndarray, dim: int) -> np.ndarray:
@@ -38,22 +50,147 @@ def flat_position(array: np.ndarray, largest: bool) -> np.ndarray | np.integer:
     return result
 
 
-def stable_order(array: np.ndarray, dim: int, descending: bool = False) -> np.ndarray:
-    """The positions that sort each line. Equal elements keep their order."""
+def take_along(array: np.ndarray, positions: np.ndarray, dim: int) -> np.ndarray:
+    """The elements at `positions` of each line."""
+    result: np.ndarray
+    if array.ndim == 1:
+        result = array[positions]
+    else:
+        result = np.take_along_axis(array, positions, dim)
+    return result
+
+
+def _part(array: np.ndarray, dim: int, cut: slice) -> np.ndarray:
+    return array[(slice(None),) * dim + (cut,)]
+
+
+def _stable_order(array: np.ndarray, dim: int, descending: bool) -> np.ndarray:
     if not descending:
         return np.argsort(array, dim, kind="stable")
     # Negating would misplace NaN and wrap integers. Read backwards, sort, and read backwards again.
-    backwards = (slice(None),) * dim + (slice(None, None, -1),)
-    return array.shape[dim] - 1 - np.argsort(array[backwards], dim, kind="stable")[backwards]
+    backwards = slice(None, None, -1)
+    order = np.argsort(_part(array, dim, backwards), dim, kind="stable")
+    return array.shape[dim] - 1 - _part(order, dim, backwards)
+
+
+def sorting_positions(array: np.ndarray, dim: int, descending: bool, stable: bool) -> np.ndarray:
+    """The positions that sort each line. With `stable`, equal elements keep their order."""
+    positions = map_lines(partial(_stable_order, descending=descending), array, dim)
+    length = array.shape[dim]
+    if not stable and length > SHORT_SORT and _can_replay(array):
+        tied = _has_ties(array, positions, dim)
+        _replay(lambda line: line.sort(0, length), array, dim, descending, tied, positions)
+    return positions
 
 
 def top_positions(array: np.ndarray, dim: int, k: int, largest: bool, ordered: bool) -> np.ndarray:
     """The positions of the `k` largest or smallest elements of each line."""
-    return stable_order(array, dim, largest)[(slice(None),) * dim + (slice(k),)].copy()
+    length = array.shape[dim]
+    count = min(k + 1, length)  # the runner-up shows whether the last place is tied
+
+    def best(block: np.ndarray, dim: int) -> np.ndarray:
+        if length <= _WORTH_PARTITIONING:
+            return _part(_stable_order(block, dim, largest), dim, slice(count))
+        border, side = (
+            (length - count, slice(-count, None)) if largest else (count - 1, slice(count))
+        )
+        chosen = np.sort(_part(np.argpartition(block, border, dim), dim, side), dim)
+        return take_along(chosen, _stable_order(take_along(block, chosen, dim), dim, largest), dim)
+
+    def as_pytorch(line: Line) -> None:
+        if k * _HEAP_RATIO <= length:
+            line.sort_by_heap(0, k, length)
+        else:
+            line.select(k - 1)
+            line.sort(0, k - 1 if ordered else 0)
+
+    candidates = map_lines(best, array, dim)
+    positions = _part(candidates, dim, slice(k)).copy()
+    if k and _can_replay(array):
+        matters = _has_ties(array, candidates, dim) | (not ordered)
+        _replay(as_pytorch, array, dim, largest, matters, positions)
+    return positions
 
 
-def take_along(array: np.ndarray, positions: np.ndarray, dim: int) -> np.ndarray:
-    """The elements at `positions` of each line."""
-    if array.ndim == 1:
-        return array[positions]
-    return np.take_along_axis(array, positions, dim)
+def kth_position(array: np.ndarray, dim: int, k: int) -> np.ndarray:
+    """The position of the element that sorting would put at `k`, in each line."""
+    positions = map_lines(lambda block, dim: _position_of_rank(block, dim, k), array, dim)
+    if _can_replay(array):
+        tied = _same(array, take_along(array, positions, dim)).sum(dim) > 1
+        _replay(lambda line: line.quickselect(k), array, dim, False, tied, positions, k)
+    return positions
+
+
+def position_of_median(array: np.ndarray, dim: int, skip_nan: bool) -> np.ndarray:
+    """The line kernel for where the lower median is, or, unless they are skipped, the first NaN."""
+    numbers = (array == array).sum(dim, keepdims=True)
+    middle = np.maximum(numbers - 1, 0) // 2
+    rank = middle if skip_nan else np.where(numbers < array.shape[dim], numbers, middle)
+    return _position_of_rank(array, dim, rank)
+
+
+def _position_of_rank(array: np.ndarray, dim: int, rank: int | np.ndarray) -> np.ndarray:
+    """Where the element that a stable sort puts at `rank` is. Sorting values alone is faster."""
+    ordered = np.sort(array, dim)
+    if isinstance(rank, int):
+        value = _part(ordered, dim, slice(rank, rank + 1))
+    else:
+        value = take_along(ordered, rank, dim)
+    earlier_equals = rank - position_of_max(_same(ordered, value), dim)
+    return position_of_max(_same(array, value).cumsum(dim) > earlier_equals, dim)
+
+
+def mode_position(array: np.ndarray, dim: int) -> np.ndarray:
+    """Where the most frequent value of each line is. Of several, the smallest wins."""
+    order = sorting_positions(array, dim, False, False)
+    ordered = take_along(array, order, dim)
+    places = _places_along(array, dim)
+    run_starts = np.maximum.accumulate(places * (ordered != np.roll(ordered, 1, dim)), dim)
+    return take_along(order, position_of_max(places - run_starts, dim), dim)
+
+
+def running_extreme_positions(array: np.ndarray, dim: int, extreme: np.ufunc) -> np.ndarray:
+    """For each element, the latest position so far that holds the extreme so far."""
+    takes_over = _same(array, extreme.accumulate(array, dim))
+    return np.maximum.accumulate(_places_along(array, dim) * takes_over, dim)
+
+
+def _places_along(array: np.ndarray, dim: int) -> np.ndarray:
+    """0, 1, 2... along `dim`, shaped to broadcast against `array`."""
+    return np.arange(array.shape[dim]).reshape(array.shape[dim], *[1] * (array.ndim - dim - 1))
+
+
+def _same(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """Equal for sorting: two NaNs are."""
+    result: np.ndarray = (a == b) | ((a != a) & (b != b))
+    return result
+
+
+def _can_replay(array: np.ndarray) -> bool:
+    return 0 < array.size <= TIE_LIMIT and type(array) is np.ndarray
+
+
+def _has_ties(array: np.ndarray, order: np.ndarray, dim: int) -> np.ndarray:
+    ordered = take_along(array, order, dim)
+    pairs = _same(_part(ordered, dim, slice(1, None)), _part(ordered, dim, slice(-1)))
+    return np.asarray(pairs.any(dim))
+
+
+def _replay(
+    steps: Callable[[Line], None],
+    array: np.ndarray,
+    dim: int,
+    descending: bool,
+    chosen: np.ndarray,
+    positions: np.ndarray,
+    start: int = 0,
+) -> None:
+    """Overwrite the `chosen` lines of `positions` with what `steps` leaves from `start` on."""
+    if not chosen.any():
+        return
+    for place in np.argwhere(chosen).tolist():
+        key = (*place[:dim], slice(None), *place[dim:])
+        ranks = np.searchsorted(np.sort(array[key]), array[key])
+        line = Line((-ranks if descending else ranks).tolist())
+        steps(line)
+        positions[key] = line.order[start : start + positions.shape[dim]]

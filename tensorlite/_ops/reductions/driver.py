@@ -9,8 +9,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..._autograd.graph import record, tracking
 from ..._core import dtypes
 from ..._core.base import TensorBase
+from ..._core.devices import CPU, move
 from ..._core.dtypes import DType, as_dtype
 from ..._core.shape import Dims, Shape, wrap_dim, wrap_dims
 from ..._kernels.blocks import Kernel
@@ -99,6 +101,13 @@ def lines_of(input: Tensor, dim: int) -> tuple[np.ndarray, int]:
     return values if values.ndim else values.reshape(1), dim
 
 
+def wrap_existing_dim(input: Tensor, dim: int) -> int:
+    """`dim` counted from the front, for an op that makes no allowance for 0-d tensors."""
+    if not input._shape:
+        raise IndexError(f"Dimension specified as {dim} but tensor has no dimensions")
+    return wrap_dim(dim, len(input._shape))
+
+
 def check_flag(name: str, value: object) -> None:
     """Refuse a number in a flag's place: `x.sum(0, 1)` is a mistake for `x.sum((0, 1))`."""
     if not isinstance(value, (bool, np.bool_)):
@@ -149,3 +158,24 @@ def renamed(result: Tensor, node: str) -> Tensor:
     if result._node is not None:
         result._node.name = node
     return result
+
+
+def record_no_derivative(result: Tensor, node: str, op: str, *sources: object) -> Tensor:
+    """Keep `result` in the graph, so that a `backward` through it fails and is not just wrong."""
+
+    def refuse(grad: Tensor) -> Tensor:
+        raise NotImplementedError(f"the derivative for '{op}' is not implemented.")
+
+    if tracking(*sources):
+        record(result, node, *[(source, refuse) for source in sources])
+    return result
+
+
+def on_host(input: Tensor) -> np.ndarray:
+    """The numbers of `input` in main memory, for work that CuPy cannot do."""
+    return move(input._values, CPU)
+
+
+def from_host(like: Tensor, values: np.ndarray, dtype: DType = dtypes.int64) -> Tensor:
+    """Fresh `values` as a tensor on the device of `like`."""
+    return like._from_values(move(np.asarray(values), like._device), dtype)

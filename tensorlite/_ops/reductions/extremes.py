@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple, overload
 
 from ..._autograd.graph import record, record_jointly, tracking
@@ -156,7 +157,7 @@ def _any_form(
             raise TypeError(f"{end.name}() with a dim takes no other tensor, and two for 'out'")
         over = over_one_dim(input, dim, keepdim)
         over.need_elements(end.name)
-        pair = pick_one(input, over, end.locate, f"{end.name.title()}Backward0")
+        pair = pick_one(input, over, partial(map_lines, end.locate), f"{end.name.title()}Backward0")
         return end.named(deliver_all(pair, out))
     if keepdim or not (out is None or isinstance(out, TensorBase)):
         raise TypeError(f"{end.name}() without a dim takes no 'keepdim', and one tensor for 'out'")

@@ -1,10 +1,28 @@
 """This family's Tensor methods."""
 
-from . import exponentials, extremes, norms, scans, sorting, spread, sums, truth
+from . import (
+    calculus,
+    distinct,
+    exponentials,
+    extremes,
+    histograms,
+    norms,
+    ranks,
+    scans,
+    sorting,
+    spread,
+    sums,
+    truth,
+)
 
 
 class ReductionMethods:
     __slots__ = ()
+
+    diff = calculus.diff
+
+    unique = distinct.unique
+    unique_consecutive = distinct.unique_consecutive
 
     log_softmax = exponentials.log_softmax
     logsumexp = exponentials.logsumexp
@@ -18,10 +36,21 @@ class ReductionMethods:
     max = extremes.max
     min = extremes.min
 
+    bincount = histograms.bincount
+    histc = histograms.histc
+    histogram = histograms.histogram
+
     dist = norms.dist
     norm = norms.norm
     renorm = norms.renorm
     renorm_ = norms.renorm_
+
+    kthvalue = ranks.kthvalue
+    median = ranks.median
+    mode = ranks.mode
+    nanmedian = ranks.nanmedian
+    nanquantile = ranks.nanquantile
+    quantile = ranks.quantile
 
     cummax = scans.cummax
     cummin = scans.cummin
@@ -36,6 +65,8 @@ class ReductionMethods:
     sort = sorting.sort
     topk = sorting.topk
 
+    corrcoef = spread.corrcoef
+    cov = spread.cov
     std = spread.std
     var = spread.var
 

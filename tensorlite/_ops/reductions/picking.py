@@ -9,7 +9,7 @@ import numpy as np
 from ..._autograd.graph import record, tracking
 from ..._core import dtypes
 from ..._core.layout import Layout, row_major
-from ..._kernels.lines import LineKernel, map_lines
+from ..._kernels.lines import LineKernel
 from ..._kernels.selection import take_along
 from .driver import Reduction, lines_of
 
@@ -44,7 +44,7 @@ def pick_one(
 ) -> tuple[Tensor, Tensor]:
     """`pick` for a reduction along one dim, with a kernel that finds a position in each line."""
     lines, dim = lines_of(input, over.dims[0] if over.dims else 0)
-    return pick(input, dim, map_lines(locate, lines, dim), node, row_major(over.result_shape))
+    return pick(input, dim, locate(lines, dim), node, row_major(over.result_shape))
 
 
 def share_among_ties(grad: Tensor, input: Tensor, result: Tensor, over: Reduction) -> Tensor:

@@ -14,6 +14,7 @@ from ..._core.dtypes import DType, as_dtype
 from ..._core.layout import row_major
 from ..._core.shape import wrap_dim
 from ..._kernels.lines import map_lines
+from ..._kernels.selection import running_extreme_positions
 from ..guard import light_op, op
 from ..writes import deliver, update
 from . import results
@@ -34,7 +35,10 @@ def _scan(ufunc: np.ufunc, input: Tensor, dim: int, dtype: DType) -> Tensor:
     def kernel(block: np.ndarray, dim: int) -> np.ndarray:
         return ufunc.accumulate(block, dim, wide).astype(dtype._computed, copy=False)
 
-    return input._from_values(map_lines(kernel, lines, dim).reshape(input._shape), dtype)
+    if ufunc is np.logaddexp:  # CuPy accumulates sums and products only
+        lines = move(lines, CPU)
+    values = move(map_lines(kernel, lines, dim), input._device)
+    return input._from_values(values.reshape(input._shape), dtype)
 
 
 def _from_the_end(scan: Callable[[Tensor, int], Tensor], input: Tensor, dim: int) -> Tensor:
@@ -115,13 +119,12 @@ def cumprod_(input: Tensor, dim: int, *, dtype: DType | None = None) -> Tensor:
 def logcumsumexp(input: Tensor, dim: int, *, out: Tensor | None = None) -> Tensor:
     """`log(cumsum(exp(input)))` along `dim`, without overflow."""
     dim = wrap_dim(dim, len(input._shape))
-    if not input._dtype.is_floating_point and input._shape and input._layout.numel:
+    if input._dtype.is_floating_point:
+        result = _scan(np.logaddexp, input, dim, input._dtype)
+    elif input._shape and input._layout.numel:
         raise errors.unsupported_dtype("logcumsumexp_out_cpu", input._dtype)
-    on_host = input if input._device is CPU else input._copy(row_major(input._shape), None, CPU)
-    result = _scan(np.logaddexp, on_host, dim, input._dtype) if input._shape else None
-    result = input._new(
-        input._array.copy() if result is None else move(result._array, input._device), input._dtype
-    )
+    else:
+        result = input.clone()
     if tracking(input):
         record(result, "LogcumsumexpBackward0", (input, _logcumsumexp_gradient, input, result, dim))
     return deliver_exactly(result, out)
@@ -142,11 +145,7 @@ def _logcumsumexp_gradient(grad: Tensor, input: Tensor, result: Tensor, dim: int
 
 def _running_extreme(ufunc: np.ufunc, node: str, input: Tensor, dim: int) -> Sequence[Tensor]:
     lines, dim = lines_of(input, dim)
-    lines = move(lines, CPU)
-    # An element that equals the extreme so far takes over as its index. So does every NaN.
-    takes_over = (lines == ufunc.accumulate(lines, dim)) | (lines != lines)
-    own = np.arange(lines.shape[dim]).reshape(-1, *[1] * (lines.ndim - dim - 1))
-    positions = np.maximum.accumulate(own * takes_over, dim)
+    positions = running_extreme_positions(move(lines, CPU), dim, ufunc)
     return pick(input, dim, move(positions, input._device), node, row_major(input._shape))
 
 

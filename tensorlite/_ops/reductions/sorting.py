@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import partial
 from operator import index
 from typing import TYPE_CHECKING
 
@@ -12,8 +11,7 @@ import numpy as np
 from ..._core import dtypes
 from ..._core.layout import row_major
 from ..._core.ordering import dense_like
-from ..._kernels.lines import map_lines
-from ..._kernels.selection import stable_order, top_positions
+from ..._kernels.selection import sorting_positions, top_positions
 from ..guard import light_op
 from . import results
 from .driver import check_flag, deliver_all, deliver_exactly, lines_of
@@ -29,7 +27,7 @@ def _order(input: Tensor, dim: int, descending: bool, stable: bool) -> tuple[np.
     check_flag("descending", descending)
     check_flag("stable", stable)
     lines, dim = lines_of(input, dim)
-    return map_lines(partial(stable_order, descending=descending), lines, dim), dim
+    return sorting_positions(lines, dim, descending, stable), dim
 
 
 @light_op
@@ -38,10 +36,10 @@ def sort(
     dim: int = -1,
     descending: bool = False,
     *,
-    stable: bool | None = False,
+    stable: bool | None = None,
     out: Sequence[Tensor] | None = None,
 ) -> results.sort:
-    """The values in order along `dim`, and where each came from. Ties always keep their order.
+    """The values in order along `dim`, and where each came from. `stable` keeps ties in order.
 
     >>> torch.tensor([3, 1, 2]).sort()
     torch.return_types.sort(
@@ -49,7 +47,7 @@ def sort(
     indices=tensor([1, 2, 0]))
     """
     positions, dim = _order(input, dim, descending, stable or False)
-    node = "SortBackward1" if stable else "SortBackward0"
+    node = "SortBackward0" if stable is None else "SortBackward1"
     pair = pick(input, dim, positions, node, dense_like(input._layout))
     return results.sort(deliver_all(pair, out))
 
@@ -100,7 +98,6 @@ def topk(
         raise RuntimeError("selected index k out of range")
     if input._dtype is dtypes.bool_:
         raise RuntimeError("topk does not support bool dtypes on CPU")
-    kernel = partial(top_positions, k=k if input._shape else 1, largest=largest, ordered=sorted)
-    positions = map_lines(kernel, lines, dim)
+    positions = top_positions(lines, dim, k if input._shape else 1, largest, sorted)
     layout = row_major(positions.shape if input._shape else ())
     return results.topk(deliver_all(pick(input, dim, positions, "TopkBackward0", layout), out))

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Sequence
+from operator import index
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..._autograd.graph import record, record_jointly, tracking
+from ..._core import dtypes
 from ..._core.casting import Number, as_number, decode
 from ..._core.shape import Dims
 from ..._kernels.folds import fold
@@ -20,7 +22,7 @@ from .driver import check_flag, over_dims
 if TYPE_CHECKING:
     from ..._tensor import Tensor
 
-__all__ = ["std", "std_mean", "var", "var_mean"]
+__all__ = ["corrcoef", "cov", "std", "std_mean", "var", "var_mean"]
 
 
 def _warn_of_no_freedom(name: str, stacklevel: int) -> None:
@@ -166,3 +168,69 @@ def std_mean(
     """`std` and `mean` together."""
     spread = _Spread("std_mean", input, dim, unbiased, keepdim, correction)
     return spread.with_mean(input, "StdMeanBackward0")
+
+
+def _checked_weights(name: str, weights: Tensor, count: int) -> Tensor:
+    if len(weights._shape) > 1 or weights._layout.numel != count:
+        raise RuntimeError(
+            f"cov(): expected {name} to have one element for each of the {count} observations, "
+            f"but got shape {list(weights._shape)}"
+        )
+    kind = dtypes.Kind.INTEGER if name == "fweights" else dtypes.Kind.FLOAT
+    if weights._dtype._kind is not kind:
+        wanted = "integral" if name == "fweights" else "floating point"
+        raise RuntimeError(
+            f"cov(): expected {name} to have {wanted} dtype but got {weights._dtype._label}"
+        )
+    if (weights < 0).any():
+        raise RuntimeError(f"cov(): {name} cannot be negative")
+    return weights
+
+
+@op
+def cov(
+    input: Tensor,
+    *,
+    correction: int = 1,
+    fweights: Tensor | None = None,
+    aweights: Tensor | None = None,
+) -> Tensor:
+    """The covariance of each pair of rows. A row is a variable, and a column an observation.
+
+    `fweights` says how often each observation was made, and `aweights` how much it matters.
+
+    >>> torch.tensor([[0, 1, 2], [2, 1, 0]]).cov()
+    tensor([[ 1., -1.],
+            [-1.,  1.]])
+    """
+    if len(input._shape) > 2:
+        raise RuntimeError(
+            f"cov(): expected input to have two or fewer dimensions but got {len(input._shape)}"
+        )
+    if input._dtype is dtypes.bool_:
+        raise RuntimeError("cov(): bool dtype is not supported for input")
+    rows = input if len(input._shape) == 2 else input.reshape(1, input._layout.numel)
+    count, correction = rows._shape[1], index(correction)
+    weights = rows.new_ones(count, dtype=dtypes.int64)
+    for name, given in (("fweights", fweights), ("aweights", aweights)):
+        if given is not None:
+            weights = weights * _checked_weights(name, given, count)
+    weight = weights.sum()
+    if count and not weight:
+        raise RuntimeError("cov(): weights sum to zero, can't be normalized")
+    lost = 1 if aweights is None else (weights * aweights).sum() / weight
+    freedom = (weight - correction * lost).clamp(min=0)
+    if not freedom:
+        _warn_of_no_freedom("cov", stacklevel=4)
+    centred = rows - (rows * weights).sum(1, True) / weight
+    return (centred.mm((centred * weights).t()) / freedom).squeeze()
+
+
+@op
+def corrcoef(input: Tensor) -> Tensor:
+    """The correlation of each pair of rows: `cov` scaled to lie between -1 and 1."""
+    covariance = cov(input)
+    if not covariance._shape:
+        return covariance / covariance
+    deviation = covariance.diagonal().sqrt()
+    return (covariance / deviation.unsqueeze(1) / deviation).clamp(-1, 1)
