@@ -1,0 +1,17 @@
+"""Optimisers: the rules that move parameters against their gradients."""
+
+from .._core.naming import lacks as _lacks
+from . import lr_scheduler
+from ._adam import Adam, Adamax, AdamW, NAdam
+from ._adaptive import Adadelta, Adagrad, RMSprop
+from ._sgd import SGD
+from .optimizer import Optimizer
+
+__all__ = [
+    "SGD", "Adadelta", "Adagrad", "Adam", "AdamW", "Adamax", "NAdam", "Optimizer", "RMSprop",
+    "lr_scheduler",
+]  # fmt: skip
+
+
+def __getattr__(name: str) -> object:
+    raise _lacks("module 'tensorlite.optim'", name)

@@ -1,0 +1,151 @@
+"""The base of the schedulers, and the one that runs others in turn."""
+
+from __future__ import annotations
+
+import bisect
+import copy
+import warnings
+from collections.abc import Sequence
+from typing import Any
+
+from .._tensor import Tensor
+from .optimizer import Optimizer
+
+
+class LRScheduler:
+    """Sets the learning rates on each `step`. A subclass writes `get_lr`.
+
+    `last_epoch` counts the steps, and `base_lrs` are the rates that the groups began with.
+    """
+
+    # The attributes are those of PyTorch's state dicts, which are therefore interchangeable.
+    _is_initial = False
+
+    def __init__(self, optimizer: Optimizer, last_epoch: int = -1) -> None:
+        self._attach(optimizer)
+        for number, group in enumerate(optimizer.param_groups):
+            if last_epoch == -1:
+                group.setdefault("initial_lr", copy.copy(group["lr"]))
+            elif "initial_lr" not in group:
+                raise KeyError(
+                    f"param 'initial_lr' is not specified in param_groups[{number}] when "
+                    "resuming scheduler with last_epoch >= 0: load the optimizer's state first"
+                )
+        self.base_lrs: list[float] = [group["initial_lr"] for group in optimizer.param_groups]
+        self.last_epoch = last_epoch
+        self._start()
+
+    def _attach(self, optimizer: Optimizer) -> None:
+        if not isinstance(optimizer, Optimizer):
+            raise TypeError(f"{type(optimizer).__name__} is not an Optimizer")
+        self.optimizer = optimizer
+
+    def _start(self) -> None:
+        self._step_count = 0
+        self._is_initial = True
+        self.step()
+        self._is_initial = False
+
+    def get_lr(self) -> list[float]:
+        """The rate of each group for `last_epoch`. Only `step` should call this."""
+        raise NotImplementedError(f"{type(self).__name__} must define get_lr()")
+
+    def _rates_from_scratch(self) -> list[float]:
+        """`get_lr` after a jump, when the rates of the epoch before are not at hand."""
+        return self.get_lr()
+
+    def get_last_lr(self) -> list[float]:
+        """The rate of each group, as the last `step` left it."""
+        return self._last_lr
+
+    def step(self, epoch: int | None = None) -> None:
+        """Move on by one epoch, or jump to `epoch`. Call it after the optimiser's `step`."""
+        if self._step_count == 1 and not getattr(self.optimizer, "_has_stepped", True):
+            warnings.warn(
+                "Detected call of `lr_scheduler.step()` before `optimizer.step()`, which skips "
+                "the first learning rate of the schedule.",
+                stacklevel=2,
+            )
+        self._step_count += 1
+        self._move_to(epoch)
+
+    def _move_to(self, epoch: int | None) -> None:
+        self.last_epoch = self.last_epoch + 1 if epoch is None else epoch
+        self._set_rates(self.get_lr() if epoch is None else self._rates_from_scratch())
+
+    def _rates(self) -> list[float]:
+        return [group["lr"] for group in self.optimizer.param_groups]
+
+    def _set_rates(self, rates: Sequence[float]) -> None:
+        groups = self.optimizer.param_groups
+        if len(rates) != len(groups):
+            raise ValueError(
+                f"{type(self).__name__} has {len(rates)} learning rates, but the optimizer has "
+                f"{len(groups)} parameter groups"
+            )
+        for group, rate in zip(groups, rates, strict=True):
+            if isinstance(group["lr"], Tensor):
+                group["lr"].fill_(float(rate))
+            else:
+                group["lr"] = rate
+        self._last_lr = [rate.clone() if isinstance(rate, Tensor) else rate for rate in self._rates()]
+
+    def state_dict(self) -> dict[str, Any]:
+        """All the attributes but the optimiser, whose own state holds the current rates."""
+        return {name: value for name, value in vars(self).items() if name != "optimizer"}
+
+    def load_state_dict(self, state_dict: dict[str, Any]) -> None:
+        """Carry on from a `state_dict`."""
+        vars(self).update(state_dict)
+
+
+class SequentialLR(LRScheduler):
+    """Follow one scheduler after another, changing over at each of `milestones`."""
+
+    def __init__(
+        self,
+        optimizer: Optimizer,
+        schedulers: Sequence[LRScheduler],
+        milestones: Sequence[int],
+        last_epoch: int = -1,
+    ) -> None:
+        self._attach(optimizer)
+        if len(schedulers) != len(milestones) + 1:
+            raise ValueError(
+                "SequentialLR needs one more scheduler than milestones, but got "
+                f"{len(schedulers)} schedulers and {len(milestones)} milestones"
+            )
+        for scheduler in schedulers:
+            if scheduler.optimizer is not optimizer or not hasattr(scheduler, "base_lrs"):
+                raise ValueError(
+                    "SequentialLR needs schedulers that go by the epoch and belong to its "
+                    f"optimizer, and this {type(scheduler).__name__} is not one"
+                )
+        self._schedulers, self._milestones = schedulers, milestones
+        self.last_epoch = last_epoch + 1
+        # Each scheduler took its first step when it was made. Only the first one's should count.
+        self._set_rates([group["initial_lr"] for group in optimizer.param_groups])
+        for scheduler in schedulers:
+            scheduler.last_epoch -= 1
+        schedulers[0]._start()
+        self._last_lr = schedulers[0].get_last_lr()
+
+    def step(self) -> None:  # type: ignore[override]  # it cannot jump
+        """Move on by one epoch."""
+        self.last_epoch += 1
+        scheduler = self._schedulers[bisect.bisect(self._milestones, self.last_epoch)]
+        if self.last_epoch in self._milestones:
+            scheduler._move_to(0)
+        else:
+            scheduler.step()
+        self._last_lr = scheduler.get_last_lr()
+
+    def state_dict(self) -> dict[str, Any]:
+        """The state, with that of each scheduler."""
+        return super().state_dict() | {"_schedulers": [s.state_dict() for s in self._schedulers]}
+
+    def load_state_dict(self, state_dict: dict[str, Any]) -> None:
+        """Carry on from a `state_dict`."""
+        for scheduler, state in zip(self._schedulers, state_dict["_schedulers"], strict=True):
+            scheduler.load_state_dict(state)
+        super().load_state_dict(state_dict | {"_schedulers": self._schedulers})

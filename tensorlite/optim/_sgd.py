@@ -1,0 +1,64 @@
+"""Stochastic gradient descent."""
+
+from __future__ import annotations
+
+from .._tensor import Tensor
+from ._stepping import Array, BuiltInOptimizer, add_product, apply, buffers, slope
+from .optimizer import Group, ParamsT
+
+
+class SGD(BuiltInOptimizer):
+    """Step against the gradient or, with `momentum`, against a decaying sum of gradients.
+
+    >>> w = torch.tensor([1.0], requires_grad=True)
+    >>> (w * w).sum().backward()
+    >>> torch.optim.SGD([w], lr=0.1).step()
+    >>> w
+    tensor([0.8000], requires_grad=True)
+    """
+
+    _torch_name = "torch.optim.sgd.SGD"
+
+    def __init__(
+        self,
+        params: ParamsT,
+        lr: float | Tensor = 1e-3,
+        momentum: float = 0,
+        dampening: float = 0,
+        weight_decay: float = 0,
+        nesterov: bool = False,
+        *,
+        maximize: bool = False,
+        foreach: bool | None = None,
+        differentiable: bool = False,
+        fused: bool | None = None,
+    ) -> None:
+        if nesterov and (momentum <= 0 or dampening != 0):
+            raise ValueError("Nesterov momentum requires a momentum and zero dampening")
+        super().__init__(
+            params, lr=lr, momentum=momentum, dampening=dampening, weight_decay=weight_decay,
+            nesterov=nesterov, maximize=maximize, foreach=foreach, differentiable=differentiable,
+            fused=fused,
+        )  # fmt: skip
+
+    def _update(self, group: Group, param: Tensor, grad: Tensor) -> None:
+        lr, momentum = float(group["lr"]), float(group["momentum"])
+        is_first = momentum and self.state[param].get("momentum_buffer") is None
+
+        def rule(param: Array, grad: Array, velocity: Array | None = None) -> None:
+            grad = slope(group, param, grad)
+            if velocity is not None:
+                velocity *= momentum
+                if is_first or not group["dampening"]:
+                    velocity += grad
+                else:
+                    add_product(velocity, grad, 1 - float(group["dampening"]))
+                if group["nesterov"]:
+                    grad = grad.copy()
+                    add_product(grad, velocity, momentum)
+                else:
+                    grad = velocity
+            add_product(param, grad, -lr)
+
+        kept = buffers(self.state[param], param, "momentum_buffer") if momentum else []
+        apply(rule, param, grad, kept)

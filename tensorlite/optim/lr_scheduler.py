@@ -1,0 +1,27 @@
+"""Schedulers: they change an optimiser's learning rates as training goes on."""
+
+from .._core.naming import lacks as _lacks
+from ._plateau import ReduceLROnPlateau
+from ._scheduler import LRScheduler, SequentialLR
+from ._schedules import (
+    ConstantLR,
+    CosineAnnealingLR,
+    CosineAnnealingWarmRestarts,
+    ExponentialLR,
+    LambdaLR,
+    LinearLR,
+    MultiStepLR,
+    StepLR,
+)
+
+__all__ = [
+    "ConstantLR", "CosineAnnealingLR", "CosineAnnealingWarmRestarts", "ExponentialLR",
+    "LRScheduler", "LambdaLR", "LinearLR", "MultiStepLR", "ReduceLROnPlateau", "SequentialLR",
+    "StepLR",
+]  # fmt: skip
+
+_LRScheduler = LRScheduler  # the name that older courses subclass
+
+
+def __getattr__(name: str) -> object:
+    raise _lacks("module 'tensorlite.optim.lr_scheduler'", name)

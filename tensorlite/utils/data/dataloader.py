@@ -1,0 +1,219 @@
+"""DataLoader: a sampler's indexes go in, and batches come out."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sized
+from itertools import islice
+from typing import Any, Generic, TypeVar, cast
+
+from ... import Generator, strided, tensor
+from ..._core.naming import PrintsAsTorch, lacks
+from ._collate import default_collate, default_convert
+from .dataset import Dataset, IterableDataset, Subset, TensorDataset
+from .sampler import (
+    BatchSampler,
+    RandomSampler,
+    SequentialSampler,
+    _count_batches,
+    _draw_seed,
+    _in_batches,
+)
+
+__all__ = ["DataLoader", "default_collate", "default_convert", "get_worker_info"]
+
+Sample = TypeVar("Sample", covariant=True)
+
+# The samplers are built from these, so changing one later would have no effect.
+_FIXED = ("batch_sampler", "batch_size", "dataset", "drop_last", "persistent_workers", "sampler")
+
+
+class DataLoader(Generic[Sample], metaclass=PrintsAsTorch):
+    """An iterable of batches. All the work is done in this process, whatever `num_workers` is.
+
+    >>> list(torch.utils.data.DataLoader(range(5), batch_size=2))
+    [tensor([0, 1]), tensor([2, 3]), tensor([4])]
+    """
+
+    _torch_name = "torch.utils.data.dataloader.DataLoader"
+    _is_built = False
+    _has_started = False
+
+    def __init__(
+        self,
+        dataset: Dataset[Sample],
+        batch_size: int | None = 1,
+        shuffle: bool | None = None,
+        sampler: Iterable[int] | None = None,
+        batch_sampler: Iterable[list[int]] | None = None,
+        num_workers: int = 0,
+        collate_fn: Callable[[Any], object] | None = None,
+        pin_memory: bool = False,
+        drop_last: bool = False,
+        timeout: float = 0,
+        worker_init_fn: Callable[[int], None] | None = None,
+        multiprocessing_context: object = None,
+        generator: Generator | None = None,
+        *,
+        prefetch_factor: int | None = None,
+        persistent_workers: bool = False,
+        pin_memory_device: str = "",
+        in_order: bool = True,
+    ) -> None:
+        _check_workers(num_workers, prefetch_factor, persistent_workers)
+        if isinstance(dataset, IterableDataset) and (
+            shuffle or sampler is not None or batch_sampler is not None
+        ):
+            raise ValueError(
+                "DataLoader with IterableDataset: expected unspecified shuffle, sampler and "
+                "batch_sampler options"
+            )
+        if sampler is not None and shuffle:
+            raise ValueError("sampler option is mutually exclusive with shuffle")
+        if batch_sampler is not None:
+            if batch_size != 1 or shuffle or sampler is not None or drop_last:
+                raise ValueError(
+                    "batch_sampler option is mutually exclusive with batch_size, shuffle, "
+                    "sampler, and drop_last"
+                )
+            batch_size = None
+        elif batch_size is None and drop_last:
+            raise ValueError(
+                "batch_size=None option disables auto-batching and is mutually exclusive with "
+                "drop_last"
+            )
+
+        if sampler is None:
+            sized = cast("Sized", dataset)
+            sampler = (
+                RandomSampler(sized, generator=generator) if shuffle else SequentialSampler(sized)
+            )
+        if batch_size is not None:
+            batch_sampler = BatchSampler(sampler, batch_size, drop_last)
+        if collate_fn is None:
+            collate_fn = default_convert if batch_sampler is None else default_collate
+        if num_workers and prefetch_factor is None:
+            prefetch_factor = 2
+
+        self.dataset, self.batch_size, self.drop_last = dataset, batch_size, drop_last
+        self.sampler, self.batch_sampler, self.generator = sampler, batch_sampler, generator
+        self.collate_fn = collate_fn
+        self.num_workers, self.prefetch_factor = num_workers, prefetch_factor
+        self.persistent_workers = persistent_workers
+        # Without worker processes, these have nothing to act on.
+        self.pin_memory, self.pin_memory_device = pin_memory, pin_memory_device
+        self.timeout, self.worker_init_fn, self.in_order = timeout, worker_init_fn, in_order
+        self.multiprocessing_context = multiprocessing_context
+        self._is_built = True
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if self._is_built and name in _FIXED:
+            raise ValueError(
+                f"{name} attribute should not be set after {type(self).__name__} is initialized"
+            )
+        super().__setattr__(name, value)
+
+    @property
+    def _index_sampler(self) -> Iterable[Any]:
+        return self.sampler if self.batch_sampler is None else self.batch_sampler
+
+    def __len__(self) -> int:
+        if isinstance(self.dataset, IterableDataset):
+            samples = len(cast("Sized", self.dataset))
+            return _count_batches(samples, self.batch_size or 1, self.drop_last)
+        return len(cast("Sized", self._index_sampler))
+
+    def __iter__(self) -> Iterator[Any]:
+        if isinstance(self.dataset, IterableDataset):
+            self._seed_workers()
+            items: Iterable[object] = self.dataset
+            if self.batch_size is not None:
+                items = _in_batches(items, self.batch_size, self.drop_last)
+            return _Epoch(self, map(self.collate_fn, items))
+
+        # Samplers draw random numbers, so they are started and read just when PyTorch does it.
+        indexes = iter(self._index_sampler)
+        if self._seed_workers() and self.num_workers:
+            indexes = iter(self._index_sampler)
+        if self.num_workers:
+            indexes = _read_ahead(indexes, self.num_workers * (self.prefetch_factor or 2))
+        return _Epoch(self, map(self._fetch, indexes))
+
+    def _seed_workers(self) -> bool:
+        """Draw the seed that PyTorch draws whenever it starts workers, even none. True if so."""
+        if self.persistent_workers and self._has_started:
+            return False
+        _draw_seed(self.generator)
+        self._has_started = True
+        return True
+
+    def _fetch(self, index: Any) -> object:
+        if self.batch_sampler is None:
+            return self.collate_fn(self.dataset[index])
+        dataset, indexes = self.dataset, index
+        while type(dataset) is Subset:
+            dataset, indexes = dataset.dataset, [dataset.indices[i] for i in indexes]
+        if self.collate_fn is default_collate and _can_take_rows(dataset, indexes):
+            rows = tensor(indexes)
+            return [whole[rows] for whole in cast("TensorDataset", dataset).tensors]
+        if fetch_many := getattr(dataset, "__getitems__", None):
+            return self.collate_fn(fetch_many(indexes))
+        return self.collate_fn([dataset[i] for i in indexes])
+
+
+class _Epoch(Iterator[object]):
+    """One pass over a DataLoader."""
+
+    def __init__(self, loader: Sized, batches: Iterator[object]) -> None:
+        self._loader, self._batches = loader, batches
+
+    def __next__(self) -> object:
+        return next(self._batches)
+
+    def __len__(self) -> int:
+        return len(self._loader)
+
+
+def _check_workers(count: int, prefetch_factor: int | None, persistent: bool) -> None:
+    if count < 0:
+        raise ValueError(
+            "num_workers option should be non-negative; use num_workers=0 to disable "
+            "multiprocessing."
+        )
+    if prefetch_factor is not None and (count == 0 or prefetch_factor < 1):
+        raise ValueError("prefetch_factor option must be positive, and needs num_workers > 0")
+    if persistent and count == 0:
+        raise ValueError("persistent_workers option needs num_workers > 0")
+
+
+def _read_ahead(items: Iterator[object], count: int) -> Iterator[object]:
+    """The same items, each read `count` turns early. The first are read at once."""
+    waiting = deque(islice(items, count))
+
+    def hand_out() -> Iterator[object]:
+        while waiting:
+            waiting.extend(islice(items, 1))
+            yield waiting.popleft()
+
+    return hand_out()
+
+
+def _can_take_rows(dataset: object, indexes: object) -> bool:
+    """Whether indexing each tensor once gives just what stacking its rows one by one would."""
+    return (
+        type(dataset) is TensorDataset
+        and type(indexes) is list
+        and set(map(type, indexes)) == {int}
+        and all(
+            whole.layout is strided and whole.is_contiguous() and not whole.requires_grad
+            for whole in dataset.tensors
+        )
+    )
+
+
+def get_worker_info() -> None:
+    """None, which means the main process: there are no workers."""
+
+
+def __getattr__(name: str) -> object:
+    raise lacks("module 'tensorlite.utils.data.dataloader'", name)
