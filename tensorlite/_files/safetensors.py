@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from .._core.devices import CPU, move
-from .._core.dtypes import dtype_named
+from .._core.dtypes import dtype_named, float4_e2m1fn
 from .._core.layout import row_major
 from .._core.naming import require_extra
 from .._core.storage import Storage
@@ -17,6 +17,8 @@ from .atomic import PathLike, replacing
 _DTYPE_NAMES = {
     "BOOL": "bool", "U8": "uint8", "U32": "uint32", "I8": "int8", "I16": "int16", "I32": "int32",
     "I64": "int64", "F16": "float16", "BF16": "bfloat16", "F32": "float32", "F64": "float64",
+    "F8_E4M3": "float8_e4m3fn", "F8_E5M2": "float8_e5m2", "F8_E8M0": "float8_e8m0fnu",
+    "F4": "float4_e2m1fn",
 }  # fmt: skip
 
 
@@ -43,6 +45,8 @@ def _tensor(name: str, dtype: str, shape: list[int], data: bytearray) -> Tensor:
     stored = np.frombuffer(data, np.uint8)
     if dtype == "BOOL":
         stored = stored != 0
+    elif dtype == "F4":  # two to a byte, the first in the low half
+        stored = np.stack([stored & 0xF, stored >> 4], axis=-1).ravel()
     return Tensor._on(Storage(stored.view(ours._stored)), row_major(tuple(shape)), ours)
 
 
@@ -60,8 +64,8 @@ def write(
         arrays = {name: _packed(tensor) for name, tensor in tensors.items()}
         specs = {
             name: safetensors.TensorSpec(
-                dtype=tensors[name]._dtype._name,
-                shape=list(tensors[name]._shape),
+                dtype=tensors[name]._dtype._name + "_x2" * (tensors[name]._dtype is float4_e2m1fn),
+                shape=list(array.shape),
                 data_ptr=array.ctypes.data,
                 data_len=array.nbytes,
             )
@@ -84,6 +88,8 @@ def _check(tensors: Mapping[str, Tensor], metadata: dict[str, str] | None) -> No
             raise ValueError(f"{name!r} is {type(tensor).__name__}, not a tensor")
         if tensor._dtype._name not in _DTYPE_NAMES.values():
             raise ValueError(f"{name!r} has dtype {tensor._dtype}, which cannot be stored")
+        if tensor._dtype is float4_e2m1fn and (not tensor._shape or tensor._shape[-1] % 2):
+            raise ValueError(f"{name!r} is stored two to a byte, so its last size must be even")
     if metadata is not None and not (
         isinstance(metadata, dict)
         and all(isinstance(text, str) for pair in metadata.items() for text in pair)
@@ -92,4 +98,7 @@ def _check(tensors: Mapping[str, Tensor], metadata: dict[str, str] | None) -> No
 
 
 def _packed(tensor: Tensor) -> np.ndarray:
-    return np.ascontiguousarray(move(tensor._array, CPU))
+    array = move(tensor._array, CPU)
+    if tensor._dtype is float4_e2m1fn:
+        array = array[..., ::2] | array[..., 1::2] << 4
+    return np.asarray(array, order="C")

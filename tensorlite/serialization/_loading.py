@@ -1,0 +1,147 @@
+"""`load`."""
+
+from __future__ import annotations
+
+import contextlib
+import io
+import os
+import pickle
+from collections.abc import Callable, Mapping
+from types import ModuleType
+from typing import IO, Any
+
+from .._core.devices import DeviceLike, move, resolve_device
+from .._core.dtypes import DType, uint8
+from .._core.storage import Storage
+from .._files.atomic import PathLike
+from .._tensor import Tensor
+from ._archive import Archive, UnreadableError
+from ._names import find_counterpart
+from ._rebuilding import StorageType, TypedStorage
+from ._restricted import read_pickle
+
+MapLocation = DeviceLike | Mapping[str, str] | Callable[[Tensor, str], Tensor | None] | None
+
+# What a pickle that makes no sense runs into.
+_NONSENSE = (LookupError, OverflowError, RuntimeError, TypeError, ValueError)
+
+
+def load(
+    f: PathLike | IO[bytes],
+    map_location: MapLocation = None,
+    pickle_module: ModuleType | None = None,
+    *,
+    weights_only: bool | None = None,
+    mmap: bool | None = None,
+    encoding: str = "utf-8",
+) -> Any:
+    """Read what `save`, or PyTorch's `save`, wrote to a path or a binary file.
+
+    This runs no code from the file: it builds tensors and plain data, and refuses all else.
+    `weights_only=False` loads anything, such as a whole module, so it is for trusted files only.
+    `map_location` moves the tensors: it is a device, a dict from saved devices to others, or a
+    function of a storage's bytes and its saved device. `mmap` has no effect.
+    """
+    if pickle_module not in (None, pickle):
+        raise NotImplementedError("load(): tensorlite lacks support for another pickle_module")
+    if not (map_location is None or isinstance(map_location, Mapping) or callable(map_location)):
+        map_location = resolve_device(map_location)
+    with _opened(f) as file:
+        name = _describe(f)
+        try:
+            archive = Archive(file)
+            pickled, storages = archive.read("data.pkl").tobytes(), _Storages(archive, map_location)
+            if weights_only is None or weights_only:
+                return _read_untrusted(pickled, storages, name)
+            return _TrustingUnpickler(pickled, storages, encoding).load()
+        except (UnreadableError, EOFError) as error:
+            raise RuntimeError(f"cannot load {name}: {error}") from None
+        except Exception as error:  # a trusted file runs its own code, which may raise anything
+            if name not in str(error):
+                error.add_note(f"while loading {name}")
+            raise
+
+
+def _opened(f: PathLike | IO[bytes]) -> contextlib.AbstractContextManager[IO[bytes]]:
+    if isinstance(f, (str, os.PathLike)):
+        return open(f, "rb")
+    if isinstance(f, io.TextIOBase) or not hasattr(f, "read"):
+        raise TypeError(f"load() needs a path or a binary file, not {type(f).__name__}")
+    if hasattr(f, "seekable") and f.seekable():
+        return contextlib.nullcontext(f)
+    return io.BytesIO(f.read())
+
+
+def _describe(f: PathLike | IO[bytes]) -> str:
+    name = os.fspath(f) if isinstance(f, (str, os.PathLike)) else getattr(f, "name", None)
+    return repr(name) if isinstance(name, str) else f"this {type(f).__name__}"
+
+
+def _read_untrusted(pickled: bytes, storages: _Storages, name: str) -> object:
+    try:
+        return read_pickle(pickled, storages.load)
+    except pickle.UnpicklingError as refusal:
+        raise pickle.UnpicklingError(
+            f"Weights only load failed for {name}: {refusal}, which is not among the tensor types "
+            "and plain data that tensorlite allows. If you trust the file to run any code, pass "
+            "weights_only=False."
+        ) from None
+    except _NONSENSE as error:
+        raise UnreadableError(f"it is corrupt ({type(error).__name__}: {error})") from None
+
+
+class _TrustingUnpickler(pickle.Unpickler):
+    """Python's own reader, with our classes in the place of PyTorch's."""
+
+    def __init__(self, pickled: bytes, storages: _Storages, encoding: str) -> None:
+        super().__init__(io.BytesIO(pickled), encoding=encoding)
+        self._storages = storages
+
+    def persistent_load(self, pid: object) -> TypedStorage:
+        return self._storages.load(pid)
+
+    def find_class(self, module: str, name: str) -> object:
+        if module.partition(".")[0] != "torch":
+            return super().find_class(module, name)
+        found = find_counterpart(module, name)
+        if found is None:
+            raise UnreadableError(f"it needs {module}.{name}, which tensorlite lacks")
+        return found
+
+
+class _Storages:
+    """An archive's storages. Each is read once, so tensors that shared one share it again."""
+
+    def __init__(self, archive: Archive, map_location: MapLocation) -> None:
+        self._archive, self._map_location = archive, map_location
+        self._loaded: dict[str, Storage] = {}
+
+    def load(self, reference: object) -> TypedStorage:
+        match reference:
+            case ("storage", StorageType(dtype), str(key), str(location), int(numel)):
+                if key not in self._loaded:
+                    self._loaded[key] = self._read(key, numel, dtype, location)
+                return TypedStorage(self._loaded[key], dtype)
+        raise UnreadableError("it is corrupt: a reference to a storage is malformed")
+
+    def _read(self, key: str, numel: int, dtype: DType, location: str) -> Storage:
+        stored = self._archive.read(f"data/{key}", numel * dtype.itemsize)
+        if self._archive.is_byteswapped:
+            stored.view(dtype._stored).byteswap(inplace=True)
+        destination = self._destination(Tensor._new(stored, uint8), location)
+        try:
+            device = resolve_device(destination)
+        except RuntimeError as error:
+            raise UnreadableError(
+                f"its tensors are to go on {destination!r}, so try map_location='cpu' ({error})"
+            ) from None
+        return Storage(move(stored.view(dtype._stored), device))
+
+    def _destination(self, stored: Tensor, location: str) -> DeviceLike:
+        wanted = self._map_location
+        if isinstance(wanted, Mapping):
+            return wanted.get(location, location)
+        if callable(wanted):
+            moved = wanted(stored, location)
+            return location if moved is None else moved.device
+        return location if wanted is None else wanted

@@ -1,0 +1,75 @@
+"""The names in a file, which are PyTorch's, and the things of ours that they stand for."""
+
+from __future__ import annotations
+
+import importlib
+from collections import Counter, OrderedDict
+
+from .._core import dtypes
+from .._core.devices import Device
+from .._core.shape import Size
+from .._tensor import Tensor
+from ..nn.parameter import Parameter
+from . import _rebuilding
+from ._rebuilding import StorageType
+
+# Newer dtypes have no storage class of their own: their storages count as bytes.
+UNTYPED = StorageType(dtypes.uint8)
+STORAGE_TYPES = {
+    dtype: StorageType(dtype)
+    for dtype in (*dtypes.NATIVE, dtypes.float16, dtypes.bfloat16)
+    if dtype is not dtypes.uint32
+}
+
+TORCH_NAMES: dict[str, object] = {
+    "torch.Size": Size,
+    "torch.Tensor": Tensor,
+    "torch.device": Device,
+    "torch.nn.parameter.Parameter": Parameter,
+    "torch.serialization._get_layout": _rebuilding.layout_named,
+    "torch.storage.UntypedStorage": UNTYPED,
+    "torch._tensor._rebuild_from_type_v2": _rebuilding.rebuild_with_class,
+    "torch._utils._rebuild_parameter": _rebuilding.rebuild_parameter,
+    "torch._utils._rebuild_parameter_with_state": _rebuilding.rebuild_parameter_with_attributes,
+    "torch._utils._rebuild_tensor_v2": _rebuilding.rebuild_tensor,
+    "torch._utils._rebuild_tensor_v3": _rebuilding.rebuild_tensor_of_dtype,
+    **{repr(dtype): dtype for dtype in dtypes._BY_NAME.values()},
+    **{f"torch.{dtype._label}Storage": kind for dtype, kind in STORAGE_TYPES.items()},
+}
+
+
+def _encode(text: str, encoding: str) -> bytes:
+    """How old pickle protocols spell `bytes`. The real `encode` would import any codec."""
+    if encoding != "latin1":
+        raise ValueError("bytes must be encoded as latin1")
+    return str.encode(text, encoding)
+
+
+# All that a file may name unless it is trusted.
+ALLOWED: dict[str, object] = {
+    **TORCH_NAMES,
+    "_codecs.encode": _encode,
+    "collections.Counter": Counter,
+    "collections.OrderedDict": OrderedDict,
+    **{
+        f"{module}.{cls.__name__}": cls
+        for module in ("builtins", "__builtin__")
+        for cls in (bytearray, bytes, complex, frozenset, set)
+    },
+}
+
+# PyTorch's classes live in private corners of these packages, and ours in other corners.
+_PACKAGES = ("nn.functional", "nn", "optim.lr_scheduler", "optim", "utils.data")
+
+
+def find_counterpart(module: str, name: str) -> object | None:
+    """Our class or function for `name` in one of PyTorch's modules, if we have it."""
+    if f"{module}.{name}" in TORCH_NAMES:
+        return TORCH_NAMES[f"{module}.{name}"]
+    home = {"torch._C._nn": "torch.nn.functional"}.get(module, module)
+    for package in (*_PACKAGES, ""):
+        if f"{home}.".startswith(f"torch.{package}.") or home == f"torch{package}":
+            ours = importlib.import_module(f"tensorlite.{package}".rstrip("."))
+            found: object = getattr(ours, name, None)
+            return found
+    return None

@@ -1,0 +1,120 @@
+"""The functions that a file calls to make tensors. They trust none of their arguments."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from .._core.dtypes import DType
+from .._core.layout import Layout
+from .._core.ordering import LayoutKind, sparse_coo, sparse_csr, strided
+from .._core.storage import Storage
+from .._tensor import Tensor
+from ..nn.parameter import Parameter
+from ._archive import UnreadableError
+
+
+@dataclass(frozen=True)
+class StorageType:
+    """Stands for `torch.FloatStorage` and its like, by which a file gives a storage's dtype."""
+
+    dtype: DType
+
+
+@dataclass(frozen=True)
+class TypedStorage:
+    """A storage from the archive, with the dtype that its tensors have unless they name another."""
+
+    storage: Storage
+    dtype: DType
+
+
+def _is_counts(values: object) -> bool:
+    """Whether `values` is a tuple of ints, none negative."""
+    return isinstance(values, tuple) and all(type(n) is int and n >= 0 for n in values)
+
+
+def rebuild_tensor(
+    storage: TypedStorage,
+    offset: int,
+    shape: tuple[int, ...],
+    strides: tuple[int, ...],
+    requires_grad: bool,
+    hooks: object,
+    flags: object = None,
+) -> Tensor:
+    """A view of a storage."""
+    if not isinstance(storage, TypedStorage):
+        raise UnreadableError("it is corrupt: a tensor has no storage")
+    if not all(map(_is_counts, (shape, strides, (offset,)))) or len(shape) != len(strides):
+        raise UnreadableError("it is corrupt: a tensor has an impossible shape, stride or offset")
+    if flags:
+        raise UnreadableError("a tensor is a lazily negated or conjugated view: clone() it to save")
+    layout = Layout(tuple(shape), tuple(strides), offset)
+    storage.storage.window(layout, storage.dtype)  # refuses a layout that does not fit
+    tensor = Tensor._on(storage.storage, layout, storage.dtype)
+    tensor.requires_grad = requires_grad
+    return tensor
+
+
+def rebuild_tensor_of_dtype(
+    storage: TypedStorage,
+    offset: int,
+    shape: tuple[int, ...],
+    strides: tuple[int, ...],
+    requires_grad: bool,
+    hooks: object,
+    dtype: DType,
+    flags: object = None,
+) -> Tensor:
+    """A view that reads a storage's bytes as `dtype`."""
+    if not (isinstance(storage, TypedStorage) and isinstance(dtype, DType)):
+        raise UnreadableError("it is corrupt: a tensor has no storage or no dtype")
+    retyped = TypedStorage(storage.storage, dtype)
+    return rebuild_tensor(retyped, offset, shape, strides, requires_grad, hooks, flags)
+
+
+def rebuild_parameter(data: Tensor, requires_grad: bool, hooks: object) -> Tensor:
+    """A parameter on the storage of `data`."""
+    return Parameter(data, requires_grad)
+
+
+def rebuild_parameter_with_attributes(
+    data: Tensor, requires_grad: bool, hooks: object, attributes: dict[str, object]
+) -> Tensor:
+    """A parameter on which its owner had set attributes."""
+    return _with_attributes(Parameter(data, requires_grad), attributes)
+
+
+def rebuild_with_class(
+    rebuild: Callable[..., Tensor],
+    cls: type[Tensor],
+    arguments: tuple[object, ...],
+    attributes: dict[str, object],
+) -> Tensor:
+    """A tensor with attributes, or one of a subclass."""
+    if rebuild not in (rebuild_tensor, rebuild_tensor_of_dtype) or not issubclass(cls, Tensor):
+        raise UnreadableError("it is corrupt: a tensor's class or recipe is not a tensor's")
+    plain, tensor = rebuild(*arguments), object.__new__(cls)
+    tensor._point_at(plain._storage, plain._layout, plain._dtype)
+    tensor._node = tensor._base = None
+    tensor.requires_grad = plain.requires_grad
+    return _with_attributes(tensor, attributes)
+
+
+def _with_attributes(tensor: Tensor, attributes: dict[str, object]) -> Tensor:
+    if not isinstance(attributes, dict):
+        raise UnreadableError("it is corrupt: a tensor's attributes are not a dict")
+    for name in attributes:
+        if hasattr(Tensor, name):
+            raise UnreadableError(f"it would replace a tensor's own attribute, {name!r}")
+    vars(tensor).update(attributes)
+    return tensor
+
+
+def layout_named(name: str) -> LayoutKind:
+    """The layout that prints as `name`."""
+    for layout in (strided, sparse_coo, sparse_csr):
+        if repr(layout) == name:
+            return layout
+    raise UnreadableError("it names a layout that tensorlite lacks")

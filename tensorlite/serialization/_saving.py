@@ -1,0 +1,163 @@
+"""`save`."""
+
+from __future__ import annotations
+
+import io
+import os
+import pickle
+import warnings
+from collections import OrderedDict
+from dataclasses import dataclass
+from types import ModuleType, NotImplementedType
+from typing import IO
+
+import numpy as np
+
+from .._core.base import NotPlainError
+from .._core.devices import CPU, Device, move
+from .._core.dtypes import DType
+from .._core.ordering import LayoutKind
+from .._core.shape import Size
+from .._files.atomic import PathLike, replacing
+from .._tensor import Tensor
+from ..nn.parameter import Parameter
+from . import _rebuilding
+from ._archive import write_archive
+from ._names import STORAGE_TYPES, TORCH_NAMES, UNTYPED, find_counterpart
+from ._rebuilding import StorageType
+
+Recipe = tuple[object, ...]  # a function, and the arguments with which it makes an object again
+
+_NAMES_BY_ID = {id(thing): name for name, thing in TORCH_NAMES.items()}
+
+
+def save(
+    obj: object,
+    f: PathLike | IO[bytes],
+    pickle_module: ModuleType = pickle,
+    pickle_protocol: int = 2,
+    _use_new_zipfile_serialization: bool = True,
+) -> None:
+    """Write `obj` to a path or a binary file. If this fails, a file at the path stays as it was.
+
+    Tensors keep their strides and what they share, so a view takes its whole storage along.
+
+    >>> import io
+    >>> file = io.BytesIO()
+    >>> torch.save({"w": torch.eye(2)[0]}, file)
+    >>> torch.load(io.BytesIO(file.getvalue()))
+    {'w': tensor([1., 0.])}
+    """
+    is_path = isinstance(f, (str, os.PathLike))
+    if isinstance(f, io.TextIOBase) or not (is_path or hasattr(f, "write")):
+        raise TypeError(f"save(obj, f): f must be a path or a binary file, not {type(f).__name__}")
+    if pickle_module is not pickle:
+        raise NotImplementedError("save(): tensorlite lacks support for another pickle_module")
+    if 0 <= pickle_protocol < 2:
+        raise ValueError(f"save(): pickle_protocol must be at least 2, but got {pickle_protocol}")
+    if not _use_new_zipfile_serialization:
+        warnings.warn("tensorlite lacks the legacy format, and saves a zip archive", stacklevel=2)
+
+    pickled = io.BytesIO()
+    pickler = _Pickler(pickled, pickle_protocol)
+    pickler.dump(obj)
+    storages = {
+        record.key: move(record.buffer, CPU).view(np.uint8) for record in pickler.records.values()
+    }
+    if not isinstance(f, (str, os.PathLike)):
+        write_archive(f, pickled.getvalue(), storages)
+        return
+    folder = os.path.dirname(f)
+    if folder and not os.path.exists(folder):
+        raise RuntimeError(f"Parent directory {folder} does not exist.")
+    with replacing(f) as file:
+        write_archive(file, pickled.getvalue(), storages)
+
+
+@dataclass
+class _Record:
+    """A storage that goes into the archive. The pickle only refers to it."""
+
+    key: str
+    kind: StorageType
+    location: str
+    buffer: np.ndarray
+
+
+class _Pickler(pickle._Pickler):
+    """Writes our objects under PyTorch's names.
+
+    The base is the pickler written in Python: the one in C would import PyTorch to check them.
+    """
+
+    def __init__(self, file: IO[bytes], protocol: int) -> None:
+        super().__init__(file, protocol)
+        self.records: dict[tuple[object, ...], _Record] = {}
+
+    def save(self, obj: object, save_persistent_id: bool = True) -> None:
+        name = _torch_name(obj)
+        if name is None:
+            super().save(obj, save_persistent_id)
+        else:
+            module, _, attribute = name.rpartition(".")
+            self.write(pickle.GLOBAL + f"{module}\n{attribute}\n".encode())
+
+    def persistent_id(self, obj: object) -> tuple[object, ...] | None:
+        if not isinstance(obj, _Record):
+            return None
+        numel = obj.buffer.nbytes // obj.kind.dtype.itemsize
+        return "storage", obj.kind, obj.key, obj.location, numel
+
+    def reducer_override(self, obj: object) -> Recipe | NotImplementedType:
+        if isinstance(obj, Tensor):
+            return self._tensor_recipe(obj)
+        if isinstance(obj, Size):
+            return Size, (tuple(obj),)
+        if isinstance(obj, Device):
+            return Device, (obj.type,) if obj.index is None else (obj.type, obj.index)
+        if isinstance(obj, LayoutKind):
+            return _rebuilding.layout_named, (repr(obj),)
+        return NotImplemented
+
+    def _tensor_recipe(self, tensor: Tensor) -> Recipe:
+        try:
+            layout, dtype = tensor._layout, tensor._dtype
+            record = self._record_for(tensor, dtype)
+        except NotPlainError as error:
+            raise RuntimeError(f"cannot save a sparse or named tensor: {error}") from None
+        attributes = {name: v for name, v in vars(tensor).items() if not hasattr(Tensor, name)}
+        if isinstance(tensor, Parameter):
+            parts = (tensor.detach(), tensor.requires_grad, OrderedDict[str, object]())
+            if attributes:
+                return _rebuilding.rebuild_parameter_with_attributes, (*parts, attributes)
+            return _rebuilding.rebuild_parameter, parts
+
+        rebuild: object = _rebuilding.rebuild_tensor
+        arguments: tuple[object, ...] = (
+            record, layout.offset, layout.shape, layout.strides, tensor.requires_grad, OrderedDict(),
+        )  # fmt: skip
+        if record.kind.dtype is not dtype:
+            rebuild, arguments = _rebuilding.rebuild_tensor_of_dtype, (*arguments, dtype)
+        if attributes or type(tensor) is not Tensor:
+            return _rebuilding.rebuild_with_class, (rebuild, type(tensor), arguments, attributes)
+        return rebuild, arguments
+
+    def _record_for(self, tensor: Tensor, dtype: DType) -> _Record:
+        """The record of a tensor's storage: one for all the tensors that cover the same bytes."""
+        storage, location = tensor._storage, str(tensor.device)
+        nbytes = storage.buffer.nbytes
+        identity = (location, storage.address, nbytes or dtype)
+        if identity not in self.records:
+            kind = UNTYPED if nbytes % dtype.itemsize else STORAGE_TYPES.get(dtype, UNTYPED)
+            self.records[identity] = _Record(str(len(self.records)), kind, location, storage.buffer)
+        return self.records[identity]
+
+
+def _torch_name(obj: object) -> str | None:
+    """The name that PyTorch has for one of our classes, dtypes or rebuilding functions."""
+    if id(obj) in _NAMES_BY_ID:
+        return _NAMES_BY_ID[id(obj)]
+    name: str | None = vars(obj).get("_torch_name") if isinstance(obj, type) else None
+    if name is not None and find_counterpart(*name.rsplit(".", 1)) is obj:
+        return name
+    return None
