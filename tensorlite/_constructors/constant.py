@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Unpack
+from typing import Unpack, cast
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from .._core.dtypes import DType, get_default_dtype
 from .._core.layout import Layout, row_major
 from .._core.ordering import MemoryFormat, preserve_format
 from .._core.promotion import dtype_of_number
-from .._core.shape import Dims, as_ints, spread_ints
+from .._core.shape import Dims, Shape, as_ints, spread_ints
 from .._core.storage import allocate
 from .._ops.arguments import Operand
 from .._ops.creation.arguments import layout_in_format, read_number, read_size, strided_layout
@@ -38,10 +38,11 @@ def zeros(*sizes: Dims, size: Dims | None = None, **options: Unpack[Options]) ->
             [0, 0, 0]])
     """
     if not options and size is None and sizes and type(sizes[0]) is int:
-        dtype = get_default_dtype()
-        try:  # the usual call. What NumPy refuses gets its own error below
+        # The usual call goes straight to NumPy. What it refuses gets its own error below.
+        dtype, shape = get_default_dtype(), cast("Shape", sizes)
+        try:
             if get_default_device() is CPU:
-                return Tensor._new(np.zeros(sizes, dtype._stored), dtype)  # type: ignore[arg-type]
+                return Tensor._new(np.zeros(shape, dtype._stored), dtype)
         except (TypeError, ValueError):
             pass
     return _zeros("zeros", row_major(spread_ints("zeros", sizes, size)), options)

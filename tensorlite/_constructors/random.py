@@ -6,15 +6,16 @@ from collections.abc import Sequence
 from operator import index
 from typing import Unpack
 
+import numpy as np
+
 from .._core import dtypes, errors
 from .._core.casting import encode
 from .._core.layout import row_major
 from .._core.shape import Dims, broadcast, spread_ints
-from .._core.storage import allocate
 from .._kernels import distributions
+from .._kernels.twister import Stream
 from .._ops.arguments import Operand
 from .._ops.creation.arguments import read_number, read_size
-from .._ops.creation.fresh import on_buffer
 from .._ops.creation.options import Options, finish, read_options
 from .._ops.guard import op
 from .._ops.sampling import samplers
@@ -37,8 +38,8 @@ def rand(
     """Random numbers, uniform in [0, 1)."""
     layout = row_major(spread_ints("rand", sizes, size))
     dtype, device = read_options("rand", options, dtypes.get_default_dtype())
-    values = draw(samplers.uniform(dtype), layout.numel, device, generator)
-    return finish(on_buffer(Tensor, values, layout, dtype), options)
+    sampler = samplers.uniform(dtype)
+    return finish(draw(Tensor, sampler, layout, dtype, device, generator), options)
 
 
 @op
@@ -56,8 +57,8 @@ def randn(
     """
     layout = row_major(spread_ints("randn", sizes, size))
     dtype, device = read_options("randn", options, dtypes.get_default_dtype())
-    values = draw(samplers.normal(dtype, layout), layout.numel, device, generator)
-    return finish(on_buffer(Tensor, values, layout, dtype), options)
+    sampler = samplers.normal(dtype, layout)
+    return finish(draw(Tensor, sampler, layout, dtype, device, generator), options)
 
 
 @op
@@ -77,22 +78,23 @@ def randint(
     layout = row_major(read_size("randint", size))
     dtype, device = read_options("randint", options, dtypes.int64)
     sampler = samplers.integers(dtype, *read_bounds("randint", low, high))
-    values = draw(sampler, layout.numel, device, generator)
-    return finish(on_buffer(Tensor, values, layout, dtype), options)
+    return finish(draw(Tensor, sampler, layout, dtype, device, generator), options)
 
 
 @op
 def randperm(n: int, *, generator: Generator | None = None, **options: Unpack[Options]) -> Tensor:
     """The integers from 0 to `n - 1` in a random order."""
-    count = row_major((index(n),)).numel
+    layout = row_major((index(n),))
     dtype, device = read_options("randperm", options, dtypes.int64)
     if dtype is dtypes.bool_:
         raise errors.unsupported_dtype("randperm", dtype)
-    if count > (limit := samplers.largest_whole(dtype) + 1):
+    if layout.numel > (limit := samplers.largest_whole(dtype) + 1):
         raise RuntimeError(f"n cannot be greater than {limit} for {dtype._label} type.")
-    allocate(count, dtypes.int64)  # refuses an order that cannot fit
-    order = draw(distributions.permutation, count, device, generator)
-    return finish(Tensor._new(encode(order, dtype), dtype), options)
+
+    def sample(stream: Stream, out: np.ndarray) -> None:
+        out[:] = encode(distributions.permutation(stream, len(out)), dtype)
+
+    return finish(draw(Tensor, sample, layout, dtype, device, generator), options)
 
 
 @op
@@ -111,8 +113,8 @@ def normal(
     layout = row_major(read_size("normal", size))
     mean, std = read_number("normal", "mean", mean), read_number("normal", "std", std)
     dtype, device = read_options("normal", options, dtypes.get_default_dtype())
-    values = draw(samplers.normal(dtype, layout, mean, std), layout.numel, device, generator)
-    return finish(on_buffer(Tensor, values, layout, dtype), options)
+    sampler = samplers.normal(dtype, layout, mean, std)
+    return finish(draw(Tensor, sampler, layout, dtype, device, generator), options)
 
 
 def _normal_around(
@@ -139,7 +141,7 @@ def _normal_around(
         sampler = samplers.normal(dtype, layout)
     else:
         sampler = samplers.normal(dtype, layout, 0.0, read_number("normal", "std", std))
-    result = on_buffer(Tensor, draw(sampler, layout.numel, device, generator), layout, dtype)
+    result = draw(Tensor, sampler, layout, dtype, device, generator)
     if layout.numel:
         if isinstance(std, Tensor):
             result.mul_(std.detach())

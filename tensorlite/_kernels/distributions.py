@@ -126,6 +126,11 @@ def bernoulli(stream: Stream, count: int, p: float) -> np.ndarray:
     return unit_float64(stream, count) < p
 
 
+def bernoulli_each(stream: Stream, chances: np.ndarray) -> np.ndarray:
+    """True with each probability in `chances`."""
+    return unit(stream, len(chances), chances.dtype) < chances
+
+
 def exponential(stream: Stream, count: int, rate: float) -> np.ndarray:
     """Waiting times for events that come at `rate`."""
     values: np.ndarray = -1 / rate * np.log1p(-unit_float64(stream, count))

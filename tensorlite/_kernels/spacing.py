@@ -69,9 +69,8 @@ def logarithmic(
 ) -> np.ndarray:
     """`logspace`. The exponents are float64."""
     first, last = _rounded(start, dtype), _rounded(end, dtype)
-    exponents, times = _from_nearer_end(indexes, count, first, last)
-    if count == 1:
-        return np.full(1, base) ** start
-    span = _rounded(last - first, dtype if dtype.is_floating_point else float64)
-    powers: np.ndarray = base ** fused64(times, float(span) / (count - 1), exponents)
+    origins, times = _from_nearer_end(indexes, count, first, last)
+    span = float(_rounded(last - first, dtype if dtype.is_floating_point else float64))
+    exponents = fused64(times, span / (count - 1), origins) if count > 1 else indexes + start
+    powers: np.ndarray = base**exponents
     return powers

@@ -14,21 +14,22 @@ import numpy as np
 from ..._autograd.aliasing import check_rewritable, rewrite_history
 from ..._autograd.graph import record, tracking
 from ..._core.casting import encode
-from ..._core.devices import Device, move
+from ..._core.devices import CPU, Device, move
 from ..._core.dtypes import DType
 from ..._core.layout import Layout
 from ..._core.storage import allocate
 from ..._kernels.blocks import BLOCK_SIZE
 from ..._kernels.twister import Stream
 from ..conversion.copying import zero_gradient
+from ..creation.fresh import on_buffer
 from ..writes import writable
 
 if TYPE_CHECKING:
     from ..._constructors.generator import Generator
     from ..._tensor import Tensor
 
-# Gives a flat array of so many numbers in a dtype's stored form. Its arguments are checked.
-Sampler = Callable[[Stream, int], np.ndarray]
+# Fills a flat host array, which is in a dtype's stored form. Its parameters are checked already.
+Sampler = Callable[[Stream, np.ndarray], None]
 
 
 def unpredictable_seed() -> int:
@@ -53,23 +54,28 @@ def stream_of(generator: Generator | None) -> Stream:
 def blockwise(dtype: DType, kernel: Callable[..., np.ndarray], *parameters: object) -> Sampler:
     """A sampler that runs `kernel` on a block at a time, which bounds its scratch memory."""
 
-    def sample(stream: Stream, count: int) -> np.ndarray:
-        if count <= BLOCK_SIZE:
-            return encode(kernel(stream, count, *parameters), dtype)
-        result = allocate(count, dtype).buffer
-        for start in range(0, count, BLOCK_SIZE):
-            block = result[start : start + BLOCK_SIZE]
-            block[:] = encode(kernel(stream, len(block), *parameters), dtype)
-        return result
+    def sample(stream: Stream, out: np.ndarray) -> None:
+        for start in range(0, len(out), BLOCK_SIZE):
+            block = out[start : start + BLOCK_SIZE]
+            values = kernel(stream, len(block), *parameters)
+            block[:] = values if values.dtype is dtype._stored else encode(values, dtype)
 
     return sample
 
 
-def draw(sampler: Sampler, count: int, device: Device, generator: Generator | None) -> np.ndarray:
-    """A flat array of `count` random numbers on `device`."""
-    stream = stream_of(generator)
+def draw(
+    cls: type[Tensor],
+    sampler: Sampler,
+    layout: Layout,
+    dtype: DType,
+    device: Device,
+    generator: Generator | None,
+) -> Tensor:
+    """A new tensor of random numbers, in a dense `layout`."""
+    stream, buffer = stream_of(generator), allocate(layout.numel, dtype).buffer
     with stream.lock:
-        return move(sampler(stream, count), device)
+        sampler(stream, buffer)
+    return on_buffer(cls, buffer if device is CPU else move(buffer, device), layout, dtype)
 
 
 def in_memory_order(array: np.ndarray, layout: Layout) -> np.ndarray:
@@ -90,11 +96,16 @@ def overwrite(
     input: Tensor, name: str, sampler: Sampler, generator: Generator | None, *sources: object
 ) -> Tensor:
     """Fill `input` with random numbers. `name` is the `grad_fn` that it gets if it is tracked."""
-    stream_of(generator)
+    stream = stream_of(generator)
     if recorded := tracking(input, *sources):
         check_rewritable(input)
     window = in_memory_order(writable(input), input._layout)
-    window[...] = draw(sampler, window.size, input._device, generator).reshape(window.shape)
+    is_direct = type(window) is np.ndarray and window.flags.c_contiguous
+    buffer = window.reshape(-1) if is_direct else allocate(window.size, input._dtype).buffer
+    with stream.lock:
+        sampler(stream, buffer)
+    if not is_direct:
+        window[...] = move(buffer, input._device).reshape(window.shape)
     if recorded:
         rewrite_history(input, record_draw(input._alias(), name, input, *sources))
     return input

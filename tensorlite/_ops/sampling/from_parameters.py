@@ -12,10 +12,8 @@ from ..._core.casting import decode, encode
 from ..._core.devices import CPU, move
 from ..._core.layout import row_major
 from ..._core.ordering import dense_like
-from ..._core.storage import allocate
 from ..._kernels import distributions
 from ..creation.arguments import read_number
-from ..creation.fresh import on_buffer
 from ..guard import op
 from ..writes import check_out, deliver
 from . import samplers
@@ -46,8 +44,7 @@ def bernoulli(
         sampler = samplers.bernoulli_each(dtype, layout, input)
     else:
         sampler = samplers.bernoulli(dtype, read_number("bernoulli", "p", p))
-    values = draw(sampler, layout.numel, input._device, generator)
-    result = on_buffer(type(input), values, layout, dtype)
+    result = draw(type(input), sampler, layout, dtype, input._device, generator)
     return deliver(record_draw(result, "BernoulliBackward0", input), out)
 
 
@@ -56,16 +53,12 @@ def poisson(input: Tensor, generator: Generator | None = None) -> Tensor:
     """For each rate in `input`, a count of events from the Poisson distribution."""
     layout, dtype = row_major(input._shape), input._dtype
     samplers.require_float("poisson_cpu", dtype)
-    rates = move(input._values, CPU).reshape(-1)
+    rates = move(input._values, CPU)
     if not ((rates >= 0) & (rates < np.float64(2**63))).all():
         raise RuntimeError("invalid Poisson rate, expected rate to be non-negative and below 2**63")
-    values = draw(
-        lambda stream, _: encode(distributions.poisson(stream, rates), dtype),
-        layout.numel,
-        input._device,
-        generator,
-    )
-    return record_draw(on_buffer(type(input), values, layout, dtype), "PoissonBackward0", input)
+    sampler = samplers.per_element(dtype, distributions.poisson, layout, rates)
+    result = draw(type(input), sampler, layout, dtype, input._device, generator)
+    return record_draw(result, "PoissonBackward0", input)
 
 
 @op
@@ -89,7 +82,7 @@ def multinomial(
         if out._dtype is not dtypes.int64:
             raise RuntimeError(f"multinomial expects Long tensor out, got: {out._dtype._label}")
     if replacement and count > 1:
-        picks = _search_totals(weights, count, generator)
+        picks = _search_totals(input, weights, count, generator)
     else:
         picks = _first_to_arrive(input, weights, count, generator)
     return deliver(input._from_values(move(picks, input._device), dtypes.int64), out)
@@ -122,24 +115,27 @@ def _first_to_arrive(
 ) -> np.ndarray:
     """A race: each index waits a random time, divided by its weight, and the first ones win."""
     dtype, layout = input._dtype, dense_like(input._layout)
-    waits = draw(blockwise(dtype, distributions.exponential, 1.0), layout.numel, CPU, generator)
-    speeds = weights / on_buffer(type(input), waits, layout, dtype)._values
-    speeds = decode(encode(speeds, dtype), dtype)
+    sampler = blockwise(dtype, distributions.exponential, 1.0)
+    waits = draw(type(input), sampler, layout, dtype, CPU, generator)._values
+    speeds = decode(encode(weights / waits, dtype), dtype)
     if count == 1:
-        return speeds.argmax(axis=-1, keepdims=True)
+        return np.asarray(speeds.argmax(axis=-1, keepdims=True))
     return np.argsort(-speeds, axis=-1, kind="stable")[..., :count]
 
 
-def _search_totals(weights: np.ndarray, count: int, generator: Generator | None) -> np.ndarray:
+def _search_totals(
+    input: Tensor, weights: np.ndarray, count: int, generator: Generator | None
+) -> np.ndarray:
     """Find where uniform numbers fall among each row's running totals."""
-    shape = row_major((*weights.shape[:-1], count)).shape
     totals = np.atleast_2d(weights).cumsum(axis=1)
     if not np.isfinite(totals[:, -1]).all():
         raise RuntimeError("invalid multinomial distribution (sum of probabilities overflows)")
     totals /= totals[:, -1:].copy()
-    picks = allocate(len(totals) * count, dtypes.int64).buffer.reshape(-1, count)
-    sampler = blockwise(dtypes.float64, distributions.unit_float64)
-    points = draw(sampler, picks.size, CPU, generator).reshape(picks.shape)
+    layout, precision = row_major((len(totals), count)), dtypes.float64
+    points = draw(
+        type(input), samplers.uniform(precision), layout, precision, CPU, generator
+    )._array
+    picks = np.empty(layout.shape, np.int64)
     for row, row_totals in enumerate(totals):
         picks[row] = row_totals.searchsorted(points[row])
-    return picks.reshape(shape)
+    return picks.reshape(*weights.shape[:-1], count)

@@ -32,7 +32,7 @@ def _positive(op: str, name: str, value: Operand) -> float:
 
 
 def _require_continuous(name: str, input: Tensor) -> None:
-    if not input._dtype.is_floating_point:
+    if input.numel() and not input._dtype.is_floating_point:
         raise RuntimeError(
             f"{name} distribution is a continuous probability distribution. dtype must be a "
             f"floating point but you specified {input._dtype._label}"
@@ -123,7 +123,8 @@ def log_normal_(
 ) -> Tensor:
     """Fill with numbers whose logarithm is normal, with this mean and standard deviation."""
     mean, std = _real("log_normal_", "mean", mean), _positive("log_normal_", "std", std)
-    samplers.require_float("log_normal_cpu", input._dtype)
+    if input.numel():
+        samplers.require_float("log_normal_cpu", input._dtype)
     sampler = blockwise(input._dtype, distributions.log_normal, mean, std)
     return overwrite(input, "LogNormalBackward0", sampler, generator)
 
@@ -149,7 +150,7 @@ def geometric_(input: Tensor, p: Operand, *, generator: Generator | None = None)
     p = _real("geometric_", "p", p)
     if not 0 < p < 1:
         raise RuntimeError(f"geometric_ expects p to be in (0, 1), but got p={p:g}")
-    if input._dtype is dtypes.bool_:
+    if input.numel() and input._dtype is dtypes.bool_:
         raise errors.unsupported_dtype("geometric_cpu", input._dtype)
     sampler = blockwise(input._dtype, distributions.geometric, p)
     return overwrite(input, "GeometricBackward0", sampler, generator)

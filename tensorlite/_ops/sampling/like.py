@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Unpack
 
 from ..._core.ordering import MemoryFormat, preserve_format
 from ..creation.arguments import layout_in_format
-from ..creation.fresh import on_buffer
 from ..creation.options import Options, finish, read_options
 from ..guard import op
 from . import samplers
@@ -31,8 +30,8 @@ def rand_like(
     """Like `rand`, modelled on `input`."""
     layout = layout_in_format(input._layout, memory_format)
     dtype, device = read_options("rand_like", options, input._dtype, input._device)
-    values = draw(samplers.uniform(dtype), layout.numel, device, generator)
-    return finish(on_buffer(type(input), values, layout, dtype), options)
+    sampler = samplers.uniform(dtype)
+    return finish(draw(type(input), sampler, layout, dtype, device, generator), options)
 
 
 @op
@@ -46,8 +45,8 @@ def randn_like(
     """Like `randn`, modelled on `input`."""
     layout = layout_in_format(input._layout, memory_format)
     dtype, device = read_options("randn_like", options, input._dtype, input._device)
-    values = draw(samplers.normal(dtype, layout), layout.numel, device, generator)
-    return finish(on_buffer(type(input), values, layout, dtype), options)
+    sampler = samplers.normal(dtype, layout)
+    return finish(draw(type(input), sampler, layout, dtype, device, generator), options)
 
 
 def read_bounds(op: str, low: int | None, high: int | None) -> tuple[int, int]:
@@ -73,5 +72,4 @@ def randint_like(
     layout = layout_in_format(input._layout, memory_format)
     dtype, device = read_options("randint_like", options, input._dtype, input._device)
     sampler = samplers.integers(dtype, *read_bounds("randint_like", low, high))
-    values = draw(sampler, layout.numel, device, generator)
-    return finish(on_buffer(type(input), values, layout, dtype), options)
+    return finish(draw(type(input), sampler, layout, dtype, device, generator), options)

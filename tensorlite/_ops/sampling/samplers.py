@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -14,8 +15,8 @@ from ..._core.dtypes import DType, Kind
 from ..._core.layout import Layout
 from ..._core.limits import FloatLimits
 from ..._core.shape import INT64_LIMIT
-from ..._core.storage import allocate
 from ..._kernels import distributions
+from ..._kernels.blocks import BLOCK_SIZE
 from ..._kernels.distributions import NORMAL_GROUP
 from ..._kernels.twister import Stream
 from .driver import Sampler, blockwise, in_memory_order
@@ -62,14 +63,15 @@ def uniform(dtype: DType, low: float = 0.0, high: float = 1.0) -> Sampler:
         raise RuntimeError(
             f"uniform_ expects to-from to fit in {dtype}, but found to={high:g} and from={low:g}"
         )
-    unbounded = blockwise(dtype, distributions.uniform, dtype._computed, low, high)
+    top, bottom = (decode(cast_number(float(bound), dtype), dtype) for bound in (high, low))
 
-    def sample(stream: Stream, count: int) -> np.ndarray:
-        values = unbounded(stream, count)
-        values[values == cast_number(high, dtype)] = cast_number(low, dtype)  # rounded up to it
+    def kernel(stream: Stream, count: int) -> np.ndarray:
+        values = distributions.uniform(stream, count, dtype._computed, low, high)
+        values = decode(encode(values, dtype), dtype)
+        values[values == top] = bottom  # rounding reached the bound that is left out
         return values
 
-    return sample
+    return blockwise(dtype, kernel)
 
 
 def normal(dtype: DType, layout: Layout, mean: float = 0.0, std: float = 1.0) -> Sampler:
@@ -85,14 +87,13 @@ def normal(dtype: DType, layout: Layout, mean: float = 0.0, std: float = 1.0) ->
     if layout.numel % NORMAL_GROUP == 0:
         return groups
 
-    def sample(stream: Stream, count: int) -> np.ndarray:
+    def sample(stream: Stream, out: np.ndarray) -> None:
         """A part of a group is left at the end, so one more group overlaps the last whole one."""
-        values, rest = allocate(count, dtype).buffer, count % NORMAL_GROUP
-        values[:-rest] = groups(stream, count - rest)
+        rest = len(out) % NORMAL_GROUP
+        groups(stream, out[:-rest])
         if dtype._codec is None:
             distributions.unit(stream, rest, precision)  # PyTorch draws these, and drops them
-        values[-NORMAL_GROUP:] = groups(stream, NORMAL_GROUP)
-        return values
+        groups(stream, out[-NORMAL_GROUP:])
 
     return sample
 
@@ -142,11 +143,30 @@ def bernoulli(dtype: DType, p: float) -> Sampler:
 
 def bernoulli_each(dtype: DType, layout: Layout, p: Tensor) -> Sampler:
     """Like `bernoulli`, with a probability for each element of `layout`."""
-    require_float("bernoulli_tensor_cpu_p_", p._dtype)
+    if layout.numel:
+        require_float("bernoulli_tensor_cpu_p_", p._dtype)
     p._layout.expand(layout.shape)  # refuses a shape that does not broadcast
     chances = move(p._values, CPU)
     if chances.size and not (chances.min() >= 0 and chances.max() <= 1):
         raise RuntimeError("bernoulli expects all elements of p to be in [0, 1]")
-    chances = in_memory_order(np.broadcast_to(chances, layout.shape), layout).reshape(-1)
-    units = blockwise(dtypes.FROM_NUMPY[chances.dtype], distributions.unit, chances.dtype)
-    return lambda stream, count: encode(units(stream, count) < chances, dtype)
+    return per_element(dtype, distributions.bernoulli_each, layout, chances)
+
+
+def per_element(
+    dtype: DType,
+    kernel: Callable[[Stream, np.ndarray], np.ndarray],
+    layout: Layout,
+    parameters: np.ndarray,
+) -> Sampler:
+    """A sampler for a kernel that takes a parameter for each element of `layout`."""
+    if parameters.shape != layout.shape:
+        parameters = np.broadcast_to(parameters, layout.shape)
+    flat = in_memory_order(parameters, layout).reshape(-1)
+
+    def sample(stream: Stream, out: np.ndarray) -> None:
+        source = flat.copy() if np.may_share_memory(flat, out) else flat
+        for start in range(0, len(out), BLOCK_SIZE):
+            block = slice(start, start + BLOCK_SIZE)
+            out[block] = encode(kernel(stream, source[block]), dtype)
+
+    return sample
