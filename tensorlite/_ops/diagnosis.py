@@ -6,8 +6,10 @@ import dis
 import inspect
 import math
 import os
+import re
 from collections.abc import Callable, Iterator
 from functools import partial
+from types import UnionType
 from typing import SupportsIndex
 
 import numpy as np
@@ -17,6 +19,7 @@ from .._core.base import NotPlainError, TensorBase, is_tensor
 from .._core.casting import SCALAR_TYPES
 from .._core.devices import CPU, CUDA
 from .._core.dtypes import DType
+from .._core.shape import INT64_LIMIT
 
 Arguments = tuple[object, ...]
 Keywords = dict[str, object]
@@ -46,7 +49,7 @@ def second_try(
     }
     if len(respelled) == len(kwargs) and respelled.keys() != kwargs.keys():
         return partial(op, *args, **respelled)
-    _check_types(op.__name__, signature, args, kwargs)
+    _check_types(op, args, kwargs)
     return _on_one_device(op, args, kwargs)
 
 
@@ -68,51 +71,58 @@ def _out_of_memory(name: str, error: MemoryError) -> RuntimeError:
     return errors.cannot_allocate(math.prod(shape) * dtype.itemsize)
 
 
-def _check_types(
-    name: str, signature: inspect.Signature, args: Arguments, kwargs: Keywords
-) -> None:
+def _check_types(op: Callable[..., object], args: Arguments, kwargs: Keywords) -> None:
     """Hold the arguments against the op's annotations."""
+    name, signature = op.__name__, inspect.signature(op)
     try:
         bound = signature.bind(*args, **kwargs)
     except TypeError as mismatch:
         raise TypeError(
             f"{name}() received an invalid combination of arguments: {mismatch}"
         ) from None
+    scope = inspect.unwrap(op).__globals__
     for key, given in bound.arguments.items():
         parameter = signature.parameters[key]
         if parameter.kind is parameter.VAR_KEYWORD:
             continue
-        for value in given if parameter.kind is parameter.VAR_POSITIONAL else [given]:
-            if not _matches(value, str(parameter.annotation)):
-                wanted = _spell_out(str(parameter.annotation)).replace(" | ", " or ")
+        values = given if parameter.kind is parameter.VAR_POSITIONAL else [given]
+        annotation = str(parameter.annotation).replace("Operand", "Tensor | Number")
+        # `f(2, 3)` and `f((2, 3))` are both fine, but not a mixture.
+        annotation = annotation.replace("Dims", "int" if len(values) > 1 else "int | Sequence[int]")
+        for value in values:
+            if not _matches(value, annotation, scope):
+                wanted = annotation.replace(" | ", " or ")
                 raise TypeError(
                     f"{name}(): argument '{key}' must be {wanted}, not {_describe(value)}"
                 ) from None
+            for item in value if isinstance(value, (tuple, list)) else [value]:
+                if isinstance(item, int) and not -INT64_LIMIT <= item < INT64_LIMIT:
+                    raise OverflowError(f"{name}(): '{key}' does not fit in 64 bits") from None
 
 
-def _spell_out(annotation: str) -> str:
-    for alias, meaning in (("Operand", "Tensor | Number"), ("Dims", "int | Sequence[int]")):
-        annotation = annotation.replace(alias, meaning)
-    return annotation
+_MEANINGS: dict[str, type | tuple[type, ...]] = {
+    "Tensor": TensorBase, "None": type(None), "int": SupportsIndex, "bool": (bool, np.bool_),
+    "float": SCALAR_TYPES, "Number": SCALAR_TYPES, "str": str, "DType": DType,
+}  # fmt: skip
 
 
-def _matches(value: object, annotation: str) -> bool:
-    return any(_matches_one(value, option) for option in _spell_out(annotation).split(" | "))
-
-
-def _matches_one(value: object, option: str) -> bool:
-    if option.startswith("Sequence[") and option.endswith("]"):
-        inner = option.removeprefix("Sequence[").removesuffix("]")
-        return isinstance(value, (tuple, list)) and all(_matches(item, inner) for item in value)
-    if option == "int" and is_tensor(value):
+def _matches(value: object, annotation: str, scope: Keywords) -> bool:
+    """Whether `value` fits. An annotation that is not understood fits anything."""
+    options = re.split(r" \| (?![^\[]*\])", annotation)  # at each | outside brackets
+    if len(options) > 1:
+        return any(_matches(value, option, scope) for option in options)
+    if inner := re.fullmatch(r"(?:Sequence|list)\[(.*)\]|tuple\[(\w+), \.\.\.\]", annotation):
+        items = inner[1] or inner[2]
+        return isinstance(value, (tuple, list)) and all(_matches(v, items, scope) for v in value)
+    if annotation == "int" and is_tensor(value):
         return value.numel() == 1 and not value._dtype.is_floating_point
-    if option == "int" and isinstance(value, np.ndarray):
+    if annotation == "int" and isinstance(value, np.ndarray):
         return value.ndim == 0 and value.dtype.kind in "iu"
-    types: dict[str, type | tuple[type, ...]] = {
-        "Tensor": TensorBase, "None": type(None), "int": SupportsIndex, "bool": (bool, np.bool_),
-        "float": SCALAR_TYPES, "Number": SCALAR_TYPES, "str": str, "DType": DType,
-    }  # fmt: skip
-    return isinstance(value, types.get(option, object))
+    meaning = _MEANINGS.get(annotation) or scope.get(annotation)
+    try:
+        return not isinstance(meaning, (type, tuple, UnionType)) or isinstance(value, meaning)
+    except TypeError:  # an alias with parameters, such as `int | tuple[int, int]`
+        return True
 
 
 def _describe(value: object) -> str:

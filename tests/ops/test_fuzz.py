@@ -37,7 +37,7 @@ def spoil_an_argument(code, rng):
         if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute):
             slots += [(node.args, position) for position in range(len(node.args))]
             slots += [(vars(keyword), "value") for keyword in node.keywords]
-        elif isinstance(node, ast.Subscript):
+        elif isinstance(node, ast.Subscript) and isinstance(node.value, ast.Name):
             slots.append((vars(node), "slice"))
     if slots:
         container, key = rng.choice(slots)

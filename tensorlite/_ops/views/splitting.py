@@ -23,6 +23,9 @@ __all__ = [
     "chunk", "dsplit", "hsplit", "split", "split_with_sizes", "tensor_split", "unbind", "vsplit",
 ]  # fmt: skip
 
+# Each piece is a Python object, so many more than this would not fit in memory.
+_MOST_PIECES = 2**26
+
 
 def _dim_and_size(op: str, input: Tensor, dim: int) -> tuple[int, int]:
     shape = input._shape
@@ -30,6 +33,12 @@ def _dim_and_size(op: str, input: Tensor, dim: int) -> tuple[int, int]:
         raise RuntimeError(f"{op} expects at least a 1-dimensional tensor")
     dim = wrap_dim(dim, len(shape))
     return dim, shape[dim]
+
+
+def _check_count(op: str, count: int) -> int:
+    if not 0 < (count := index(count)) <= _MOST_PIECES:
+        raise RuntimeError(f"{op} expects from 1 to {_MOST_PIECES} pieces, got: {count}")
+    return count
 
 
 def _record_pieces(pieces: Sequence[Tensor], name: str, input: Tensor, dim: int) -> None:
@@ -100,9 +109,8 @@ def split_with_sizes(input: Tensor, split_sizes: Sequence[int], dim: int = 0) ->
 def chunk(input: Tensor, chunks: int, dim: int = 0) -> tuple[Tensor, ...]:
     """At most `chunks` views along `dim`, of one size but for the last."""
     dim, total = _dim_and_size("chunk", input, dim)
-    if index(chunks) <= 0:
-        raise RuntimeError(f"chunk expects `chunks` to be greater than 0, got: {chunks}")
-    return split(input, -(-total // index(chunks)) if total else [0] * index(chunks), dim)
+    chunks = _check_count("chunk", chunks)
+    return split(input, -(-total // chunks) if total else [0] * chunks, dim)
 
 
 @light_op
@@ -138,11 +146,10 @@ def tensor_split(
         given = [index(cut) for cut in given] if given._shape else index(given)
     if isinstance(given, Sequence):
         cuts = [0, *as_ints(given), total]
-    elif (sections := index(given)) > 0:
+    else:
+        sections = _check_count("tensor_split", given)
         size, longer = divmod(total, sections)
         cuts = [i * size + min(i, longer) for i in range(sections + 1)]
-    else:
-        raise RuntimeError(f"number of sections must be larger than 0, got {given}")
     spans = [range(total)[start:stop] for start, stop in pairwise(cuts)]
     return tuple(narrow(input, dim, span.start, len(span)) for span in spans)
 
