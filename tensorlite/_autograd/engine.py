@@ -115,7 +115,7 @@ class _Walk:
         return reached
 
     def differentiate(self, node: Node, grad: Tensor | None) -> Grads:
-        """A gradient for each of the node's targets. A `Joint` has its own waiting, so no `grad`."""
+        """A gradient for each target. A `Joint` takes no `grad`: its ports have left theirs."""
         if grad is None:
             assert isinstance(node, Joint)
             grads = node.backward_jointly(self.joint_grads.pop(node), self.wanted)

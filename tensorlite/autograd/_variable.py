@@ -1,10 +1,9 @@
 """`Variable`, from the days when only a wrapped tensor could have a gradient."""
 
-from .._core.naming import PrintsAsTorch
 from .._tensor import Tensor
 
 
-class _AnyTensor(PrintsAsTorch):
+class _AnyTensor(type):
     def __instancecheck__(cls, instance: object) -> bool:
         return isinstance(instance, Tensor)
 
@@ -15,8 +14,6 @@ class Variable(metaclass=_AnyTensor):
     >>> torch.autograd.Variable(torch.ones(2), requires_grad=True)
     tensor([1., 1.], requires_grad=True)
     """
-
-    _torch_name = "torch.autograd.variable.Variable"
 
     def __new__(cls, data: Tensor, requires_grad: bool = False) -> Tensor:  # type: ignore[misc]
         if not isinstance(data, Tensor):

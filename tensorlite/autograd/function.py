@@ -78,7 +78,7 @@ class Function:
 
     @staticmethod
     def forward(*args: Any, **kwargs: Any) -> Any:
-        """Compute the outputs from `(ctx, *inputs)`, or from the inputs if `setup_context` is there."""
+        """The outputs, from `(ctx, *inputs)`. With a `setup_context`, from the inputs alone."""
         raise NotImplementedError(
             "You must implement the forward function for custom autograd.Function."
         )

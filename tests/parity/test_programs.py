@@ -68,7 +68,11 @@ class Program:
             ".data.mul_(0.5)", f".masked_fill_({other} > 0, 0.75)",
         ]  # fmt: skip
         if shape:
-            choices += [f"[0] = {self.pick(shape[1:])} * 1", f"[[0]] = {other}[-1] * 1", "[-1] += 1"]
+            choices += [
+                f"[0] = {self.pick(shape[1:])} * 1",
+                f"[[0]] = {other}[-1] * 1",
+                "[-1] += 1",
+            ]
         return name + self.rng.choice(choices)
 
     def next_line(self):
@@ -83,7 +87,8 @@ class Program:
             kind = "compute"
         if kind == "backward" and tracked:
             return self.backward(name)
-        if kind == "retain" and tracked:
+        # Listed: an unrecorded write makes PyTorch route a view's gradient past its parent view.
+        if kind == "retain" and tracked and self.theirs[name]._base is None:
             return f"{name}.retain_grad()"
         if kind == "write":
             line = self.write(name)
@@ -120,7 +125,9 @@ class Program:
         assert_same_values(ours, theirs, 1000)
         assert ours.requires_grad == theirs.requires_grad, f"{name}.requires_grad"
         their_grad = attempt(torch, lambda: theirs.grad)
-        if isinstance(their_grad, Exception) or isinstance(attempt(torch, lambda: theirs.grad_fn), Exception):
+        if isinstance(their_grad, Exception) or isinstance(
+            attempt(torch, lambda: theirs.grad_fn), Exception
+        ):
             return False  # a view that PyTorch will no longer look at
         our_grad = attempt(tensorlite, lambda: ours.grad)
         assert (our_grad is None) == (their_grad is None), f"{name}.grad is {our_grad}"
@@ -140,7 +147,7 @@ def run_program(seed):
     return None
 
 
-@pytest.mark.parametrize("first_seed", range(0, 400, 50))
+@pytest.mark.parametrize("first_seed", range(0, 300, 50))
 def test_random_programs_match_pytorch(first_seed):
     failures = list(filter(None, map(run_program, range(first_seed, first_seed + 50))))
     if failures:

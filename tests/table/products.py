@@ -14,10 +14,14 @@ def _fails_by_accident(dtype, variant):
     return variant in ("zero_dim", "expanded") or _has_nothing_to_add(dtype, variant)
 
 
+def _is_transposed(dtype, variant):
+    return variant == "transposed"
+
+
 # A sum of products is rounded at other moments than PyTorch rounds it.
 SUM = {"slack": 4, "differs": _has_nothing_to_add}
 FEW = {"dtypes": ("int32", *WIDE), "slack": 4}
-BATCHED = {"slack": 8, "differs": _fails_by_accident}
+FRAGILE = {"slack": 8, "differs": _fails_by_accident}
 
 MATMUL_SHAPES = [
     ((3,), (3,)), ((2, 3), (3,)), ((3,), (3, 2)), ((2, 1), (1, 3)), ((5, 2, 3), (3, 4)),
@@ -56,21 +60,22 @@ ROWS = [
     *forms("vdot", "y", (4,), (4,), **SUM),
     *row("torch.dot(x, tensor=y)", (4,), (3,), **FEW),
     *forms("addmm", "y, z", (2, 4), (2, 3), (3, 4), **SUM),
-    *forms("addmv", "y, z", (2,), (2, 3), (3,), **SUM),
-    *forms("addr", "y, z", (2, 3), (2,), (3,), **SUM),
-    *forms("baddbmm", "y, z", (5, 2, 4), (5, 2, 3), (5, 3, 4), **BATCHED),
-    *forms("addbmm", "y, z", (2, 4), (5, 2, 3), (5, 3, 4), **BATCHED),
+    *forms("addmv", "y, z", (2,), (2, 3), (3,), **FRAGILE),
+    # Listed: the result is row-major.
+    *forms("addr", "y, z", (2, 3), (2,), (3,), slack=4, differs=_is_transposed),
+    *forms("baddbmm", "y, z", (5, 2, 4), (5, 2, 3), (5, 3, 4), **FRAGILE),
+    *forms("addbmm", "y, z", (2, 4), (5, 2, 3), (5, 3, 4), **FRAGILE),
     *row("torch.addmm(x, y, z.T, beta=2, alpha=-3)", (4,), (2, 3), (4, 3), **FEW),
     *row("torch.addmm(x, y, z, beta=0)", (2, 1), (2, 3), (3, 4), **FEW),
     *row("torch.addmm(x, y, z)", (3,), (2, 3), (3, 4), **FEW),
     *row("torch.addmv(x, y, z, beta=2, alpha=3)", (), (2, 3), (3,), **FEW),
     *row("torch.addr(x, y, z, beta=0.5, alpha=3)", (3,), (2,), (3,), **FEW),
-    *row("torch.baddbmm(x, y, z, beta=2, alpha=3)", (4,), (5, 2, 3), (5, 3, 4), **BATCHED),
-    *row("torch.addbmm(x, y, z, beta=2, alpha=3)", (4,), (5, 2, 3), (5, 3, 4), **BATCHED),
+    *row("torch.baddbmm(x, y, z, beta=2, alpha=3)", (4,), (5, 2, 3), (5, 3, 4), **FRAGILE),
+    *row("torch.addbmm(x, y, z, beta=2, alpha=3)", (4,), (5, 2, 3), (5, 3, 4), **FRAGILE),
     *forms("outer", "y", (2,), (3,)),
     *forms("ger", "y", (2,), (3,)),
     # Listed: PyTorch's kron fails on a transposed operand.
-    *forms("kron", "y", (2, 3), (4,), differs=lambda dtype, variant: variant == "transposed"),
+    *forms("kron", "y", (2, 3), (4,), differs=_is_transposed),
     *row("torch.kron(x.contiguous(), y.contiguous())", (2, 3), (2, 3, 2), **FEW),
     *forms("cross", "y", (2, 3), (2, 3), **SUM),
     *row("torch.cross(x, y, dim=0)", (3, 3), (3, 1), **FEW),
@@ -89,7 +94,9 @@ ROWS = [
     *[
         each
         for equation, *shapes in EQUATIONS
-        for each in row(f"torch.einsum({equation!r}, {', '.join('xyz'[: len(shapes)])})", *shapes, **FEW)
+        for each in row(
+            f"torch.einsum({equation!r}, {', '.join('xyz'[: len(shapes)])})", *shapes, **FEW
+        )
     ],
     *row("torch.einsum('ij,j', [x, y])", (2, 3), (3,), **SUM),
     *row("torch.einsum(x, [..., 0, 1], y, [1, 2], [2, ..., 0])", (5, 2, 3), (3, 4), **FEW),

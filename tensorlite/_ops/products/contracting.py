@@ -1,5 +1,7 @@
 """Sums of products over any pairs of dims."""
 
+# ruff: noqa: N803 (matrices have capital names)
+
 from __future__ import annotations
 
 import math
@@ -9,8 +11,9 @@ from typing import TYPE_CHECKING
 from ..._core.base import is_tensor
 from ..._core.shape import Dims, Shape, as_ints, wrap_dims
 from ..guard import light_op
+from ..reductions.driver import renamed
 from ..writes import deliver
-from .driver import named, refuse_bool
+from .driver import refuse_bool
 from .lapack import check_floating
 from .matrices import mm, vdot
 
@@ -113,7 +116,7 @@ def trace(input: Tensor) -> Tensor:
     if len(input._shape) != 2:
         raise RuntimeError(f"trace: expected a matrix, but got tensor with dim {len(input._shape)}")
     refuse_bool("trace", input._dtype)
-    return named(input.diagonal().sum(), "TraceBackward0")
+    return renamed(input.diagonal().sum(), "TraceBackward0")
 
 
 @light_op

@@ -1,5 +1,7 @@
 """Matrices as products of simpler ones: QR, SVD, eigenvectors and Cholesky."""
 
+# ruff: noqa: N803 (matrices have capital names)
+
 from __future__ import annotations
 
 from collections.abc import Sequence
@@ -11,9 +13,10 @@ from ..._autograd.graph import record, record_jointly, tracking
 from ..._core import errors
 from ..._kernels.elimination import first_bad_minor
 from ..guard import op
+from ..reductions.driver import deliver_all
 from ..writes import deliver
 from . import results
-from .lapack import LinAlgError, check_rank, deliver_each, failure, from_host, matrices_of
+from .lapack import LinAlgError, check_rank, failure, from_host, matrices_of
 from .slopes import cholesky_grad, eigh_grads, qr_grads, svd_grads
 
 if TYPE_CHECKING:
@@ -41,7 +44,7 @@ def qr(
     parts = from_host(q, A, by_columns=True), from_host(r, A, by_columns=True)
     if tracking(A):
         record_jointly(parts, "LinalgQrBackward0", (A,), qr_grads, *parts)
-    return results.linalg_qr(deliver_each(parts, out))
+    return results.linalg_qr(deliver_all(parts, out))
 
 
 def _finite_matrices(A: Tensor, driver: str | None) -> tuple[np.ndarray, np.ndarray]:
@@ -79,7 +82,7 @@ def svd(
     parts = [from_host(factor, A, by_columns=factor is not factors[1]) for factor in factors]
     if tracking(A):
         record_jointly(parts, "LinalgSvdBackward0", (A,), svd_grads, *parts)
-    return results.linalg_svd(deliver_each(parts, out))
+    return results.linalg_svd(deliver_all(parts, out))
 
 
 @op
@@ -98,9 +101,7 @@ def svdvals(A: Tensor, *, driver: str | None = None, out: Tensor | None = None) 
 
 
 @op
-def eigh(
-    A: Tensor, UPLO: str = "L", *, out: Sequence[Tensor] | None = None
-) -> results.linalg_eigh:
+def eigh(A: Tensor, UPLO: str = "L", *, out: Sequence[Tensor] | None = None) -> results.linalg_eigh:
     """The rising eigenvalues of each symmetric matrix, and its eigenvectors as columns.
 
     Only the lower triangle is read, or the upper one if `UPLO` is `"U"`.
@@ -121,7 +122,7 @@ def eigh(
     parts = from_host(values, A), from_host(vectors, A, by_columns=True)
     if tracking(A):
         record_jointly(parts, "LinalgEighBackward0", (A,), eigh_grads, *parts)
-    return results.linalg_eigh(deliver_each(parts, out))
+    return results.linalg_eigh(deliver_all(parts, out))
 
 
 @op

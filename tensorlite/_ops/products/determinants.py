@@ -1,5 +1,7 @@
 """Determinants."""
 
+# ruff: noqa: N803, N806 (matrices have capital names)
+
 from __future__ import annotations
 
 import math
@@ -11,11 +13,11 @@ import numpy as np
 from ..._autograd.graph import record, record_jointly, tracking
 from ..._kernels.elimination import pivots
 from ..guard import op
+from ..reductions.driver import deliver_all, renamed
 from ..writes import deliver
 from . import results
 from .decompositions import svd
-from .driver import named
-from .lapack import deliver_each, from_host, identity_like, matrices_of
+from .lapack import from_host, identity_like, matrices_of
 from .solving import inverse_or_nan
 
 if TYPE_CHECKING:
@@ -76,7 +78,7 @@ def slogdet(A: Tensor, *, out: Sequence[Tensor] | None = None) -> results.linalg
     parts = from_host(signs, A), from_host(logarithms, A)
     if tracking(A):
         record_jointly(parts, "LinalgSlogdetBackward0", (A,), _slogdet_grads, A)
-    return results.linalg_slogdet(deliver_each(parts, out))
+    return results.linalg_slogdet(deliver_all(parts, out))
 
 
 def _slogdet_grads(grads: Grads, needed: Sequence[bool], A: Tensor) -> Grads:
@@ -87,4 +89,4 @@ def _slogdet_grads(grads: Grads, needed: Sequence[bool], A: Tensor) -> Grads:
 def logdet(input: Tensor) -> Tensor:
     """The logarithm of each determinant: NaN where that is negative."""
     sign, logarithm = slogdet(input)
-    return named(logarithm.masked_fill(sign < 0, math.nan), "WhereBackward0")
+    return renamed(logarithm.masked_fill(sign < 0, math.nan), "WhereBackward0")

@@ -145,10 +145,3 @@ def _shared_right_grad(grad: Tensor, left: Tensor) -> Tensor:
 
 def _shared_left_grad(grad: Tensor, right: Tensor) -> Tensor:
     return _shared_right_grad(right.mT, grad.mT)
-
-
-def named(result: Tensor, name: str) -> Tensor:
-    """Give the fresh result of a chain of ops the `grad_fn` name of the op that it stands for."""
-    if result._node is not None:
-        result._node.name = name
-    return result

@@ -5,7 +5,6 @@ LAPACK runs on the host, whatever the device. Its matrices are column-major, so 
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -15,7 +14,6 @@ from ..._core.devices import CPU, move
 from ..._core.layout import Layout, row_major
 from ..._core.naming import PrintsAsTorch
 from ..._core.shape import Shape
-from ..writes import check_out, deliver
 
 if TYPE_CHECKING:
     from ..._tensor import Tensor
@@ -87,14 +85,3 @@ def _column_major(shape: Shape) -> Layout:
 def identity_like(matrices: Tensor) -> Tensor:
     """One identity matrix, as wide as `matrices`."""
     return from_host(np.eye(matrices._shape[-1]), matrices)
-
-
-def deliver_each(results: Sequence[Tensor], out: Sequence[Tensor] | None) -> Sequence[Tensor]:
-    """`deliver` for several results."""
-    if out is None:
-        return results
-    if len(out) != len(results):
-        raise TypeError(f"argument 'out' must hold {len(results)} tensors, not {len(out)}")
-    for target in out:
-        check_out(target, *results)
-    return [deliver(result, target) for result, target in zip(results, out, strict=True)]

@@ -1,5 +1,7 @@
 """Systems of any shape and rank: the rank, the pseudoinverse, and the closest solution."""
 
+# ruff: noqa: N803, N806 (matrices have capital names)
+
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
@@ -10,10 +12,10 @@ from ..._autograd.graph import record, tracking
 from ..._core import dtypes
 from ..._core.base import is_tensor
 from ..guard import op
+from ..reductions.driver import renamed
 from ..writes import deliver
 from . import results
 from .decompositions import eigh, svd, svdvals
-from .driver import named
 from .lapack import check_rank, failure, matrices_of
 
 if TYPE_CHECKING:
@@ -123,7 +125,7 @@ def lstsq(
         raise failure(name, deficient, "The input matrix does not have full rank.")
 
     def finished(part: Tensor) -> Tensor:
-        return named(part.to(input._dtype, copy=True), "LinalgLstsqBackward0")
+        return renamed(part.to(input._dtype, copy=True), "LinalgLstsqBackward0")
 
     has_residuals = driver != "gelsy" and rows > columns and not deficient.any()
     residuals = (A @ X - B).square().sum(-2) if has_residuals else X.flatten()[:0]

@@ -97,7 +97,8 @@ def _batched_name(input: Tensor, other: Tensor) -> str:
     left, right = input._shape, other._shape
     is_lone = len(left) == 2 or (len(left) == 3 == len(right) and left[0] == 1 != right[0])
     if is_lone and input.requires_grad:
-        return "TransposeBackward0" if 1 in (left[-2], right[-1]) else "CloneBackward0"
+        is_in_order = min(left[-2], right[-1]) <= 1 or 0 in right[:-2]
+        return "TransposeBackward0" if is_in_order else "CloneBackward0"
     return "UnsafeViewBackward0"
 
 
@@ -134,7 +135,7 @@ def bmm(input: Tensor, mat2: Tensor, *, out: Tensor | None = None) -> Tensor:
 def mv(input: Tensor, vec: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The product of a matrix and a vector."""
     shape, dtype = input._shape, input._dtype
-    check_matrix_and_vector(shape, vec._shape, shape[:1] or (1,), vec._dtype, dtype, vec._dtype)
+    check_matrix_and_vector(shape, vec._shape, (input.size(0),), vec._dtype, dtype, vec._dtype)
     result = input._from_values(mv_values(input, vec), dtype)
     if tracking(input, vec):
         record(result, "MvBackward0", *mv_edges(input, vec))

@@ -1,16 +1,17 @@
 """The spellings from before `linalg`, which courses still use."""
 
+# ruff: noqa: N806 (matrices have capital names)
+
 from __future__ import annotations
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from ..guard import light_op
+from ..reductions.driver import deliver_all, renamed
 from ..writes import deliver
 from . import decompositions, determinants, results
 from .determinants import logdet
-from .driver import named
-from .lapack import deliver_each
 from .least_squares import pinv
 from .solving import inv
 
@@ -47,7 +48,7 @@ def slogdet(input: Tensor, *, out: Sequence[Tensor] | None = None) -> results.sl
 @light_op
 def cholesky(input: Tensor, upper: bool = False, *, out: Tensor | None = None) -> Tensor:
     """`linalg.cholesky`."""
-    return deliver(named(decompositions.cholesky(input, upper=upper), "CholeskyBackward0"), out)
+    return deliver(renamed(decompositions.cholesky(input, upper=upper), "CholeskyBackward0"), out)
 
 
 @light_op
@@ -73,4 +74,4 @@ def svd(
     else:
         S = decompositions.svdvals(input)
         U, Vh = (input.new_zeros(*input._shape[:-2], size, size) for size in input._shape[-2:])
-    return results.svd(deliver_each((U, S, Vh.mT), out))
+    return results.svd(deliver_all((U, S, Vh.mT), out))

@@ -9,8 +9,9 @@ import numpy as np
 from ..._autograd.graph import record, tracking
 from ..._core.shape import broadcast, wrap_dim
 from ..guard import light_op, op
+from ..reductions.driver import renamed
 from ..writes import deliver
-from .driver import check_same_dtype, named, refuse_bool
+from .driver import check_same_dtype, refuse_bool
 
 if TYPE_CHECKING:
     from ..._tensor import Tensor
@@ -50,7 +51,7 @@ def kron(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
     left = input.reshape([size for count in blocks for size in (count, 1)])
     right = other.reshape([size for length in within for size in (1, length)])
     shape = [count * length for count, length in zip(blocks, within, strict=True)]
-    return deliver(named((left * right).reshape(shape), "UnsafeViewBackward0"), out)
+    return deliver(renamed((left * right).reshape(shape), "UnsafeViewBackward0"), out)
 
 
 @op

@@ -1,5 +1,7 @@
 """The gradients of the decompositions. Capital letters are matrices, as in the textbooks."""
 
+# ruff: noqa: N803, N806 (matrices have capital names)
+
 from __future__ import annotations
 
 from collections.abc import Sequence

@@ -1,5 +1,7 @@
 """Inverses, and solutions of square systems."""
 
+# ruff: noqa: N803 (matrices have capital names)
+
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
