@@ -16,12 +16,11 @@ from .._kernels import distributions
 from .._kernels.twister import Stream
 from .._ops.arguments import Operand
 from .._ops.creation.arguments import read_number, read_size
-from .._ops.creation.options import Options, finish, read_options
+from .._ops.creation.options import Options, check_destination, finish, read_options
 from .._ops.guard import op
 from .._ops.sampling import samplers
 from .._ops.sampling.driver import draw, record_draw
 from .._ops.sampling.like import read_bounds
-from .._ops.writes import check_out
 from .._tensor import Tensor
 from .generator import Generator
 
@@ -128,7 +127,7 @@ def _normal_around(
     for key in options.keys() - {"out"}:
         raise TypeError(f"normal() takes '{key}' only together with 'size'")
     if (out := options.get("out")) is not None:
-        check_out(out, *tensors)
+        check_destination(out, *tensors)
     if len({tensor._device for tensor in tensors if tensor._shape}) > 1:
         raise errors.mixed_devices()
     device = max(tensors, key=Tensor.dim)._device

@@ -109,7 +109,7 @@ def arange(
         return finish(_tabulate(count, dtype, device, _integers(int(low), int(gap))), options)
 
     def values_in(first: int, stop: int) -> np.ndarray:
-        return spacing.stepping(_indexes(first, stop), count, float(low), float(gap), dtype)
+        return spacing.stepping(_indexes(first, stop), float(low), float(gap), dtype)
 
     return finish(_tabulate(count, dtype, device, values_in), options)
 

@@ -26,7 +26,7 @@ def fused64(a: np.ndarray, b: float, c: Term) -> np.ndarray:
     lost = a_high * b_high - product + a_high * b_low + a_low * b_high + a_low * b_low
     total: np.ndarray = product + c
     kept = total - product
-    lost += (product - (total - kept)) + (c - kept)
+    lost = lost + ((product - (total - kept)) + (c - kept))
     return np.where(np.isfinite(lost), total + lost, total)
 
 

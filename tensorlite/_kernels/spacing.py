@@ -1,6 +1,6 @@
 """Evenly spaced numbers, rounded at the same steps as in PyTorch on x86.
 
-Each function gives the values at some `indexes` of a tensor of `count` elements.
+Each function gives the values at `indexes`, which are one block of the result.
 """
 
 from __future__ import annotations
@@ -23,20 +23,24 @@ def _stepped(start: np.ndarray | float, step: float, times: np.ndarray, dtype: D
     """`start + step * times`, computed in float64, or in float32 for a narrow float."""
     if dtype._codec is None:
         return fused64(times, step, start)
-    return fused32(times, _rounded(step, float32), _rounded(start, float32))
+    return _rounded(times * _rounded(step, float32) + _rounded(start, float32), float32)
 
 
-def stepping(
-    indexes: np.ndarray, count: int, start: float, step: float, dtype: DType
-) -> np.ndarray:
+def stepping(indexes: np.ndarray, start: float, step: float, dtype: DType) -> np.ndarray:
     """`arange`. PyTorch fills a vector at a time, stepping on from its rounded first element.
 
     What is left after the last whole pair of vectors is computed one by one.
     """
     width = _VECTOR_BYTES // dtype.itemsize
-    lanes = np.where(indexes < count - count % (2 * width), indexes % width, 0)
-    firsts = _rounded(_stepped(start, step, indexes - lanes, dtype), dtype)
-    return _stepped(firsts, step, lanes, dtype)
+    in_vectors = len(indexes) - len(indexes) % (2 * width)
+    values = np.empty_like(indexes)
+    if in_vectors:
+        firsts = _rounded(_stepped(start, step, indexes[:in_vectors:width], dtype), dtype)
+        lanes = np.arange(width, dtype=np.float64)[np.newaxis]
+        values[:in_vectors] = _stepped(firsts[:, np.newaxis], step, lanes, dtype).reshape(-1)
+    if in_vectors < len(indexes):
+        values[in_vectors:] = _stepped(start, step, indexes[in_vectors:], dtype)
+    return values
 
 
 def _from_nearer_end(

@@ -119,8 +119,9 @@ used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
 resource.setrlimit(resource.RLIMIT_AS, (used + 2**29,) * 2)
 n = 10**10
 for code in [
-    "zeros(n)", "ones(n)", "rand(n)", "randn(n + 1)", "eye(10**5)", "linspace(0, 1, n)", "Tensor(n)",
-    "arange(n // 2)", "randperm(n // 2)", "tensor(range(n // 2))", "tensor([[0] * 50000] * 10**5)",
+    "zeros(n)", "ones(n)", "rand(n)", "randn(n + 1)", "eye(10**5)", "linspace(0, 1, n)",
+    "Tensor(n)", "arange(n // 2)", "randperm(n // 2)", "tensor(range(n // 2))",
+    "tensor([[0] * 50000] * 10**5)",
 ]:
     try:
         eval("torch." + code)

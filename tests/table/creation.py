@@ -131,7 +131,8 @@ ROWS = [
     *made(
         "torch.arange(5), torch.arange(2, 9, 3), torch.arange(5, 0, -2), torch.arange(3, 3)",
         "torch.arange(3.0), torch.arange(start=1, end=2, step=0.3), torch.arange(end=2)",
-        "torch.arange(torch.tensor(3)), torch.arange(np.float64(2)), torch.arange(2**62, 2**62 + 3)",
+        "torch.arange(torch.tensor(3)), torch.arange(np.float64(2))",
+        "torch.arange(2**62, 2**62 + 3)",
         "torch.arange(3, out=torch.zeros(0)), torch.arange(2.0, requires_grad=True)",
         "torch.arange(0, 5, 0)",
         "torch.arange(5, 0)",
@@ -143,7 +144,7 @@ ROWS = [
         "torch.linspace(0, 1, -1)",
         "torch.linspace(0, 1)",
         "torch.tril_indices(3, 4), torch.tril_indices(4, 3, -2), torch.tril_indices(2, 3, 9)",
-        "torch.triu_indices(3, 4), torch.triu_indices(4, 3, offset=1), torch.triu_indices(2, 2, -9)",
+        "torch.triu_indices(3, 4), torch.triu_indices(4, 3, 1), torch.triu_indices(2, 2, -9)",
         "torch.triu_indices(0, 3), torch.tril_indices(3, 0), torch.tril_indices(2, 2, -5)",
         "torch.triu_indices(2, 2, dtype=torch.int32)",
         "torch.tril_indices(-1, 2)",

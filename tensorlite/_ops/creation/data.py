@@ -40,8 +40,8 @@ def copy_data(
     """A copy of `data`. Where neither the options nor `dtype` give one, it decides the dtype."""
     if options and (given := options.get("dtype")) is not None:
         dtype = as_dtype(given)
-    if type(data) in _PYTHON_SEQUENCES:
-        result = _from_nested(cls, data, dtype)
+    if type(data) is list and (kinds := set(map(type, data))) <= _PYTHON_NUMBERS:
+        result = _from_numbers(cls, data, kinds, dtype)
     elif is_tensor(data):
         result, device = data._copy(dense_like(data._layout), dtype), device or data._device
     elif isinstance(data, np.ndarray):
@@ -82,13 +82,11 @@ def _from_nested(cls: type[Tensor], data: object, dtype: DType | None) -> Tensor
             return _from_array(cls, block.reshape(shape), dtype)
         items = list(chain.from_iterable(rows) if dim else rows[0])
         kinds = set(map(type, items))
-    if kinds <= _PYTHON_NUMBERS:
-        dtype = dtype or _dtype_of_types(kinds)
-    else:
+    if not kinds <= _PYTHON_NUMBERS:
         dtype = dtype or reduce(promote_types, dict.fromkeys(map(_dtype_of, items)))
         items = [_number_of(item, dtype) for item in items]
         kinds = set(map(type, items))
-    return cls._from_values(_as_array(items, kinds, dtype).reshape(shape), dtype)
+    return _from_numbers(cls, items, kinds, dtype, shape)
 
 
 def _shape_of(data: object) -> Shape:
@@ -144,12 +142,6 @@ def _stacked(rows: list[Collection[object]], shape: Shape) -> np.ndarray | None:
     return np.array(arrays, stored) if is_usable else None
 
 
-def _dtype_of_types(kinds: set[type]) -> DType:
-    if float in kinds or not kinds:
-        return dtypes.get_default_dtype()
-    return dtypes.int64 if int in kinds else dtypes.bool_
-
-
 def _dtype_of(item: object) -> DType:
     if isinstance(item, TensorBase):
         return item._dtype
@@ -186,19 +178,27 @@ def _number_of(item: object, dtype: DType) -> Number:
     raise TypeError(f"'{type(item).__name__}' object cannot be interpreted as an integer")
 
 
-def _as_array(numbers: list[Any], kinds: set[type], dtype: DType) -> np.ndarray:
-    """Python numbers as a flat array that casts to `dtype`. An integer dtype must hold them all."""
-    if dtype._kind is not Kind.INTEGER:
-        try:
-            return np.array(numbers, dtype._computed)
-        except OverflowError:
-            raise OverflowError("int too large to convert to float") from None
-    if dtype is not dtypes.int64 or float in kinds:
+def _from_numbers(
+    cls: type[Tensor],
+    numbers: list[Any],
+    kinds: set[type],
+    dtype: DType | None,
+    shape: Shape | None = None,
+) -> Tensor:
+    """A tensor of a flat list of Python numbers, whose types are `kinds`."""
+    if dtype is None:
+        whole = dtypes.int64 if int in kinds else dtypes.bool_
+        dtype = dtypes.get_default_dtype() if float in kinds or not kinds else whole
+    is_integer = dtype._kind is Kind.INTEGER
+    if is_integer and (dtype is not dtypes.int64 or float in kinds):
         low, high = integer_range(dtype)
         lowest_int = low or -high  # PyTorch lets -1 stand for 255
         if not all((low if type(n) is float else lowest_int) <= n <= high for n in numbers):
             raise RuntimeError(f"value cannot be converted to type {dtype._name} without overflow")
     try:
-        return np.array(numbers, np.int64)
+        values = np.array(numbers, np.int64 if is_integer else dtype._computed)
     except OverflowError:
-        raise ValueError("Overflow when unpacking long long: integers have 64 bits") from None
+        if is_integer:
+            raise ValueError("Overflow when unpacking long long: integers have 64 bits") from None
+        raise OverflowError("int too large to convert to float") from None
+    return cls._from_values(values if shape is None else values.reshape(shape), dtype)

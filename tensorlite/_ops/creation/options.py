@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, TypedDict
 from ..._core.devices import CPU, Device, DeviceLike, resolve_device
 from ..._core.dtypes import DType, as_dtype
 from ..._core.ordering import LayoutKind, strided
-from ..writes import check_out, deliver
+from ..writes import check_out, deliver, writable
 
 if TYPE_CHECKING:
     from ..._tensor import Tensor
@@ -44,6 +44,12 @@ def set_default_device(device: DeviceLike | None) -> None:
     _default_device = CPU if device is None else resolve_device(device)
 
 
+def check_destination(out: Tensor, *operands: object) -> None:
+    """Refuse an `out=` that cannot be written, before any random number is drawn for it."""
+    check_out(out, *operands)
+    writable(out.data)  # `data` has its own count of writes
+
+
 def read_options(
     op: str, options: Options, dtype: DType, device: Device | None = None
 ) -> tuple[DType, Device]:
@@ -61,7 +67,7 @@ def read_options(
                 f"not {type(value).__name__}"
             )
     if (out := options.get("out")) is not None:
-        check_out(out)
+        check_destination(out)
         dtype, device = out._dtype, out._device
     if (given_dtype := options.get("dtype")) is not None:
         dtype = as_dtype(given_dtype)

@@ -14,8 +14,9 @@ from ..._core.layout import row_major
 from ..._core.ordering import dense_like
 from ..._kernels import distributions
 from ..creation.arguments import read_number
+from ..creation.options import check_destination
 from ..guard import op
-from ..writes import check_out, deliver
+from ..writes import deliver
 from . import samplers
 from .driver import blockwise, draw, record_draw
 
@@ -38,7 +39,7 @@ def bernoulli(
     """1 with the probability in each element, else 0. If `p` is given, it is used instead."""
     layout, dtype = row_major(input._shape), input._dtype
     if out is not None:
-        check_out(out, input)
+        check_destination(out, input)
         dtype = out._dtype
     if p is None:
         sampler = samplers.bernoulli_each(dtype, layout, input)
@@ -78,7 +79,7 @@ def multinomial(
     count = index(num_samples)
     weights = _checked_weights(input, count, replacement)
     if out is not None:
-        check_out(out)
+        check_destination(out)
         if out._dtype is not dtypes.int64:
             raise RuntimeError(f"multinomial expects Long tensor out, got: {out._dtype._label}")
     if replacement and count > 1:

@@ -32,7 +32,7 @@ def _positive(op: str, name: str, value: Operand) -> float:
 
 
 def _require_continuous(name: str, input: Tensor) -> None:
-    if input.numel() and not input._dtype.is_floating_point:
+    if not input._dtype.is_floating_point:
         raise RuntimeError(
             f"{name} distribution is a continuous probability distribution. dtype must be a "
             f"floating point but you specified {input._dtype._label}"
@@ -112,7 +112,8 @@ def exponential_(
 ) -> Tensor:
     """Fill with the waiting times for events that come at the rate `lambd`."""
     rate = _positive("exponential_", "lambda", lambd)
-    _require_continuous("Exponential", input)
+    if input.numel():
+        _require_continuous("Exponential", input)
     sampler = blockwise(input._dtype, distributions.exponential, rate)
     return overwrite(input, "ExponentialBackward0", sampler, generator)
 

@@ -143,12 +143,12 @@ def bernoulli(dtype: DType, p: float) -> Sampler:
 
 def bernoulli_each(dtype: DType, layout: Layout, p: Tensor) -> Sampler:
     """Like `bernoulli`, with a probability for each element of `layout`."""
-    if layout.numel:
-        require_float("bernoulli_tensor_cpu_p_", p._dtype)
     p._layout.expand(layout.shape)  # refuses a shape that does not broadcast
     chances = move(p._values, CPU)
-    if chances.size and not (chances.min() >= 0 and chances.max() <= 1):
-        raise RuntimeError("bernoulli expects all elements of p to be in [0, 1]")
+    if layout.numel:
+        require_float("bernoulli_tensor_cpu_p_", p._dtype)
+        if not (chances.min() >= 0 and chances.max() <= 1):
+            raise RuntimeError("bernoulli expects all elements of p to be in [0, 1]")
     return per_element(dtype, distributions.bernoulli_each, layout, chances)
 
 
