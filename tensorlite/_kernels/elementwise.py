@@ -3,18 +3,22 @@
 from collections.abc import Callable
 
 import numpy as np
+from numpy.typing import NDArray
+
+Values = NDArray[np.floating | np.integer]
+Mask = NDArray[np.bool_]
 
 # Up to this many elements, float32 goes by way of float64 wherever that gives PyTorch's last bit.
 # Such tensors get printed, and the detour costs them next to nothing.
 PRECISE_SIZE = 4096
 
 
-def in_float64(function: Callable[[np.ndarray], np.ndarray], x: np.ndarray) -> np.ndarray:
+def in_float64(function: Callable[[Values], Values], x: Values) -> Values:
     """`function(x)`, computed in float64 and rounded once."""
     return function(x.astype(np.float64)).astype(x.dtype)
 
 
-def widened(x: np.ndarray) -> np.ndarray:
+def widened(x: Values) -> Values:
     """A small float32 array as float64, and any other as it is."""
     return x.astype(np.float64) if x.size <= PRECISE_SIZE and x.dtype.char == "f" else x
 
@@ -22,19 +26,19 @@ def widened(x: np.ndarray) -> np.ndarray:
 # A float32 product is exact in float64, so `widened(a) * b + c` is a fused multiply-add.
 
 
-def add_scaled(x: np.ndarray, y: np.ndarray, scale: np.ndarray) -> np.ndarray:
+def add_scaled(x: Values, y: Values, scale: Values) -> Values:
     return x + widened(y) * scale
 
 
-def add_product(x: np.ndarray, a: np.ndarray, b: np.ndarray, scale: np.ndarray) -> np.ndarray:
+def add_product(x: Values, a: Values, b: Values, scale: Values) -> Values:
     return x + widened(a * scale) * b
 
 
-def add_quotient(x: np.ndarray, a: np.ndarray, b: np.ndarray, scale: np.ndarray) -> np.ndarray:
+def add_quotient(x: Values, a: Values, b: Values, scale: Values) -> Values:
     return x + a * scale / b
 
 
-def lerp(start: np.ndarray, end: np.ndarray, weight: np.ndarray) -> np.ndarray:
+def lerp(start: Values, end: Values, weight: Values) -> Values:
     """Goes from the nearer end, so that weights of 0 and 1 give the ends exactly."""
     near = abs(weight) < 0.5
     if isinstance(near, np.bool_):
@@ -44,7 +48,7 @@ def lerp(start: np.ndarray, end: np.ndarray, weight: np.ndarray) -> np.ndarray:
     return add_scaled(base, end - start, weight)
 
 
-def select(mask: np.ndarray, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+def select(mask: Mask, a: Values, b: Values) -> Values:
     """`np.where`, without the branch that a large, irregular mask makes the processor misguess."""
     if mask.size <= PRECISE_SIZE or type(mask) is not np.ndarray:
         return np.where(mask, a, b)
@@ -54,35 +58,33 @@ def select(mask: np.ndarray, a: np.ndarray, b: np.ndarray) -> np.ndarray:
     return chosen.view(a.dtype)
 
 
-def clamp(x: np.ndarray, low: np.ndarray, high: np.ndarray) -> np.ndarray:
-    """Bounds come first because NumPy keeps the second of two equals, and -0.0 must stay."""
-    return np.minimum(high, np.maximum(low, x))
+def clamp(x: Values, low: Values, high: Values) -> Values:
+    return np.minimum(np.maximum(x, low), high)
 
 
-def at_least(x: np.ndarray, low: np.ndarray) -> np.ndarray:
-    return np.maximum(low, x)
+def relu(x: Values) -> Values:
+    """Both ways keep -0.0, as PyTorch does. `clip` starts slower and runs faster."""
+    if x.size > PRECISE_SIZE and x.dtype.kind == "f":
+        return x.clip(0, np.inf)
+    return np.maximum(0, x)
 
 
-def at_most(x: np.ndarray, high: np.ndarray) -> np.ndarray:
-    return np.minimum(high, x)
-
-
-def sign(x: np.ndarray) -> np.ndarray:
+def sign(x: Values) -> Values:
     """NaN has sign 0."""
     return (x > 0).view(np.int8) - (x < 0).view(np.int8)
 
 
-def divide_toward_zero(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+def divide_toward_zero(a: Values, b: Values) -> Values:
     return np.trunc(a / b) if a.dtype.kind == "f" else (a - np.fmod(a, b)) // b
 
 
-def remainder(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+def remainder(a: Values, b: Values) -> Values:
     """Python's `%`, but a float zero keeps the sign of `a`."""
     rest = np.fmod(a, b)
     return np.where((rest != 0) & ((rest < 0) != (b < 0)), rest + b, rest)
 
 
-def power(base: np.ndarray, exponent: np.ndarray | float) -> np.ndarray:
+def power(base: Values, exponent: Values | float) -> Values:
     if base.dtype.kind != "i":
         return np.power(widened(base), exponent)
     # NumPy refuses negative integer exponents. Only a base of 1 or -1 survives the truncation.
@@ -90,47 +92,49 @@ def power(base: np.ndarray, exponent: np.ndarray | float) -> np.ndarray:
     return np.where(exponent < 0, inverse, np.power(base, np.maximum(exponent, 0)))
 
 
-def rsqrt(x: np.ndarray) -> np.ndarray:
+def rsqrt(x: Values) -> Values:
     root = np.sqrt(x)
-    return np.reciprocal(root, root)
+    return np.divide(1, root, root)
 
 
-def sigmoid(x: np.ndarray) -> np.ndarray:
+def sigmoid(x: Values) -> Values:
     result = np.exp(widened(-x)).astype(x.dtype, copy=False)
     result += 1
-    return np.reciprocal(result, result)
+    return np.divide(1, result, result)
 
 
-def times_tanh_slope(x: np.ndarray, tanh: np.ndarray) -> np.ndarray:
+def times_tanh_slope(x: Values, tanh: Values) -> Values:
     return x * (1 - np.square(widened(tanh))).astype(x.dtype, copy=False)
 
 
-def where_positive(x: np.ndarray, gate: np.ndarray) -> np.ndarray:
+def where_positive(x: Values, gate: Values) -> Values:
     """`x`, or 0 where `gate` is at most 0. Multiplying the bits makes no -0.0 and no NaN."""
-    return (x.view(f"u{x.itemsize}") * ~(gate <= 0)).view(x.dtype)
+    bits: np.ndarray = x.view(f"u{x.itemsize}") * ~(gate <= 0)
+    return bits.view(x.dtype)
 
 
-def logit(x: np.ndarray) -> np.ndarray:
-    return np.log(widened(x / (1 - x)))
+def logit(x: Values) -> Values:
+    return np.log(widened(np.divide(x, 1 - x)))
 
 
-def times_log(x: np.ndarray, y: np.ndarray, log: np.ufunc = np.log) -> np.ndarray:
+def times_log(x: Values, y: Values, log: np.ufunc = np.log) -> Values:
     """`x * log(y)`, but 0 where `x` is 0, unless `y` is NaN."""
     product = x * log(widened(y)).astype(y.dtype, copy=False)
     return np.where((x == 0) & ~np.isnan(y), 0, product)
 
 
-def sinc(x: np.ndarray) -> np.ndarray:
+def sinc(x: Values) -> Values:
     angle = x * np.pi
     return np.where(x == 0, 1, np.sin(widened(angle)).astype(x.dtype, copy=False) / angle)
 
 
-def round_to(x: np.ndarray, decimals: int) -> np.ndarray:
-    scale = np.power(10.0, abs(float(decimals))).astype(x.dtype)
-    return np.rint(x * scale) / scale if decimals >= 0 else np.rint(x / scale) * scale
+def round_to(x: Values, decimals: int) -> Values:
+    scale: Values = np.power(10.0, abs(float(decimals))).astype(x.dtype)
+    rounded: Values = np.rint(x * scale) / scale if decimals >= 0 else np.rint(x / scale) * scale
+    return rounded
 
 
-def next_bfloat16(x: np.ndarray, toward: np.ndarray) -> np.ndarray:
+def next_bfloat16(x: Values, toward: Values) -> Values:
     """`nextafter` for float32 values of which only the top 16 bits count."""
     nudged = np.nextafter(x, toward)
     bits = nudged.view(np.uint32)
@@ -138,8 +142,8 @@ def next_bfloat16(x: np.ndarray, toward: np.ndarray) -> np.ndarray:
     return (bits >> 16 << 16).view(np.float32)
 
 
-def is_close(a: np.ndarray, b: np.ndarray, rtol: float, atol: float, equal_nan: bool) -> np.ndarray:
-    close = a == b
+def is_close(a: Values, b: Values, rtol: float, atol: float, equal_nan: bool) -> Mask:
+    close: Mask = a == b
     if equal_nan:
         close |= np.isnan(a) & np.isnan(b)
     if rtol == atol == 0:

@@ -5,6 +5,9 @@ from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating]
 
 TWO_OVER_ROOT_PI = 2 / math.sqrt(math.pi)
 
@@ -21,7 +24,7 @@ _FEW = 256
 _PIVOT = 3.75
 
 
-def polynomial(x: np.ndarray, coefficients: Sequence[float]) -> np.ndarray:
+def polynomial(x: Floats, coefficients: Sequence[float]) -> Floats:
     """Horner's rule. The constant comes first."""
     result = x * coefficients[-1]
     for coefficient in coefficients[-2:0:-1]:
@@ -31,42 +34,42 @@ def polynomial(x: np.ndarray, coefficients: Sequence[float]) -> np.ndarray:
     return result
 
 
-def erf(x: np.ndarray) -> np.ndarray:
+def erf(x: Floats) -> Floats:
     if x.size <= _FEW and type(x) is np.ndarray:
         return np.fromiter(map(math.erf, x.ravel().tolist()), x.dtype, x.size).reshape(x.shape)
     if x.dtype == np.float32:
-        x = x.clip(-4, 4)
+        x = x.clip(-4.5, 4.5)
         angle = polynomial(x * x, _TANH_FIT)
         angle *= x
         return np.tanh(angle, angle)
     return np.where(abs(x) < 1, _erf_near_zero(x), np.copysign(1 - erfc(abs(x)), x))
 
 
-def _erf_near_zero(x: np.ndarray) -> np.ndarray:
+def _erf_near_zero(x: Floats) -> Floats:
     return x * polynomial(x * x, _TAYLOR)
 
 
-def erfc(x: np.ndarray) -> np.ndarray:
+def erfc(x: Floats) -> Floats:
     x = x.astype(np.float64)
     tail = _exp_of_square(x, -1) * _erfcx_of_positive(abs(x))
     return np.where(abs(x) < 0.5, 1 - _erf_near_zero(x), np.where(x < 0, 2 - tail, tail))
 
 
-def erfcx(x: np.ndarray) -> np.ndarray:
+def erfcx(x: Floats) -> Floats:
     """exp(x²) erfc(x), which stays in range where erfc underflows."""
     x = x.astype(np.float64)
     positive = np.where(x == 0, 1, _erfcx_of_positive(abs(x)))
     return np.where(x < 0, 2 * _exp_of_square(x, 1) - positive, positive)
 
 
-def _exp_of_square(x: np.ndarray, sign: int) -> np.ndarray:
+def _exp_of_square(x: Floats, sign: int) -> Floats:
     """exp(±x²). exp would magnify the rounding of x², so square a short head of x, exactly."""
     x = np.minimum(abs(x), 30)
     head = np.floor(x * 4096) / 4096
     return np.exp(sign * head * head) * np.exp(sign * (x - head) * (x + head))
 
 
-def _erfcx_of_positive(x: np.ndarray) -> np.ndarray:
+def _erfcx_of_positive(x: Floats) -> Floats:
     return polynomial(1 - 2 * _PIVOT / (x + _PIVOT), _erfcx_fit()) / (1 + 2 * x)
 
 
@@ -88,19 +91,19 @@ def _erfcx_fit() -> list[float]:
     return [float(c) for c in chebyshev.cheb2poly(chebyshev.chebfit(t, flat, 24))]
 
 
-def erfinv(y: np.ndarray) -> np.ndarray:
+def erfinv(y: Floats) -> Floats:
     y = y.astype(np.float64)
     return np.copysign(_solve_erf(abs(y), 1 - abs(y)), y)
 
 
-def ndtri(p: np.ndarray) -> np.ndarray:
+def ndtri(p: Floats) -> Floats:
     """The inverse of the standard normal distribution function."""
     p = p.astype(np.float64)
     x = _solve_erf(abs(2 * p - 1), 2 * np.minimum(p, 1 - p))
-    return np.copysign(math.sqrt(2) * x, p - 0.5)
+    return math.sqrt(2) * np.where(p < 0.5, -x, x)
 
 
-def _solve_erf(y: np.ndarray, rest: np.ndarray) -> np.ndarray:
+def _solve_erf(y: Floats, rest: Floats) -> Floats:
     """The x >= 0 with erf(x) = y and erfc(x) = rest. Each is precise where the other is not."""
     x = np.empty_like(y)
     is_central = y < 0.5
@@ -109,7 +112,7 @@ def _solve_erf(y: np.ndarray, rest: np.ndarray) -> np.ndarray:
     return x
 
 
-def _solve_central(y: np.ndarray) -> np.ndarray:
+def _solve_central(y: Floats) -> Floats:
     x = y / TWO_OVER_ROOT_PI
     x = x * polynomial(x * x, (1, 1 / 3, 7 / 30))  # how the series starts
     for _ in range(3):  # Newton's method
@@ -117,7 +120,7 @@ def _solve_central(y: np.ndarray) -> np.ndarray:
     return x
 
 
-def _solve_tail(rest: np.ndarray) -> np.ndarray:
+def _solve_tail(rest: Floats) -> Floats:
     # Winitzki's approximation has three digits. Newton's method on log erfc doubles them each time.
     log_gap = np.log(rest * (2 - rest))
     middle = 2 / (math.pi * 0.147) + log_gap / 2
@@ -129,7 +132,7 @@ def _solve_tail(rest: np.ndarray) -> np.ndarray:
     return np.where(rest == 0, np.inf, x)
 
 
-def log_ndtr(x: np.ndarray) -> np.ndarray:
+def log_ndtr(x: Floats) -> Floats:
     """The log of the standard normal distribution function."""
     t = x.astype(np.float64) / math.sqrt(2)
     return np.where(t < 0, np.log(erfcx(-t) / 2) - t * t, np.log1p(-erfc(t) / 2))

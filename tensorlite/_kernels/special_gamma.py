@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from .special_erf import polynomial
+from .special_erf import Floats, polynomial
 
 # The Bernoulli numbers B2, B4, ... Series in them reach full precision from `_FAR` on.
 _BERNOULLI = (
@@ -16,7 +16,7 @@ _STIRLING = [b / (2 * k * (2 * k - 1)) for k, b in enumerate(_BERNOULLI, 1)]
 _DIGAMMA = [b / (2 * k) for k, b in enumerate(_BERNOULLI, 1)]
 
 
-def lgamma(x: np.ndarray) -> np.ndarray:
+def lgamma(x: Floats) -> Floats:
     x = x.astype(np.float64)
     size = abs(x)
     stirling = (size - 0.5) * np.log(size) - size + math.log(2 * math.pi) / 2
@@ -28,7 +28,7 @@ def lgamma(x: np.ndarray) -> np.ndarray:
     return np.where(np.isinf(x), np.inf, np.where(x < 0, negative, positive))
 
 
-def _lgamma_of_small(x: np.ndarray) -> np.ndarray:
+def _lgamma_of_small(x: Floats) -> Floats:
     """A series around 2, which keeps the zeros at 1 and 2 exact, and Γ(x + 1) = x Γ(x)."""
     nearest = np.rint(x)
     z = x - nearest
@@ -48,7 +48,7 @@ def _series_around_two() -> list[float]:
     return [1 - np.euler_gamma, *[(-1) ** k * _zeta(k, two).item() / k for k in range(2, 28)]]
 
 
-def _zeta(s: int, x: np.ndarray) -> np.ndarray:
+def _zeta(s: int, x: Floats) -> Floats:
     """The sum of (x + k)^-s over k = 0, 1, ...: the first terms, then Euler and Maclaurin."""
     far = x + _FAR
     terms = [b * math.comb(s + 2 * k - 2, s - 1) / (2 * k) for k, b in enumerate(_BERNOULLI, 1)]
@@ -59,16 +59,16 @@ def _zeta(s: int, x: np.ndarray) -> np.ndarray:
     return total
 
 
-def _digamma_of_positive(x: np.ndarray) -> np.ndarray:
+def _digamma_of_positive(x: Floats) -> Floats:
     far = x + _FAR
     inverse_square = 1 / (far * far)
-    result = np.log(far) - 0.5 / far - inverse_square * polynomial(inverse_square, _DIGAMMA)
+    result: Floats = np.log(far) - 0.5 / far - inverse_square * polynomial(inverse_square, _DIGAMMA)
     for k in reversed(range(_FAR)):
         result -= 1 / (x + k)
     return result
 
 
-def polygamma(n: int, x: np.ndarray) -> np.ndarray:
+def polygamma(n: int, x: Floats) -> Floats:
     """The nth derivative of digamma, which is the derivative of `lgamma`."""
     x = x.astype(np.float64)
     mirrored = np.where(x < 0, 1 - x, x)

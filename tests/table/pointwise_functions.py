@@ -1,5 +1,5 @@
 from .pointwise_arithmetic import NO_SLOPE, ONE, PAIR, POSITIVE, alias, untracked
-from .rows import FLOATS, WIDE, forms, row
+from .rows import WIDE, forms, row
 
 UNIT = {"domain": (-0.9, 0.9)}
 CHANCE = {"domain": (0.05, 0.95)}
@@ -72,7 +72,7 @@ ROWS = [
     # In place, PyTorch gives the node another name.
     *untracked("_(", row("x.polygamma_(3)", *ONE, **POSITIVE, **FINITE)),
     *special("erf erfc erfcx exp2 expit expm1 log_ndtr ndtr sinc"),
-    *special("round", dtypes=FLOATS),
+    *row("torch.special.round(x, decimals=0)", *ONE),
     *special("entr erfinv gammaln log1p logit ndtri", **CHANCE),
     *special("digamma psi", **CHANCE, **NINE_DIGITS),
     *row("torch.special.xlogy(x, y), torch.special.xlog1py(x, y)", *PAIR, **POSITIVE),

@@ -8,8 +8,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..._autograd.graph import record, tracking
-from ..._core import errors
-from ..._core.base import TensorBase
 from ..._core.dtypes import Kind
 from ..._kernels import elementwise
 from ..guard import light_op
@@ -17,12 +15,7 @@ from ..writes import update_directly
 from .driver import binary, transcendental, unary
 from .in_place import unary_in_place
 from .rules import no_slope
-from .typings import (
-    FLOATING,
-    TO_FLOAT,
-    Typing,
-    is_bool,
-)
+from .typings import FLOATING, TO_FLOAT, Typing, is_bool
 
 if TYPE_CHECKING:
     from ..._tensor import Tensor
@@ -32,18 +25,15 @@ __all__ = ["relu", "relu_", "sigmoid", "sigmoid_", "tanh", "tanh_"]
 
 
 def _refuse_bool(operands: Sequence[Operand]) -> None:
-    if is_bool(operands[1]):
+    if is_bool(operands[0]):
         raise RuntimeError("Boolean inputs not supported for relu")
 
 
-_RELU = Typing(Kind.INTEGER, Kind.FLOAT, tensors=0, check=_refuse_bool)
+_RELU = Typing(Kind.INTEGER, Kind.FLOAT, check=_refuse_bool)
 
 
 def _relu(input: Tensor, out: Tensor | None = None) -> Tensor:
-    if not isinstance(input, TensorBase):
-        raise errors.not_a_tensor("relu", input)
-    # NumPy keeps the second of two equals, and PyTorch keeps -0.0.
-    result = binary("relu", np.maximum, _RELU, 0, input, out)
+    result = unary("relu", elementwise.relu, _RELU, input, out)
     if tracking(input):
         record(result, "ReluBackward0", (input, _relu_rule, result))
     return result

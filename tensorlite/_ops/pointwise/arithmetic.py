@@ -16,16 +16,9 @@ from ..._core.dtypes import Kind
 from ..._kernels import elementwise
 from ..guard import light_op
 from ..writes import update_directly
-from .driver import binary, overwritten, pointwise, unary
+from .driver import accumulated, binary, overwritten, pointwise, unary
 from .in_place import unary_in_place
-from .typings import (
-    FLOATING,
-    Typing,
-    check_fits,
-    is_bool,
-    promoted,
-    scalar_of,
-)
+from .typings import FLOATING, Typing, check_fits, is_bool, promoted, scalar_of
 
 if TYPE_CHECKING:
     from ..._tensor import Tensor
@@ -103,7 +96,7 @@ def add_(
     if scaled is not None:
         alpha, other = scalar_of(other), scaled
     if type(alpha) is int and alpha == 1:
-        is_done = overwritten(np.add, _SUM, input, other)
+        is_done = accumulated(np.add, input, other)
     else:
         is_done = overwritten(elementwise.add_scaled, FLOATING, input, other, alpha)
     return input if is_done else update_directly(add, input, other, alpha=alpha)
@@ -133,7 +126,7 @@ def sub_(
     if scaled is not None:
         alpha, other = scalar_of(other), scaled
     if type(alpha) is int and alpha == 1:
-        is_done = overwritten(np.subtract, _DIFFERENCE, input, other)
+        is_done = accumulated(np.subtract, input, other)
     else:
         is_done = overwritten(elementwise.add_scaled, FLOATING, input, other, -alpha)
     return input if is_done else update_directly(sub, input, other, alpha=alpha)
@@ -161,7 +154,7 @@ def mul(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
 @light_op
 def mul_(input: Tensor, other: Operand) -> Tensor:
     """`mul`, in place."""
-    if overwritten(np.multiply, _PRODUCT, input, other):
+    if accumulated(np.multiply, input, other):
         return input
     return update_directly(mul, input, other)
 

@@ -14,12 +14,7 @@ from ..._kernels.blocks import Kernel
 from ..guard import light_op
 from ..writes import update_directly
 from .driver import overwritten, pointwise
-from .typings import (
-    Typing,
-    check_fits,
-    promoted,
-    scalar_of,
-)
+from .typings import Typing, check_fits, promoted, scalar_of
 
 if TYPE_CHECKING:
     from ..._tensor import Tensor

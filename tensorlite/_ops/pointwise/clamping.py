@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from typing import TYPE_CHECKING
+
+import numpy as np
 
 from ..._autograd.graph import record, tracking
 from ..._core.base import TensorBase
@@ -11,13 +14,8 @@ from ..._kernels import elementwise
 from ..._kernels.blocks import Kernel
 from ..guard import light_op
 from ..writes import update_directly
-from .driver import pointwise
-from .typings import (
-    ANY,
-    NUMERIC,
-    check_fits,
-    scalar_of,
-)
+from .driver import pointwise, unary
+from .typings import ANY, NUMERIC, TO_FLOAT, Typing, check_fits, scalar_of
 
 if TYPE_CHECKING:
     from ..._tensor import Tensor
@@ -26,27 +24,28 @@ if TYPE_CHECKING:
 __all__ = ["clamp", "clamp_", "clamp_max", "clamp_max_", "clamp_min", "clamp_min_", "clip", "clip_"]
 
 
+# With tensors for bounds, and with numbers.
+_NODE_NAMES = {
+    "clamp": ("ClampBackward0", "ClampBackward1"),
+    "clamp_min": ("ClampMinBackward1", "ClampMinBackward0"),
+    "clamp_max": ("ClampMaxBackward1", "ClampMaxBackward0"),
+}
+_NOT_NUMBERS = (TensorBase, type(None))
+
+
 def _clamp(
     name: str, input: Tensor, low: Operand | None, high: Operand | None, out: Tensor | None
 ) -> Tensor:
-    bounds = [bound for bound in (low, high) if bound is not None]
-    if not bounds:
+    if low is None and high is None:
         raise RuntimeError(f"torch.{name}: At least one of 'min' or 'max' must not be None")
-    has_numbers = not (isinstance(bounds[0], TensorBase) and isinstance(bounds[-1], TensorBase))
+    has_numbers = not (isinstance(low, _NOT_NUMBERS) and isinstance(high, _NOT_NUMBERS))
     if has_numbers:
-        bounds = numbers = [_as_number(bound) for bound in bounds]
-        for number in numbers:
-            check_fits(number, input, *numbers)
-    kernel: Kernel = (
-        elementwise.at_most
-        if low is None
-        else elementwise.at_least
-        if high is None
-        else elementwise.clamp
-    )
-    typing = NUMERIC if has_numbers or len(bounds) == 2 else ANY
-    result = pointwise(name, kernel, typing, (input, *bounds), out)
-    if tracking(input, *bounds):
+        result = _between_numbers(name, input, _as_number(low), _as_number(high), out)
+    else:
+        result = _between(
+            name, NUMERIC if low is not None and high is not None else ANY, input, low, high, out
+        )
+    if tracking(input, low, high):
         record(
             result,
             _NODE_NAMES[name][has_numbers],
@@ -57,20 +56,41 @@ def _clamp(
     return result
 
 
-# With tensors for bounds, and with numbers.
-_NODE_NAMES = {
-    "clamp": ("ClampBackward0", "ClampBackward1"),
-    "clamp_min": ("ClampMinBackward1", "ClampMinBackward0"),
-    "clamp_max": ("ClampMaxBackward1", "ClampMaxBackward0"),
-}
-
-
-def _as_number(bound: Operand) -> Number:
-    if type(bound) is float:
+def _as_number(bound: Operand | None) -> Number | None:
+    if bound is None or type(bound) is float:
         return bound
     if isinstance(bound, TensorBase) and (bound._shape or bound.requires_grad):
         raise TypeError("clamp(): 'min' and 'max' must both be numbers or both be tensors")
     return scalar_of(bound)
+
+
+def _between_numbers(
+    name: str, input: Tensor, low: Number | None, high: Number | None, out: Tensor | None
+) -> Tensor:
+    bounds = [bound for bound in (low, high) if bound is not None]
+    for bound in bounds:
+        check_fits(bound, input, *bounds)
+    if not (input._dtype.is_floating_point or type(low) is float or type(high) is float):
+        return _between(name, NUMERIC, input, low, high, out)
+    # `clip` with two numbers is several times faster than `maximum` with one.
+    start = -math.inf if low is None else float(low)
+    stop = math.inf if high is None else float(high)
+    return unary(name, lambda x: x.clip(start, stop), TO_FLOAT, input, out)
+
+
+def _between(
+    name: str,
+    typing: Typing,
+    input: Tensor,
+    low: Operand | None,
+    high: Operand | None,
+    out: Tensor | None,
+) -> Tensor:
+    bounds = [bound for bound in (low, high) if bound is not None]
+    kernel: Kernel = (
+        np.minimum if low is None else np.maximum if high is None else elementwise.clamp
+    )
+    return pointwise(name, kernel, typing, (input, *bounds), out)
 
 
 def _inside_rule(grad: Tensor, x: Tensor, low: Operand | None, high: Operand | None) -> Tensor:

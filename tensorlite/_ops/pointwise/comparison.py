@@ -11,10 +11,7 @@ from ..._kernels import elementwise
 from ..guard import light_op
 from .driver import binary, unary
 from .in_place import comparison_in_place
-from .typings import (
-    TO_BOOL,
-    scalar_of,
-)
+from .typings import TO_BOOL, scalar_of
 
 if TYPE_CHECKING:
     from ..._tensor import Tensor

@@ -14,16 +14,11 @@ from ..._kernels import elementwise
 from ..._kernels.blocks import Kernel
 from ..guard import light_op
 from ..writes import update_directly
-from .driver import binary, overwritten, unary
+from .driver import accumulated, binary, unary
 from .general import result_layout
 from .in_place import binary_in_place, unary_in_place
 from .rules import no_slope, record_no_derivative
-from .typings import (
-    NUMERIC,
-    TO_FLOAT,
-    Typing,
-    promoted,
-)
+from .typings import NUMERIC, TO_FLOAT, Typing, promoted
 
 if TYPE_CHECKING:
     from ..._tensor import Tensor
@@ -94,7 +89,7 @@ def _rounded_div(input: Operand, other: Operand, mode: str, out: Tensor | None) 
 @light_op
 def div_(input: Tensor, other: Operand, *, rounding_mode: str | None = None) -> Tensor:
     """`div`, in place."""
-    if rounding_mode is None and overwritten(np.divide, _QUOTIENT, input, other):
+    if rounding_mode is None and accumulated(np.divide, input, other):
         return input
     return update_directly(div, input, other, rounding_mode=rounding_mode)
 

@@ -4,8 +4,8 @@ A kernel is a ufunc, or any function of arrays that works element by element and
 array, of any dtype. It gets operands of one NumPy dtype (a number comes as a NumPy scalar), and
 for a large tensor one block at a time. It must not raise: check arguments first.
 
-Each function here is a short cut for small operands of one dtype, where Python's own overhead is
-most of the cost. All else takes the long way, in `general.py`, to the same result.
+Each function here is a short cut for small operands that need little or no promotion, where
+Python's own overhead is most of the cost. All else takes the long way, in `general.py`.
 """
 
 from __future__ import annotations
@@ -25,7 +25,7 @@ from ..._kernels.elementwise import PRECISE_SIZE, in_float64
 from ..._kernels.quiet import quiet
 from ..writes import writable
 from . import general
-from .typings import TO_FLOAT, Typing
+from .typings import FLOATING, TO_FLOAT, Typing
 
 if TYPE_CHECKING:
     from ..._tensor import Tensor
@@ -61,7 +61,13 @@ def unary(
         dtype = typing.direct.get(input._dtype)
         if dtype is not None and type(kernel) is np.ufunc:
             return input._new(quiet().run(kernel, array), dtype)
+        if dtype is not None and array.ndim:
+            return quiet().run(_apply, input, dtype, kernel, array)
     return pointwise(name, kernel, typing, (input,), out)
+
+
+def _apply(like: Tensor, dtype: DType, kernel: Kernel, *arrays: np.ndarray) -> Tensor:
+    return like._from_values(kernel(*arrays), dtype)
 
 
 def transcendental(name: str, ufunc: np.ufunc, input: Tensor, out: Tensor | None) -> Tensor:
@@ -83,18 +89,24 @@ def binary(
     out: Tensor | None = None,
 ) -> Tensor:
     """`pointwise` for two operands."""
-    if out is None and type(kernel) is np.ufunc and isinstance(input, TensorBase):
+    if out is None and isinstance(input, TensorBase):
         left, dtype = input._packed, typing.direct.get(input._dtype)
         if left is not None and dtype is not None and left.size <= BLOCK_SIZE:
-            if isinstance(other, TensorBase):
-                right = other._packed
-                if right is not None and other._dtype is input._dtype and right.size <= BLOCK_SIZE:
+            if not isinstance(other, TensorBase):
+                if (
+                    type(kernel) is np.ufunc
+                    and typing.tensors < 2
+                    and _is_plain(other, input._dtype)
+                ):
+                    return input._new(quiet().run(kernel, left, other), dtype)
+            elif (right := other._packed) is not None and other._dtype is input._dtype:
+                if type(kernel) is np.ufunc and right.size <= BLOCK_SIZE:
                     try:
                         return input._new(quiet().run(kernel, left, right), dtype)
                     except ValueError:  # the shapes clash: the long way round says how
                         pass
-            elif typing.tensors < 2 and _is_plain(other, input._dtype):
-                return input._new(quiet().run(kernel, left, other), dtype)
+                elif left.ndim and right.shape == left.shape:
+                    return quiet().run(_apply, input, dtype, kernel, left, right)
     return pointwise(name, kernel, typing, (input, other), out)
 
 
@@ -113,44 +125,48 @@ def pointwise(
     `dtype` replaces promotion. With `leading_mask`, the first operand is a bool tensor that takes
     no part in promotion and reaches the kernel as it is.
     """
-    like = operands[leading_mask]
-    if not isinstance(like, TensorBase):
-        like = operands[-1]
+    like, last = operands[leading_mask], operands[-1]
+    if isinstance(last, TensorBase) and not (
+        isinstance(like, TensorBase) and like._dtype._kind >= last._dtype._kind
+    ):
+        like = last
     if isinstance(like, TensorBase) and (dtype is None or dtype is like._dtype):
+        is_in_place = out is operands[0] and not leading_mask
         if out is None:
-            result = quiet().run(_without_casts, kernel, typing, operands, like, leading_mask)
+            result = quiet().run(_run_small, kernel, typing, operands, like, leading_mask)
             if result is not None:
                 return result
-        elif out is operands[0] and not leading_mask and overwritten(kernel, typing, *operands):
+        elif is_in_place and overwritten(kernel, typing, out, *operands[1:]):
             return out
     return quiet().run(general.run, name, kernel, typing, operands, out, dtype, leading_mask)
 
 
-def _without_casts(
+def _run_small(
     kernel: Kernel, typing: Typing, operands: Sequence[Operand], like: Tensor, leading_mask: bool
 ) -> Tensor | None:
-    """The result, if it is small and all operands have the dtype of `like`."""
-    dtype = like._dtype
+    """The result, if it is small and each operand has the dtype of `like` or a lower kind."""
+    dtype, model = like._dtype, like._array
     result_dtype = typing.direct.get(dtype)
-    if result_dtype is None:
+    if result_dtype is None or model.size > BLOCK_SIZE:
         return None
-    model = like._array
     values: list[np.ndarray] = []
     is_row_major = True
     for operand in operands:
         if isinstance(operand, TensorBase):
-            if operand._dtype is not dtype and (values or not leading_mask):
-                return None
             value = operand._packed
             if value is None or value.shape != model.shape:
                 value, is_row_major = operand._array, False
+            if operand._dtype is not dtype and (values or not leading_mask):
+                if operand._dtype._kind >= dtype._kind or typing.check or value.size > BLOCK_SIZE:
+                    return None
+                value = value.astype(model.dtype)
             values.append(value)
         elif len(values) >= typing.tensors and _is_plain(operand, dtype):
             values.append(model.dtype.type(operand))
         else:
             return None
     layout = None if is_row_major else general.result_layout(operands)
-    if (model.size if layout is None else layout.numel) > BLOCK_SIZE:
+    if layout is not None and layout.numel > BLOCK_SIZE:
         return None
     is_scalar = not (model.ndim if layout is None else layout.shape)
     result = general.on_scalars(kernel, values) if is_scalar else kernel(*values)
@@ -191,3 +207,27 @@ def _assign(target: np.ndarray, kernel: Kernel, values: Sequence[np.ndarray | fl
     scalar = target.dtype.type
     arrays = [scalar(x) if isinstance(x, (float, int)) else x for x in values]
     target[...] = kernel(*arrays) if target.ndim else general.on_scalars(kernel, arrays)
+
+
+def accumulated(ufunc: np.ufunc, input: Tensor, other: Operand) -> bool:
+    """`overwritten`, cut down to what `x += y` and `x *= 0.9` on floats need in an optimiser."""
+    target, storage, dtype = input._packed, input._known_storage, input._dtype
+    if type(target) is not np.ndarray or storage is None or dtype not in FLOATING.direct:
+        return False
+    if target.size > BLOCK_SIZE or tracking(input, other):
+        return False
+    value: np.ndarray | Operand | None = other
+    if isinstance(other, TensorBase):
+        value, theirs = other._packed, other._known_storage
+        if type(value) is not np.ndarray or other._dtype is not dtype:
+            return False
+        if theirs is not None and theirs.buffer is storage.buffer:
+            return False
+    elif type(other) is not float:
+        return False
+    try:
+        quiet().run(ufunc, target, value, target)
+    except ValueError:  # the shapes clash, or the buffer is read-only: the long way says which
+        return False
+    storage.version += 1
+    return True

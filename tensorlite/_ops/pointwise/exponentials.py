@@ -18,12 +18,7 @@ from .arithmetic import mul
 from .division import div
 from .driver import binary, transcendental, unary
 from .in_place import binary_in_place, unary_in_place
-from .typings import (
-    TO_FLOAT,
-    TWO_FLOATS,
-    Typing,
-    scalar_of,
-)
+from .typings import TO_FLOAT, TWO_FLOATS, Typing, scalar_of
 
 if TYPE_CHECKING:
     from ..._tensor import Tensor

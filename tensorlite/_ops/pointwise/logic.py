@@ -10,10 +10,7 @@ from ..._core.dtypes import Kind
 from ..guard import light_op
 from .driver import binary, unary
 from .in_place import binary_in_place, unary_in_place
-from .typings import (
-    TO_BOOL,
-    Typing,
-)
+from .typings import TO_BOOL, Typing
 
 if TYPE_CHECKING:
     from ..._tensor import Tensor

@@ -17,7 +17,7 @@ from . import (
     special_functions,
     trigonometry,
 )
-from .operators import reflected
+from .operators import equals, reflected
 
 
 class PointwiseMethods:
@@ -274,8 +274,9 @@ class PointwiseMethods:
     __neg__ = neg
     __pos__ = positive
 
-    __eq__ = operator(eq)
-    __ne__ = operator(ne)
+    # As in NumPy, these give a tensor where `object` promises a bool.
+    __eq__ = equals  # type: ignore[assignment]
+    __ne__ = operator(ne)  # type: ignore[assignment]
     __lt__ = operator(lt)
     __le__ = operator(le)
     __gt__ = operator(gt)

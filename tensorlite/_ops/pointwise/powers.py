@@ -20,14 +20,7 @@ from ..writes import update_directly
 from .driver import binary, unary
 from .in_place import binary_in_place, unary_in_place
 from .rules import as_tensor, no_slope
-from .typings import (
-    ANY,
-    TO_FLOAT,
-    TWO_FLOATS,
-    Typing,
-    check_fits,
-    is_bool,
-)
+from .typings import ANY, TO_FLOAT, TWO_FLOATS, Typing, check_fits, is_bool
 
 if TYPE_CHECKING:
     from ..._tensor import Tensor

@@ -18,12 +18,7 @@ from ..writes import update_directly
 from .driver import binary, unary
 from .in_place import binary_in_place, unary_in_place
 from .rules import no_slope
-from .typings import (
-    FLOATING,
-    NUMERIC,
-    TWO_FLOATS,
-    promoted,
-)
+from .typings import FLOATING, NUMERIC, TWO_FLOATS, promoted
 
 if TYPE_CHECKING:
     from ..._tensor import Tensor

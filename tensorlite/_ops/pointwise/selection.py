@@ -10,18 +10,13 @@ import numpy as np
 from ..._autograd.graph import record, tracking
 from ..._core import dtypes
 from ..._core.base import TensorBase
-from ..._core.casting import _LARGEST_FLOAT, as_number
+from ..._core.casting import as_number
+from ..._core.limits import FloatLimits
 from ..._kernels import elementwise
 from ..guard import light_op
 from ..writes import update_directly
 from .driver import binary, pointwise, unary
-from .typings import (
-    ANY,
-    Typing,
-    check_fits,
-    promoted,
-    scalar_of,
-)
+from .typings import ANY, Typing, check_fits, promoted, scalar_of
 
 if TYPE_CHECKING:
     from ..._tensor import Tensor
@@ -157,7 +152,7 @@ def nan_to_num(
 ) -> Tensor:
     """Replace NaN and the infinities: by default with 0 and the dtype's largest numbers."""
     dtype = input._dtype
-    largest = _LARGEST_FLOAT.get(dtype, 1.7976931348623157e308)
+    largest = FloatLimits(dtype).max if dtype.is_floating_point else 0
     for_nan, high, low = (
         float(default if given is None else scalar_of(given))
         for given, default in ((nan, 0), (posinf, largest), (neginf, -largest))

@@ -15,12 +15,7 @@ from ..writes import update_directly
 from .driver import binary, unary
 from .in_place import binary_in_place, unary_in_place
 from .rules import no_slope, record_no_derivative
-from .typings import (
-    ANY,
-    NUMERIC,
-    TO_BOOL,
-    TO_FLOAT,
-)
+from .typings import ANY, NUMERIC, TO_BOOL, TO_FLOAT
 
 if TYPE_CHECKING:
     from ..._tensor import Tensor

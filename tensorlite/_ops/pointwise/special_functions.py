@@ -15,9 +15,7 @@ from ..guard import light_op
 from ..writes import update_directly
 from .driver import unary
 from .in_place import unary_in_place
-from .typings import (
-    TO_FLOAT,
-)
+from .typings import TO_FLOAT
 
 if TYPE_CHECKING:
     from ..._tensor import Tensor

@@ -12,10 +12,7 @@ from ..._kernels import elementwise
 from ..guard import light_op
 from .driver import binary, transcendental, unary
 from .in_place import binary_in_place, unary_in_place
-from .typings import (
-    TO_FLOAT,
-    Typing,
-)
+from .typings import TO_FLOAT, Typing
 
 if TYPE_CHECKING:
     from ..._tensor import Tensor
