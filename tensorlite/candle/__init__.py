@@ -1,0 +1,41 @@
+"""The Candle dialect: Candle's names, strict shapes and dtypes, printing and error texts.
+
+What succeeds here gives the same result in Candle, and what Candle refuses is refused here in the
+same words. docs/candle.md lists the exceptions.
+
+>>> from tensorlite.candle import Tensor
+>>> m = Tensor.new([[1., 2., 3.], [4., 5., 6.]])
+>>> print(m.broadcast_add(Tensor.new([10., 20., 30.])))
+[[11., 22., 33.],
+ [14., 25., 36.]]
+Tensor[[2, 3], f32]
+"""
+
+from . import safetensors
+from ._device import Device
+from ._display import (
+    set_edge_items,
+    set_line_width,
+    set_precision,
+    set_print_options_default,
+    set_print_options_full,
+    set_print_options_short,
+    set_sci_mode,
+    set_threshold,
+)
+from ._dtype import DType
+from ._errors import CompileError, Error, Panic
+from ._graph import GradStore
+from ._layout import Layout, Storage
+from ._lessons import caught, outcome, show
+from ._pairwise import CmpOp
+from ._shape import D, Shape
+from ._tensor import Tensor, from_torch
+from ._var import Var
+
+__all__ = [
+    "CmpOp", "CompileError", "D", "DType", "Device", "Error", "GradStore", "Layout", "Panic",
+    "Shape", "Storage", "Tensor", "Var", "caught", "from_torch", "outcome", "safetensors",
+    "set_edge_items", "set_line_width", "set_precision", "set_print_options_default",
+    "set_print_options_full", "set_print_options_short", "set_sci_mode", "set_threshold", "show",
+]  # fmt: skip

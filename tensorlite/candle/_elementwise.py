@@ -1,0 +1,262 @@
+"""Ops of one tensor, element by element. They run on the core's pointwise driver."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from .._kernels import special
+from .._kernels.blocks import Kernel
+from .._ops.pointwise.driver import ANY, binary, unary
+from .._tensor import Tensor as Core
+from ._checks import check_computable, read_constant, read_number
+from ._dtype import FROM_CORE, STORAGE_ONLY, unsupported
+from ._errors import Panic, needs_floats
+from ._graph import record
+from ._shape import read_int
+
+if TYPE_CHECKING:
+    from ._tensor import Tensor
+
+# The gradient of the input `x`, from that of the result `y`: rule(grad, x, y).
+Rule = Callable[[Core, Core, Core], Core]
+# What an op does with an integer tensor: raises, or gives the kernel to run instead.
+OnIntegers = Callable[[str, Core], Kernel]
+
+_GELU_SCALE, _GELU_CUBIC = math.sqrt(2 / math.pi), 0.044715
+
+
+def _panic(op: str, core: Core) -> Kernel:
+    raise Panic(f"not yet implemented: no unary function for {FROM_CORE[core._dtype].as_str()}")
+
+
+def _refuse(op: str, core: Core) -> Kernel:
+    raise unsupported(op, core._dtype)
+
+
+def _refuse_zeros(op: str, core: Core) -> Kernel:
+    raise needs_floats(op, "on integers Candle gives only zeros")
+
+
+def _keep(op: str, core: Core) -> Kernel:
+    return np.positive
+
+
+def _map(
+    op: str, t: Tensor, kernel: Kernel, rule: Rule | None, on_integers: OnIntegers | None = _panic
+) -> Tensor:
+    """Run `kernel`. A `rule` of None stops the gradient; `on_integers` of None allows them."""
+    core = t._core
+    if 0 in core._shape:
+        return t.clone()
+    if core._dtype in STORAGE_ONLY:
+        raise unsupported(op, core._dtype)
+    if on_integers and not core._dtype.is_floating_point:
+        kernel = on_integers(op, core)
+    result = t._computed(unary(op, kernel, ANY, core))
+    if t._step:
+        record(result, *[(t, rule, core, result._core)] if rule else [])
+    return result
+
+
+def exp(t: Tensor) -> Tensor:
+    """e to the power of each element."""
+    return _map("exp", t, np.exp, lambda grad, x, y: grad * y)
+
+
+def log(t: Tensor) -> Tensor:
+    """The natural logarithm."""
+    return _map("log", t, np.log, lambda grad, x, y: grad / x)
+
+
+def sin(t: Tensor) -> Tensor:
+    """The sine."""
+    return _map("sin", t, np.sin, lambda grad, x, y: grad * x.cos())
+
+
+def cos(t: Tensor) -> Tensor:
+    """The cosine."""
+    return _map("cos", t, np.cos, lambda grad, x, y: -grad * x.sin())
+
+
+def tanh(t: Tensor) -> Tensor:
+    """The hyperbolic tangent."""
+    return _map("tanh", t, np.tanh, lambda grad, x, y: grad * (1 - y * y))
+
+
+def sqrt(t: Tensor) -> Tensor:
+    """The square root."""
+    return _map("sqrt", t, np.sqrt, lambda grad, x, y: grad / y * 0.5)
+
+
+def sqr(t: Tensor) -> Tensor:
+    """The square. Like `neg`, it panics on integers."""
+    return _map("sqr", t, np.square, lambda grad, x, y: x * grad * 2)
+
+
+def recip(t: Tensor) -> Tensor:
+    """One over each element."""
+    return _map("recip", t, np.reciprocal, lambda grad, x, y: -grad / (x * x))
+
+
+def neg(t: Tensor) -> Tensor:
+    """The negative. Candle has no `-t`."""
+    return _map("neg", t, np.negative, lambda grad, x, y: -grad)
+
+
+def abs(t: Tensor) -> Tensor:
+    """The absolute value. Its slope at 0 is 1."""
+    return _map("abs", t, np.absolute, lambda grad, x, y: grad.where(x >= 0, -grad), None)
+
+
+def sign(t: Tensor) -> Tensor:
+    """-1, 0 or 1. NaN gives 0."""
+    return _map("sign", t, lambda x: (x > 0).astype(x.dtype) - (x < 0), None, None)
+
+
+def relu(t: Tensor) -> Tensor:
+    """The larger of each element and 0. NaN gives 0, and the slope at 0 is 1."""
+    return _map("relu", t, lambda x: np.fmax(x, 0), lambda grad, x, y: grad * (x >= 0), None)
+
+
+def ceil(t: Tensor) -> Tensor:
+    """Round up."""
+    return _map("ceil", t, np.ceil, None, _keep)
+
+
+def floor(t: Tensor) -> Tensor:
+    """Round down."""
+    return _map("floor", t, np.floor, None, _keep)
+
+
+def _round_away(x: np.ndarray) -> np.ndarray:
+    # Adding a whole half would carry the float just below 0.5 up to 1.
+    almost_half = np.nextafter(x.dtype.type(0.5), x.dtype.type(0))
+    whole: np.ndarray = np.trunc(x + np.copysign(almost_half, x))
+    return whole
+
+
+def round(t: Tensor) -> Tensor:
+    """Round to the nearest whole number, and halves away from zero.
+
+    >>> torch.candle.Tensor.new([0.5, 2.5, -2.5]).round()
+    Tensor[1, 3, -3; f32]
+    """
+    return _map("round", t, _round_away, None, _keep)
+
+
+def round_to(t: Tensor, decimals: int) -> Tensor:
+    """Round to a number of decimal places."""
+    scale = float(f"1e{read_int('round_to', decimals)}")
+    if scale != 1 and t.elem_count() and t.dtype().is_int():
+        raise needs_floats("round_to", "on integers Candle gives only zeros")
+    return affine(round(affine(t, scale, 0)), reciprocal(scale), 0)
+
+
+def _gelu(x: np.ndarray) -> np.ndarray:
+    result: np.ndarray = 0.5 * x * (1 + np.tanh(_GELU_SCALE * x * (1 + _GELU_CUBIC * x * x)))
+    return result
+
+
+def _gelu_rule(grad: Core, x: Core, y: Core) -> Core:
+    squashed = (_GELU_SCALE * x * (1 + _GELU_CUBIC * x * x)).tanh()
+    inner_slope = _GELU_SCALE * (1 + 3 * _GELU_CUBIC * x * x)
+    return grad * 0.5 * (1 + squashed + x * (1 - squashed * squashed) * inner_slope)
+
+
+def gelu(t: Tensor) -> Tensor:
+    """GELU by its tanh approximation. PyTorch's default is `gelu_erf`."""
+    return _map("gelu", t, _gelu, _gelu_rule, _refuse_zeros)
+
+
+def _gelu_erf(x: np.ndarray) -> np.ndarray:
+    result: np.ndarray = (special.erf(x * math.sqrt(0.5)) + 1) * 0.5 * x
+    return result
+
+
+def _gelu_erf_rule(grad: Core, x: Core, y: Core) -> Core:
+    density = (-0.5 * x * x).exp() / math.sqrt(2 * math.pi)
+    return grad * (0.5 * (1 + (x * math.sqrt(0.5)).erf()) + x * density)
+
+
+def gelu_erf(t: Tensor) -> Tensor:
+    """The exact GELU."""
+    return _map("gelu_erf", t, _gelu_erf, _gelu_erf_rule, _refuse_zeros)
+
+
+def _erf_rule(grad: Core, x: Core, y: Core) -> Core:
+    return grad * (-x * x).exp() * (2 / math.sqrt(math.pi))
+
+
+def erf(t: Tensor) -> Tensor:
+    """The error function."""
+    return _map("erf", t, special.erf, _erf_rule, _refuse_zeros)
+
+
+def _silu_rule(grad: Core, x: Core, y: Core) -> Core:
+    return grad * (x.sigmoid() * (1 - y) + y)
+
+
+def silu(t: Tensor) -> Tensor:
+    """Each element times its sigmoid."""
+    return _map("silu", t, lambda x: x / (1 + np.exp(-x)), _silu_rule, _refuse_zeros)
+
+
+def _read_parameter(op: str, value: float, t: Tensor) -> float:
+    dtype = t._core._dtype
+    return read_constant(op, value, dtype) if dtype.is_floating_point else read_number(op, value)
+
+
+def elu(t: Tensor, alpha: float) -> Tensor:
+    """The element if it is positive, else `(exp(x) - 1) * alpha`."""
+    alpha = _read_parameter("elu", alpha, t)
+    return _map(
+        "elu",
+        t,
+        lambda x: np.where(np.signbit(x), (np.exp(x) - 1) * alpha, x),
+        lambda grad, x, y: grad.where(x > 0, grad * (y + alpha)),
+        _refuse,
+    )
+
+
+def powf(t: Tensor, e: float) -> Tensor:
+    """Each float to the power of the number `e`."""
+    e = _read_parameter("powf", e, t)
+    return _map(
+        "powf", t, lambda x: np.power(x, e), lambda grad, x, y: grad * x ** (e - 1) * e, _refuse
+    )
+
+
+def reciprocal(number: float) -> float:
+    """`1 / number` as Rust has it: infinite at zero."""
+    return 1 / number if number else math.copysign(math.inf, number)
+
+
+def affine(t: Tensor, mul: float, add: float) -> Tensor:
+    """`t * mul + add`, with both numbers cast to the dtype first. Integers must hold them.
+
+    >>> torch.candle.Tensor.new([1., 2.]).affine(10., 0.5)
+    Tensor[10.5, 20.5; f32]
+    """
+    core = t._core
+    if type(mul) is not float or type(add) is not float:
+        mul, add = float(read_number("affine", mul)), float(read_number("affine", add))
+    if 0 in core._shape:
+        return t.clone()
+    dtype, scale, shift = core._dtype, mul, add
+    if dtype._codec or not dtype.is_floating_point:
+        check_computable("affine", dtype)
+        scale, shift = read_constant("affine", mul, dtype), read_constant("affine", add, dtype)
+    if scale == 1:
+        values = binary("affine", np.add, ANY, core, shift)
+    elif dtype._codec:  # the product is rounded to the narrow dtype before the sum
+        values = binary("affine", np.add, ANY, binary("affine", np.multiply, ANY, core, scale), shift)
+    else:
+        values = unary("affine", lambda x: x * scale + shift, ANY, core)
+    result = t._computed(values)
+    if t._step:
+        record(result, *[(t, Core.mul, mul)] if mul else [])
+    return result

@@ -1,0 +1,161 @@
+"""Gradients: the dialect's nodes for the shared engine, and the `GradStore` that a walk fills.
+
+    result = ...
+    if t._step or rhs._step:
+        record(result, (t, Core.mul, rhs._core), (rhs, Core.mul, t._core))
+
+As in the core, an edge is `(source, rule, *saved)`, and rules work on core tensors. Nothing checks
+versions and nothing is freed, so a graph can be walked again, and sees what `Var.set` wrote.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Container, Sequence
+from typing import TYPE_CHECKING
+
+from .._autograd.engine import reachable, walk
+from .._autograd.graph import Node
+from .._core import dtypes
+from .._core.codecs import MiniFloat
+from .._tensor import Tensor as Core
+from ._base import Wrapper
+from ._checks import core_of
+from ._dtype import converted, widened
+from ._errors import wrong_type
+from ._shape import read_size
+
+if TYPE_CHECKING:
+    from typing import TypeAlias
+
+    from ._tensor import Tensor
+
+    Edge: TypeAlias = tuple[Wrapper, Callable[..., Core], *tuple[object, ...]]
+
+
+class Step(Node):
+    """A tensor's place in the graph."""
+
+    __slots__ = ("core", "derivatives", "is_variable", "tensor_id")
+
+    def __init__(self, tensor: Wrapper, *, is_variable: bool = False) -> None:
+        core = tensor._core
+        is_tiny = isinstance(core._dtype._codec, MiniFloat)
+        super().__init__("Step", core._shape, dtypes.float32 if is_tiny else core._dtype)
+        self.core = core
+        self.tensor_id = tensor.id()
+        self.is_variable = is_variable
+        self.derivatives: list[tuple[Callable[..., Core], Sequence[object]]] = []
+
+    @property
+    def leads_to_variable(self) -> bool:
+        return self.is_variable or bool(self.targets)
+
+    def backward(self, grad: Core, wanted: Container[Node] | None) -> list[Core]:
+        return [
+            rule(grad, *[widened(value) if isinstance(value, Core) else value for value in saved])
+            for rule, saved in self.derivatives
+        ]
+
+
+def record(result: Wrapper, *edges: Edge) -> None:
+    """Make `result` tracked. With no edges, or as an integer tensor, it stops the flow."""
+    sources = [edge[0] for edge in edges]
+    flows = result._core._dtype.is_floating_point and any(
+        source._step and source._step.leads_to_variable for source in sources
+    )
+    # An untracked operand gets a node too, because the GradStore holds its gradient.
+    targets: list[Node | None] = [source._step or Step(source) for source in sources if flows]
+    step = result._step = Step(result)
+    step.targets = targets
+    step.derivatives = [(edge[1], edge[2:]) for edge in edges if flows]
+
+
+def is_variable(t: Tensor) -> bool:
+    """Whether this is a `Var`, or the tensor inside one."""
+    return t._step is not None and t._step.is_variable
+
+
+def track_op(t: Tensor) -> bool:
+    """Whether this is a variable, or was computed from a tracked tensor."""
+    return t._step is not None
+
+
+def _steps_behind(root: Step) -> list[Step]:
+    return [node for node in reachable([root]) if isinstance(node, Step)]
+
+
+def sorted_nodes(t: Tensor) -> list[Tensor]:
+    """The tensors behind this one that lead to a variable, each before its operands."""
+    steps = _steps_behind(t._step) if t._step else []
+    return [t._at(step) for step in reversed(steps) if step.leads_to_variable]
+
+
+def backward(t: Tensor) -> GradStore:
+    """The gradients of the sum of this tensor's elements, in a new `GradStore`.
+
+    >>> x = torch.candle.Var.new([1., 2., 3.])
+    >>> x.sqr().backward().get(x)
+    Tensor[2, 4, 6; f32]
+    """
+    root = t._step or Step(t)
+    ends = [step for step in _steps_behind(root) if not step.targets]
+    ones = t._core.new_ones(root.shape, dtype=root.dtype)
+    reached = walk([(root, ones)], retain_graph=True, create_graph=False, goals=ends)
+    store = GradStore()
+    for step in ends:
+        # Candle adds each gradient to zeros: it has a buffer of its own, and is never -0.0.
+        grad = converted(reached[step] + 0, step.core._dtype)
+        store._add(step.tensor_id, t._computed(grad))
+    return store
+
+
+class GradStore:
+    """Gradients by tensor id: of each variable reached, and of each untracked direct operand."""
+
+    def __init__(self) -> None:
+        self._grads: dict[int, Tensor] = {}
+
+    def __repr__(self) -> str:
+        return f"GradStore({self._grads})"
+
+    def _add(self, id: int, grad: Tensor) -> None:
+        self._grads[id] = self._grads[id].add(grad) if id in self._grads else grad
+
+    def get(self, tensor: Tensor) -> Tensor | None:
+        """The gradient of `tensor`, or None."""
+        core_of("get", tensor)
+        return self._grads.get(tensor.id())
+
+    def get_id(self, id: int) -> Tensor | None:
+        """The gradient of the tensor with this id, or None."""
+        return self._grads.get(read_size("get_id", id))
+
+    def get_ids(self) -> list[int]:
+        """The id of every tensor that has a gradient here."""
+        return list(self._grads)
+
+    def remove(self, tensor: Tensor) -> Tensor | None:
+        """Take out the gradient of `tensor`, and return it."""
+        core_of("remove", tensor)
+        return self._grads.pop(tensor.id(), None)
+
+    def insert(self, tensor: Tensor, grad: Tensor) -> Tensor | None:
+        """Set the gradient of `tensor`, and return the one that it had."""
+        core_of("insert", tensor)
+        return self.insert_id(tensor.id(), grad)
+
+    def insert_id(self, id: int, grad: Tensor) -> Tensor | None:
+        """Set the gradient of the tensor with this id, and return the one that it had."""
+        core_of("insert", grad)
+        previous = self.get_id(id)
+        self._grads[id] = grad
+        return previous
+
+    def extend(self, other: GradStore) -> None:
+        """Take in the gradients of `other`, adding where both have one."""
+        if not isinstance(other, GradStore):
+            raise wrong_type("extend", "a GradStore", other)
+        merged = GradStore()  # so that an addition that fails changes nothing
+        for id, grad in (*self._grads.items(), *other._grads.items()):
+            merged._add(id, grad)
+        self._grads = merged._grads

@@ -1,0 +1,187 @@
+"""Reading and writing at the positions in an index tensor. The dim comes last.
+
+The largest value of the ids' dtype means "skip". Such an id is sent to a spare position of zeros
+past the end of the dim, which a read gets its 0 from and a write is lost in.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from .._autograd.graph import unchanged
+from .._core import dtypes
+from .._core.casting import integer_range
+from .._core.dtypes import DType as CoreDType
+from .._core.shape import Shape as Ints
+from .._ops.rearranging.functions import cat
+from .._tensor import Tensor as Core
+from ._checks import check_alike, check_computable, check_contiguous, check_same_device, core_of
+from ._dtype import converted, unsupported, widened
+from ._errors import Error, shape_mismatch, wrong_type
+from ._graph import record
+from ._shape import Dim, read_dim, with_size
+
+if TYPE_CHECKING:
+    from ._tensor import Tensor
+
+_IDS = (dtypes.uint32, dtypes.int64, dtypes.uint8)
+_IDS_FOR_ADDING = (*_IDS, dtypes.int16, dtypes.int32)
+
+
+class _Positions:
+    """Ids that have been checked against one dim of a tensor."""
+
+    __slots__ = ("dim", "ids", "size", "skips")
+
+    def __init__(self, op: str, ids: Core, shape: Ints, dim: int) -> None:
+        self.dim, self.size, self.skips = dim, shape[dim], False
+        self.ids = converted(ids, dtypes.int64)
+        skip = integer_range(ids._dtype)[1]
+        values = self.ids._array
+        unsigned = values.view(np.uint64)  # as Rust's usize: a negative id is a huge one
+        if values.size and int(unsigned.max()) >= min(self.size, skip):
+            invalid = unsigned[(unsigned >= self.size) & (values != skip)]
+            if invalid.size:
+                raise Error(f"{op} invalid index {int(invalid[0])} with dim size {self.size}")
+            self.ids, self.skips = self.ids.where(self.ids != skip, self.size), True
+
+    def _with_spare(self, core: Core) -> Core:
+        return cat([core, core.new_zeros(with_size(core._shape, self.dim, 1))], self.dim)
+
+    def read(self, core: Core, reader: Callable[[Core, int, Core], Core]) -> Core:
+        return reader(self._with_spare(core) if self.skips else core, self.dim, self.ids)
+
+    def write(self, core: Core, writer: Callable[[Core, int, Core, Core], Core], src: Core) -> Core:
+        target = self._with_spare(core) if self.skips else core
+        written = writer(widened(target), self.dim, self.ids, widened(src))
+        return converted(written.narrow(self.dim, 0, self.size), core._dtype)
+
+    def send_back(
+        self, grad: Core, adder: Callable[[Core, int, Core, Core], Core], shape: Ints
+    ) -> Core:
+        """The gradient of a read."""
+        return self.write(grad.new_zeros(shape), adder, grad)
+
+    def blank_out(self, grad: Core) -> Core:
+        """The gradient of what a scatter overwrote."""
+        return self.write(grad, Core.scatter, grad.new_zeros(self.ids._shape))
+
+
+def _check_ids(op: str, core: Core, ids: Core, allowed: Collection[CoreDType] = _IDS) -> None:
+    check_same_device(op, core, ids)
+    if ids._dtype not in allowed:
+        raise unsupported(op, core._dtype)  # Candle names the dtype of the wrong tensor
+    check_computable(op, core._dtype)
+
+
+def _agree_off_dim(a: Ints, b: Ints, dim: int) -> bool:
+    return len(a) == len(b) and with_size(a, dim, 0) == with_size(b, dim, 0)
+
+
+def index_select(t: Tensor, indexes: Tensor, dim: Dim) -> Tensor:
+    """The slices along `dim` at the positions in a vector. This tensor must be contiguous.
+
+    >>> Tensor = torch.candle.Tensor
+    >>> Tensor.new([10., 20., 30.]).index_select(Tensor.new([2, 0]), 0)
+    Tensor[30, 10; f32]
+    """
+    core, ids = t._core, core_of("index_select", indexes)
+    shape = core._shape
+    dim = read_dim("index-select", dim, shape)
+    if len(ids._shape) != 1:
+        raise shape_mismatch("index-select", shape, ids._shape)
+    _check_ids("index-select", core, ids)
+    check_contiguous("index-select", core)
+    positions = _Positions("index-select", ids, shape, dim)
+    result = t._computed(positions.read(core, Core.index_select))
+    if t._step or indexes._step:
+        record(result, (t, positions.send_back, Core.index_add, shape))
+    return result
+
+
+def embedding(t: Tensor, ids: Tensor) -> Tensor:
+    """The rows of a matrix at the positions in a vector."""
+    shape = core_of("embedding", ids)._shape
+    if t.rank() != 2 or len(shape) != 1:
+        raise shape_mismatch("embedding", t._core._shape, shape)
+    return index_select(t, ids, 0)
+
+
+def flip(t: Tensor, dims: Sequence[Dim]) -> Tensor:
+    """Reverse each of `dims`. It runs `index_select`, so this tensor must be contiguous."""
+    if not isinstance(dims, (tuple, list)):
+        raise wrong_type("flip", "a list of dims", dims)
+    for dim in dims:
+        backwards = t._plain.arange_step(t.dim(dim) - 1, -1, -1, device=t.device())
+        t = index_select(t, backwards, dim)
+    return t.clone()
+
+
+def gather(t: Tensor, indexes: Tensor, dim: Dim) -> Tensor:
+    """For each id, the element at its own place but at that position along `dim`."""
+    core, ids = t._core, core_of("gather", indexes)
+    shape = core._shape
+    dim = read_dim("gather", dim, shape)
+    if len(ids._shape) != len(shape) or any(
+        other != dim and size > shape[other] for other, size in enumerate(ids._shape)
+    ):
+        raise shape_mismatch("gather", shape, ids._shape)
+    _check_ids("gather", core, ids)
+    check_contiguous("gather", ids, core)
+    positions = _Positions("gather", ids, shape, dim)
+    result = t._computed(positions.read(core, Core.gather))
+    if t._step or indexes._step:
+        record(result, (t, positions.send_back, Core.scatter_add, shape))
+    return result
+
+
+def scattered(op: str, t: Tensor, indexes: Tensor, source: Tensor, dim: Dim) -> Tensor:
+    """The result of any of the four scatters. `op` is Candle's name for it."""
+    core, ids, src = t._core, core_of(op, indexes), core_of(op, source)
+    adds = op.startswith("scatter-add")
+    dim = read_dim(op, dim, core._shape)
+    if not _agree_off_dim(core._shape, src._shape, dim):
+        raise shape_mismatch("scatter (self, src)", core._shape, src._shape)
+    if ids._shape != src._shape:
+        raise shape_mismatch("scatter (indexes, src)", ids._shape, src._shape)
+    _check_ids(op.removesuffix("-set"), core, ids, _IDS_FOR_ADDING if adds else _IDS)
+    check_alike("scatter", core, src)
+    check_contiguous("scatter", *(core, src) if op.endswith("-set") else (src,))
+    check_contiguous("gather", ids)
+    positions = _Positions("gather", ids, core._shape, dim)
+    result = t._computed(positions.write(core, Core.scatter_add if adds else Core.scatter, src))
+    if t._step or indexes._step or source._step:
+        kept = unchanged if adds else positions.blank_out
+        record(result, (t, kept), (source, positions.read, Core.gather))
+    return result
+
+
+def scatter(t: Tensor, indexes: Tensor, source: Tensor, dim: Dim) -> Tensor:
+    """A new tensor with `source` written at the ids along `dim`. The last write wins."""
+    return scattered("scatter", t, indexes, source, dim)
+
+
+def scatter_add(t: Tensor, indexes: Tensor, source: Tensor, dim: Dim) -> Tensor:
+    """A new tensor with `source` added at the ids along `dim`."""
+    return scattered("scatter-add", t, indexes, source, dim)
+
+
+def index_add(t: Tensor, indexes: Tensor, source: Tensor, dim: Dim) -> Tensor:
+    """A new tensor with the slices of `source` added at the positions in a vector."""
+    core, ids, src = t._core, core_of("index_add", indexes), core_of("index_add", source)
+    dim = read_dim("index-add", dim, core._shape)
+    if not _agree_off_dim(core._shape, src._shape, dim):
+        raise shape_mismatch("index-add (self, source)", core._shape, src._shape)
+    if indexes.dims1() != src._shape[dim]:
+        raise shape_mismatch("index-add (ids, source))", ids._shape, src._shape)
+    _check_ids("index-add", core, ids, _IDS_FOR_ADDING)
+    check_alike("index-add", core, src)
+    check_contiguous("index-add", ids, src)
+    positions = _Positions("index-add", ids, core._shape, dim)
+    result = t._computed(positions.write(core, Core.index_add, src))
+    if t._step or indexes._step or source._step:
+        record(result, (t, unchanged), (source, positions.read, Core.index_select))
+    return result

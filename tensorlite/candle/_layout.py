@@ -1,0 +1,160 @@
+"""Where Candle's strides differ from the core's, and the `Layout` and `Storage` that it shows.
+
+They differ only in strides that are never taken: those of an empty tensor, or of a dim of size 1.
+"""
+
+from __future__ import annotations
+
+import math
+
+from .._core import layout as core_layout
+from .._core.layout import Layout as CoreLayout
+from .._core.layout import remembered
+from .._core.shape import Shape as Ints
+from .._tensor import Tensor as Core
+from ._device import Device, device_for
+from ._dtype import FROM_CORE, DType
+from ._errors import Error
+from ._shape import Shape, Sizes
+
+
+@remembered
+def packed(shape: Ints, offset: int = 0) -> CoreLayout:
+    """A contiguous layout. Unlike the core's, a size of 0 makes the strides before it 0."""
+    if offset == 0 and 0 not in shape:
+        return core_layout.row_major(shape)
+    strides = tuple(math.prod(shape[dim + 1 :]) for dim in range(len(shape)))
+    return CoreLayout(shape, strides, offset)
+
+
+def is_contiguous(layout: CoreLayout) -> bool:
+    """The core's rule, without its exemption for an empty tensor."""
+    if layout.numel:
+        return layout.is_contiguous
+    dims = zip(layout.shape, layout.strides, packed(layout.shape).strides, strict=True)
+    return all(size <= 1 or stride == wanted for size, stride, wanted in dims)
+
+
+def is_fortran_contiguous(layout: CoreLayout) -> bool:
+    return is_contiguous(layout.permute(tuple(reversed(range(len(layout.shape))))))
+
+
+@remembered
+def unsqueezed(layout: CoreLayout, dim: int) -> CoreLayout:
+    """The new dim takes the stride of the dim that it displaces, or 1 at the end."""
+    strides = (*layout.strides, 1)[: dim + 1] + layout.strides[dim:]
+    return CoreLayout(layout.unsqueeze(dim).shape, strides, layout.offset)
+
+
+@remembered
+def stretched(layout: CoreLayout, shape: Ints) -> CoreLayout:
+    """An added dim has stride 0 even if its size is 1."""
+    added = len(shape) - len(layout.shape)
+    if added < 0 or any(
+        size not in (1, wanted) for size, wanted in zip(layout.shape, shape[added:], strict=True)
+    ):
+        raise Error(f"cannot broadcast {list(layout.shape)} to {list(shape)}")
+    return CoreLayout(shape, (0,) * added + layout.expand(shape[added:]).strides, layout.offset)
+
+
+def compact(core: Core) -> Core:
+    """A computed result as Candle lays it out: contiguous, at offset 0. Copies only if it must."""
+    layout = core._layout
+    if not layout.numel:
+        return core._empty(packed(layout.shape), core._dtype, core._device)
+    if layout.is_row_major and layout.offset == 0:
+        return core
+    return core._copy(packed(layout.shape))
+
+
+class Layout:
+    """A shape, strides and a start offset. Strides and offset count elements."""
+
+    __slots__ = ("_core",)
+
+    def __init__(self, core: CoreLayout, /) -> None:
+        self._core = core
+
+    def __repr__(self) -> str:
+        return (
+            f"Layout {{ shape: {self.shape()}, stride: {self.stride()}, "
+            f"start_offset: {self.start_offset()} }}"
+        )
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Layout) and repr(self) == repr(other)
+
+    def __hash__(self) -> int:
+        return hash(repr(self))
+
+    def dims(self) -> Sizes:
+        """The size of each dim."""
+        return Sizes(self._core.shape)
+
+    def shape(self) -> Shape:
+        """The sizes, as a `Shape`."""
+        return Shape(self._core.shape)
+
+    def stride(self) -> Sizes:
+        """How far one step along each dim moves in the buffer."""
+        return Sizes(self._core.strides)
+
+    def start_offset(self) -> int:
+        """Where in the buffer the first element is."""
+        return self._core.offset
+
+    def is_contiguous(self) -> bool:
+        """Whether the elements follow each other in row-major order, from any offset."""
+        return is_contiguous(self._core)
+
+    def is_fortran_contiguous(self) -> bool:
+        """Whether the elements follow each other in column-major order, from any offset."""
+        return is_fortran_contiguous(self._core)
+
+    def contiguous_offsets(self) -> tuple[int, int] | None:
+        """Where the elements start and end in the buffer, or None if they are not contiguous."""
+        start = self._core.offset
+        return (start, start + self._core.numel) if self.is_contiguous() else None
+
+
+def whole_buffer(core: Core) -> Core:
+    """A flat view of every element in the buffer that `core` looks at."""
+    return core._view(packed((core._storage.buffer.nbytes // core._dtype.itemsize,)))
+
+
+def share_buffer(a: Core, b: Core) -> bool:
+    return a._storage.buffer is b._storage.buffer
+
+
+class Storage:
+    """The whole flat buffer behind a tensor. Two are equal if they are the same buffer."""
+
+    __slots__ = ("_core",)
+
+    def __init__(self, core: Core, /) -> None:
+        self._core = whole_buffer(core)
+
+    def __repr__(self) -> str:
+        return f"{self.device()}({self.dtype()}({self.as_slice()}))"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Storage) and share_buffer(self._core, other._core)
+
+    def __hash__(self) -> int:
+        return id(self._core._storage.buffer)
+
+    def __len__(self) -> int:
+        return self._core._layout.numel
+
+    def dtype(self) -> DType:
+        """The type of the elements."""
+        return FROM_CORE[self._core._dtype]
+
+    def device(self) -> Device:
+        """Where the buffer lives."""
+        return device_for(self._core._device)
+
+    def as_slice(self) -> list[float]:
+        """Every element of the buffer, in memory order."""
+        values: list[float] = self._core._values.tolist()
+        return values

@@ -1,0 +1,318 @@
+"""Ops that pair up the elements of tensors of one shape, and their `broadcast_` forms."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from enum import Enum
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from .._core import dtypes
+from .._core.casting import integer_range
+from .._core.shape import Shape as Ints
+from .._core.shape import broadcast
+from .._kernels.blocks import Kernel
+from .._ops.pointwise.driver import ANY, TO_BOOL, binary
+from .._tensor import Tensor as Core
+from ._base import Wrapper
+from ._checks import check_alike, check_computable, check_same_device, core_of, read_constant, stored_number
+from ._dtype import converted, encode, unsupported, widened
+from ._errors import Panic, divided_by_zero, shape_mismatch, wrong_type
+from ._graph import record
+
+if TYPE_CHECKING:
+    from ._tensor import Tensor
+
+# An operand's gradient, from that of the result `y`: rule(grad, this operand, the other one, y).
+Rule = Callable[[Core, Core, Core, Core], Core]
+
+
+class _Arithmetic(NamedTuple):
+    name: str
+    kernel: Kernel
+    lhs_rule: Rule
+    rhs_rule: Rule
+
+
+def _divide(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """Integers are truncated toward zero, where NumPy would round down."""
+    quotient: np.ndarray = a / b if a.dtype.kind == "f" else (a - np.fmod(a, b)) // b
+    return quotient
+
+
+def _share_ties(grad: Core, x: Core, other: Core, y: Core) -> Core:
+    return grad * (y == x) / ((y == other) + 1)
+
+
+def _passed_on(grad: Core, x: Core, other: Core, y: Core) -> Core:
+    return grad
+
+
+def _times_other(grad: Core, x: Core, other: Core, y: Core) -> Core:
+    return grad * other
+
+
+_ADD = _Arithmetic("add", np.add, _passed_on, _passed_on)
+_SUB = _Arithmetic("sub", np.subtract, _passed_on, lambda grad, x, other, y: -grad)
+_MUL = _Arithmetic("mul", np.multiply, _times_other, _times_other)
+_DIV = _Arithmetic(
+    "div",
+    _divide,
+    lambda grad, x, other, y: grad / other,
+    lambda grad, x, other, y: -(grad * other) / (x * x),
+)
+_MAXIMUM = _Arithmetic("maximum", lambda a, b: np.where(a < b, b, a), _share_ties, _share_ties)
+_MINIMUM = _Arithmetic("minimum", lambda a, b: np.where(a > b, b, a), _share_ties, _share_ties)
+
+
+def _combine(op: _Arithmetic, t: Tensor, rhs: Tensor) -> Tensor:
+    name, kernel, lhs_rule, rhs_rule = op
+    left, right = t._core, core_of(name, rhs)
+    shape = left._shape
+    if shape != right._shape:
+        raise shape_mismatch(name, shape, right._shape)
+    if 0 in shape:
+        return t.clone()
+    check_alike(name, left, right)
+    if op is _DIV and not left._dtype.is_floating_point:
+        _check_divisor(left, right)
+    result = t._computed(binary(name, kernel, ANY, left, right))
+    if t._step or rhs._step:
+        y = result._core
+        record(result, (t, lhs_rule, left, right, y), (rhs, rhs_rule, right, left, y))
+    return result
+
+
+def _check_divisor(left: Core, right: Core) -> None:
+    if not right._array.all():
+        raise divided_by_zero()
+    lowest = integer_range(left._dtype)[0]
+    if lowest and ((left._array == lowest) & (right._array == -1)).any():
+        raise Panic("attempt to divide with overflow")
+
+
+def add(t: Tensor, rhs: Tensor) -> Tensor:
+    """The sum of two tensors of one shape and dtype."""
+    return _combine(_ADD, t, rhs)
+
+
+def sub(t: Tensor, rhs: Tensor) -> Tensor:
+    """The difference of two tensors of one shape and dtype."""
+    return _combine(_SUB, t, rhs)
+
+
+def mul(t: Tensor, rhs: Tensor) -> Tensor:
+    """The product of two tensors of one shape and dtype."""
+    return _combine(_MUL, t, rhs)
+
+
+def div(t: Tensor, rhs: Tensor) -> Tensor:
+    """The quotient of two tensors of one shape and dtype. Integers truncate toward zero."""
+    return _combine(_DIV, t, rhs)
+
+
+def _as_operand(op: str, t: Tensor, rhs: Tensor | float) -> Tensor:
+    """`rhs`, or for a number a tensor like `t` that has it everywhere."""
+    if isinstance(rhs, Wrapper):
+        return rhs
+    dtype = t._core._dtype
+    stored = stored_number(op, rhs, dtype)
+    return t._wrap(Core._new(stored, dtype)).to_device(t.device()).broadcast_as(t._core._shape)
+
+
+def maximum(t: Tensor, rhs: Tensor | float) -> Tensor:
+    """The larger of each pair. A NaN in this tensor stays, and one in `rhs` is ignored."""
+    return _combine(_MAXIMUM, t, _as_operand("maximum", t, rhs))
+
+
+def minimum(t: Tensor, rhs: Tensor | float) -> Tensor:
+    """The smaller of each pair. A NaN in this tensor stays, and one in `rhs` is ignored."""
+    return _combine(_MINIMUM, t, _as_operand("minimum", t, rhs))
+
+
+def clamp(t: Tensor, min: Tensor | float, max: Tensor | float) -> Tensor:
+    """`maximum(min)`, then `minimum(max)`."""
+    return minimum(maximum(t, min), max)
+
+
+def pow(t: Tensor, rhs: Tensor) -> Tensor:
+    """`exp(rhs * log(t))`, so NaN for a negative base. `powf` takes a number."""
+    core_of("pow", rhs)
+    return mul(rhs, t.log()).exp()
+
+
+class CmpOp(Enum):
+    """Which comparison `Tensor.cmp` makes."""
+
+    Eq = np.equal
+    Ne = np.not_equal
+    Le = np.less_equal
+    Ge = np.greater_equal
+    Lt = np.less
+    Gt = np.greater
+
+    def __repr__(self) -> str:
+        return self.name
+
+
+def _compare(kernel: Kernel, t: Tensor, rhs: Tensor | float) -> Tensor:
+    left, tracked = t._core, t._step
+    right: Core | float
+    if isinstance(rhs, Wrapper):
+        right, tracked = rhs._core, tracked or rhs._step
+        if left._shape != right._shape:
+            raise shape_mismatch("cmp", left._shape, right._shape)
+        check_alike("cmp", left, right)
+    else:
+        check_computable("cmp", left._dtype)
+        right = read_constant("cmp", rhs, left._dtype)
+    mask = binary("cmp", kernel, TO_BOOL, left, right)
+    result = t._computed(left._new(mask._array.view(np.uint8), dtypes.uint8))
+    if tracked:
+        record(result)
+    return result
+
+
+def cmp(t: Tensor, rhs: Tensor | float, op: CmpOp) -> Tensor:
+    """A U8 mask: 1 where the comparison holds, else 0."""
+    if not isinstance(op, CmpOp):
+        raise wrong_type("cmp", "a CmpOp such as CmpOp.Lt", op)
+    return _compare(op.value, t, rhs)
+
+
+def eq(t: Tensor, rhs: Tensor | float) -> Tensor:
+    """A U8 mask of where the elements equal `rhs`."""
+    return _compare(np.equal, t, rhs)
+
+
+def ne(t: Tensor, rhs: Tensor | float) -> Tensor:
+    """A U8 mask of where the elements differ from `rhs`."""
+    return _compare(np.not_equal, t, rhs)
+
+
+def lt(t: Tensor, rhs: Tensor | float) -> Tensor:
+    """A U8 mask of where the elements are less than `rhs`."""
+    return _compare(np.less, t, rhs)
+
+
+def le(t: Tensor, rhs: Tensor | float) -> Tensor:
+    """A U8 mask of where the elements are at most `rhs`."""
+    return _compare(np.less_equal, t, rhs)
+
+
+def gt(t: Tensor, rhs: Tensor | float) -> Tensor:
+    """A U8 mask of where the elements are greater than `rhs`."""
+    return _compare(np.greater, t, rhs)
+
+
+def ge(t: Tensor, rhs: Tensor | float) -> Tensor:
+    """A U8 mask of where the elements are at least `rhs`.
+
+    >>> torch.candle.Tensor.new([1., 2., 3.]).ge(2.)
+    Tensor[0, 1, 1; u8]
+    """
+    return _compare(np.greater_equal, t, rhs)
+
+
+def where_cond(t: Tensor, on_true: Tensor, on_false: Tensor) -> Tensor:
+    """With this integer tensor as the mask: `on_true` where it is not 0, else `on_false`."""
+    mask, yes, no = t._core, core_of("where_cond", on_true), core_of("where_cond", on_false)
+    for branch in (yes, no):
+        if branch._shape != mask._shape:
+            raise shape_mismatch("where_cond", mask._shape, branch._shape)
+    check_same_device("where", mask, yes)
+    check_alike("where", yes, no)
+    if mask._dtype.is_floating_point:
+        raise unsupported("where-cond", mask._dtype)
+    result = t._computed(converted(widened(yes).where(mask.bool(), widened(no)), yes._dtype))
+    if t._step or on_true._step or on_false._step:
+        record(
+            result,
+            (on_true, lambda grad: grad.where(mask != 0, 0)),
+            (on_false, lambda grad: grad.where(mask == 0, 0)),
+        )
+    return result
+
+
+def common_shape(op: str, lhs: Ints, rhs: Ints) -> Ints:
+    """The shape that two shapes broadcast to."""
+    try:
+        return broadcast(lhs, rhs)
+    except RuntimeError:
+        raise shape_mismatch(op, lhs, rhs) from None
+
+
+def _stretched(op: str, t: Tensor, rhs: Tensor) -> tuple[Tensor, Tensor]:
+    left, right = t._core._shape, core_of(op, rhs)._shape
+    shape = common_shape(op, left, right)
+    return (
+        t if left == shape else t.broadcast_as(shape),
+        rhs if right == shape else rhs.broadcast_as(shape),
+    )
+
+
+def broadcast_add(t: Tensor, rhs: Tensor) -> Tensor:
+    """`add`, after stretching both tensors to one shape."""
+    return add(*_stretched("broadcast_add", t, rhs))
+
+
+def broadcast_sub(t: Tensor, rhs: Tensor) -> Tensor:
+    """`sub`, after stretching both tensors to one shape."""
+    return sub(*_stretched("broadcast_sub", t, rhs))
+
+
+def broadcast_mul(t: Tensor, rhs: Tensor) -> Tensor:
+    """`mul`, after stretching both tensors to one shape."""
+    return mul(*_stretched("broadcast_mul", t, rhs))
+
+
+def broadcast_div(t: Tensor, rhs: Tensor) -> Tensor:
+    """`div`, after stretching both tensors to one shape."""
+    return div(*_stretched("broadcast_div", t, rhs))
+
+
+def broadcast_maximum(t: Tensor, rhs: Tensor) -> Tensor:
+    """`maximum`, after stretching both tensors to one shape."""
+    return maximum(*_stretched("broadcast_maximum", t, rhs))
+
+
+def broadcast_minimum(t: Tensor, rhs: Tensor) -> Tensor:
+    """`minimum`, after stretching both tensors to one shape."""
+    return minimum(*_stretched("broadcast_minimum", t, rhs))
+
+
+def broadcast_eq(t: Tensor, rhs: Tensor) -> Tensor:
+    """`eq`, after stretching both tensors to one shape."""
+    return eq(*_stretched("broadcast_eq", t, rhs))
+
+
+def broadcast_ne(t: Tensor, rhs: Tensor) -> Tensor:
+    """`ne`, after stretching both tensors to one shape."""
+    return ne(*_stretched("broadcast_ne", t, rhs))
+
+
+def broadcast_lt(t: Tensor, rhs: Tensor) -> Tensor:
+    """`lt`, after stretching both tensors to one shape."""
+    return lt(*_stretched("broadcast_lt", t, rhs))
+
+
+def broadcast_le(t: Tensor, rhs: Tensor) -> Tensor:
+    """`le`, after stretching both tensors to one shape."""
+    return le(*_stretched("broadcast_le", t, rhs))
+
+
+def broadcast_gt(t: Tensor, rhs: Tensor) -> Tensor:
+    """`gt`, after stretching both tensors to one shape."""
+    return gt(*_stretched("broadcast_gt", t, rhs))
+
+
+def broadcast_ge(t: Tensor, rhs: Tensor) -> Tensor:
+    """`ge`, after stretching both tensors to one shape."""
+    return ge(*_stretched("broadcast_ge", t, rhs))
+
+
+def broadcast_pow(t: Tensor, rhs: Tensor) -> Tensor:
+    """`pow`, after stretching both tensors to one shape."""
+    core_of("broadcast_pow", rhs)
+    return broadcast_mul(rhs, t.log()).exp()

@@ -1,0 +1,225 @@
+"""Sums, extremes, statistics and sorting. Sums keep the dtype, and indexes are U32."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from .._core import dtypes
+from .._core.shape import Shape as Ints
+from .._kernels.quiet import quiet
+from .._tensor import Tensor as Core
+from ._checks import check_computable, check_contiguous, read_flag
+from ._dtype import converted, widened
+from ._elementwise import affine, reciprocal, sqr
+from ._errors import Error, needs_floats
+from ._graph import record
+from ._shape import Dim, Dims, read_dim, read_dims, with_size
+
+if TYPE_CHECKING:
+    from ._tensor import Tensor
+
+
+def _sum(t: Tensor, dims: Ints, keepdim: bool) -> Tensor:
+    core = t._core
+    check_computable("sum", core._dtype)
+    if not dims:
+        return t.force_contiguous()
+    result = t._computed(converted(widened(core).sum(dims, keepdim), core._dtype))
+    if t._step:
+        record(result, (t, _spread, core._shape, dims))
+    return result
+
+
+def _spread(grad: Core, shape: Ints, dims: Ints) -> Core:
+    kept = [1 if dim in dims else size for dim, size in enumerate(shape)]
+    return grad.reshape(kept).expand(shape)
+
+
+def _every_dim(t: Tensor) -> Ints:
+    return tuple(range(len(t._core._shape)))
+
+
+def sum(t: Tensor, dims: Dims) -> Tensor:
+    """Add up along `dims`. The dtype is kept, so a U8 mask overflows at 256.
+
+    >>> torch.candle.Tensor.new([[1., 2.], [3., 4.]]).sum(0)
+    Tensor[4, 6; f32]
+    """
+    return _sum(t, read_dims("sum", dims, t._core._shape), False)
+
+
+def sum_keepdim(t: Tensor, dims: Dims) -> Tensor:
+    """`sum`, leaving each of `dims` with size 1."""
+    return _sum(t, read_dims("sum", dims, t._core._shape), True)
+
+
+def sum_all(t: Tensor) -> Tensor:
+    """The sum of all the elements, as a scalar."""
+    return _sum(t, _every_dim(t), False)
+
+
+def _mean(t: Tensor, dims: Ints, keepdim: bool) -> Tensor:
+    shape = t._core._shape
+    count = math.prod([shape[dim] for dim in dims])
+    if count != 1 and not t._core._dtype.is_floating_point:
+        raise needs_floats("mean", "on integers Candle gives only zeros")
+    return affine(_sum(t, dims, keepdim), reciprocal(count), 0.0)
+
+
+def mean(t: Tensor, dims: Dims) -> Tensor:
+    """The sum along `dims`, times one over their number of elements."""
+    return _mean(t, read_dims("mean", dims, t._core._shape), False)
+
+
+def mean_keepdim(t: Tensor, dims: Dims) -> Tensor:
+    """`mean`, leaving each of `dims` with size 1."""
+    return _mean(t, read_dims("mean-keepdim", dims, t._core._shape), True)
+
+
+def mean_all(t: Tensor) -> Tensor:
+    """The mean of all the elements, as a scalar."""
+    return _mean(t, _every_dim(t), False)
+
+
+def _read_search(op: str, t: Tensor, dim: Dim) -> tuple[Core, int]:
+    """What a search for an extreme runs on: a NaN wins in position 0, and loses anywhere else."""
+    core = t._core
+    dim = read_dim(op, dim, core._shape)
+    check_computable(op, core._dtype)
+    if 0 in core._shape:
+        raise Error("empty tensor for reduce")
+    core = widened(core)
+    # A sum of squares is NaN exactly when an element is, and is the cheapest way to ask.
+    if core._dtype.is_floating_point and math.isnan(quiet().run(_squares, core._values)):
+        first = core.narrow(dim, 0, 1)
+        core = core.where(~(core.isnan() | first.isnan()), first)
+    return core, dim
+
+
+def _squares(values: np.ndarray) -> float:
+    return float(np.vdot(values, values))
+
+
+def _extreme(op: str, t: Tensor, dim: Dim, keepdim: bool) -> Tensor:
+    core, dim = _read_search(op, t, dim)
+    values = core.amax(dim, keepdim) if op == "max" else core.amin(dim, keepdim)
+    result = t._computed(converted(values, t._core._dtype))
+    if t._step:
+        record(result, (t, _to_every_tie, t._core, result._core, with_size(core._shape, dim, 1)))
+    return result
+
+
+def _to_every_tie(grad: Core, x: Core, extreme: Core, kept: Ints) -> Core:
+    return grad.reshape(kept) * (x == extreme.reshape(kept))
+
+
+def _position(op: str, t: Tensor, dim: Dim, keepdim: bool) -> Tensor:
+    core, dim = _read_search(op, t, dim)
+    found = core.argmax(dim, keepdim) if op == "argmax" else core.argmin(dim, keepdim)
+    return t._computed(converted(found, dtypes.uint32))
+
+
+def max(t: Tensor, dim: Dim) -> Tensor:
+    """The largest values along one dim, without their indexes."""
+    return _extreme("max", t, dim, False)
+
+
+def min(t: Tensor, dim: Dim) -> Tensor:
+    """The smallest values along one dim, without their indexes."""
+    return _extreme("min", t, dim, False)
+
+
+def max_keepdim(t: Tensor, dim: Dim) -> Tensor:
+    """`max`, leaving `dim` with size 1."""
+    return _extreme("max", t, dim, True)
+
+
+def min_keepdim(t: Tensor, dim: Dim) -> Tensor:
+    """`min`, leaving `dim` with size 1."""
+    return _extreme("min", t, dim, True)
+
+
+def max_all(t: Tensor) -> Tensor:
+    """The largest element, as a scalar."""
+    return max(t.flatten_all(), 0) if t.rank() else t.clone()
+
+
+def min_all(t: Tensor) -> Tensor:
+    """The smallest element, as a scalar."""
+    return min(t.flatten_all(), 0) if t.rank() else t.clone()
+
+
+def argmax(t: Tensor, dim: Dim) -> Tensor:
+    """The U32 index of the first largest value along one dim."""
+    return _position("argmax", t, dim, False)
+
+
+def argmin(t: Tensor, dim: Dim) -> Tensor:
+    """The U32 index of the first smallest value along one dim."""
+    return _position("argmin", t, dim, False)
+
+
+def argmax_keepdim(t: Tensor, dim: Dim) -> Tensor:
+    """`argmax`, leaving `dim` with size 1."""
+    return _position("argmax", t, dim, True)
+
+
+def argmin_keepdim(t: Tensor, dim: Dim) -> Tensor:
+    """`argmin`, leaving `dim` with size 1."""
+    return _position("argmin", t, dim, True)
+
+
+def var_keepdim(t: Tensor, dim: Dim) -> Tensor:
+    """`var`, leaving `dim` with size 1."""
+    dim = read_dim("var", dim, t._core._shape)
+    # Integers skip the mean, so that they reach the panic in `sqr` as they do in Candle.
+    deviations = t.broadcast_sub(mean_keepdim(t, dim)) if t.dtype().is_float() else t
+    return sum_keepdim(sqr(deviations), dim) / (t.dim(dim) - 1)
+
+
+def var(t: Tensor, dim: Dim) -> Tensor:
+    """The variance along one dim, dividing by n - 1."""
+    return var_keepdim(t, dim).squeeze(dim)
+
+
+def log_sum_exp(t: Tensor, dims: Dims) -> Tensor:
+    """`log(sum(exp(t)))` along `dims`, with the maximum taken out so that nothing overflows."""
+    along = read_dims("log-sum-exp", dims, t._core._shape)
+    if not along:
+        return t.clone()
+    largest = t
+    for dim in along:
+        largest = max_keepdim(largest, dim)
+    total = sum(t.broadcast_sub(largest).exp(), along)
+    return total.log() + largest.reshape(total.dims())
+
+
+def norm(t: Tensor) -> Tensor:
+    """The square root of the sum of all the squares, as a scalar."""
+    if t.dtype().is_int():
+        raise Error("norm not supported for integer dtypes")
+    return sum_all(sqr(t)).sqrt()
+
+
+def _sorting_order(op: str, t: Tensor, asc: bool) -> Tensor:
+    core, descending = t._core, not read_flag(op, asc)
+    check_contiguous(op, core)
+    if not core._shape:
+        raise Error("empty last-dim in arg-sort")
+    check_computable(op, core._dtype)
+    order = widened(core).argsort(dim=-1, descending=descending, stable=True)
+    return t._computed(converted(order, dtypes.uint32))
+
+
+def arg_sort_last_dim(t: Tensor, asc: bool) -> Tensor:
+    """The U32 indexes that sort the last dim. Equal elements keep their order, both ways."""
+    return _sorting_order("arg_sort_last_dim", t, asc)
+
+
+def sort_last_dim(t: Tensor, asc: bool) -> tuple[Tensor, Tensor]:
+    """The values sorted along the last dim, and their U32 indexes."""
+    order = _sorting_order("sort_last_dim", t, asc)
+    return t.gather(order, -1), order

@@ -1,0 +1,310 @@
+"""The dialect's Tensor: how ops make one, and the table that binds them as methods."""
+
+from __future__ import annotations
+
+from typing import ClassVar, Protocol, Self
+
+from .._tensor import Tensor as Core
+from . import _display, _operators, _constructors, _facts, _copies, _views, _subscript, _joining, _elementwise, _pairwise, _reductions, _products, _indexing, _writes, _graph, _files
+from ._dtype import FROM_CORE
+from ._errors import CompileError, Error, wrong_type
+from ._graph import Step
+from ._layout import compact
+from ._operators import missing
+
+_blank = object.__new__
+
+
+class _Module(Protocol):
+    def forward(self, xs: Tensor, /) -> Tensor: ...
+
+
+class _ModuleT(Protocol):
+    def forward_t(self, xs: Tensor, train: bool, /) -> Tensor: ...
+
+
+class Tensor(_constructors.Constructors):
+    """A tensor with Candle's methods. It wraps a PyTorch-style tensor, and is not one.
+
+    >>> m = Tensor.arange(0., 6.).reshape((2, 3))
+    >>> m.t().stride(), m.sum(1)
+    ([1, 3], Tensor[3, 12; f32])
+    """
+
+    __slots__ = ()
+    __array_ufunc__ = None  # so that a NumPy scalar on the left leaves the operator to us
+    _plain: ClassVar[type[Tensor]]  # this class, for ops that may have been handed a `Var`
+
+    def __init__(self, *args: object, **kwargs: object) -> None:
+        name = type(self).__name__
+        raise CompileError(f"Candle has no `{name}(data)`: use {name}.new(data)")
+
+    def __reduce__(self) -> tuple[object, tuple[Core]]:
+        return self._made, (self._core,)
+
+    # How ops make their results
+
+    @staticmethod
+    def _wrap(core: Core) -> Tensor:
+        """An untracked tensor with exactly the layout of `core`."""
+        tensor = _blank(Tensor)
+        tensor._core = core
+        tensor._step = tensor._id = None
+        return tensor
+
+    @staticmethod
+    def _computed(core: Core) -> Tensor:
+        """Like `_wrap` for a fresh result, which in Candle is contiguous whatever went in."""
+        array = core._packed
+        tensor = _blank(Tensor)
+        tensor._core = core if array is not None and array.size else compact(core)
+        tensor._step = tensor._id = None
+        return tensor
+
+    @staticmethod
+    def _at(step: Step) -> Tensor:
+        """The tracked tensor that a node of the graph stands for."""
+        tensor = _blank(Tensor)
+        tensor._core, tensor._step, tensor._id = step.core, step, step.tensor_id
+        return tensor
+
+    @classmethod
+    def _made(cls, core: Core) -> Self:
+        tensor = _blank(cls)
+        tensor._core = compact(core)
+        tensor._step = tensor._id = None
+        return tensor
+
+    def apply(self, module: _Module) -> Tensor:
+        """`module.forward(self)`."""
+        if not hasattr(module, "forward"):
+            raise wrong_type("apply", "an object with a `forward` method", module)
+        return module.forward(self.clone())
+
+    def apply_t(self, module: _ModuleT, train: bool) -> Tensor:
+        """`module.forward_t(self, train)`."""
+        if not hasattr(module, "forward_t"):
+            raise wrong_type("apply_t", "an object with a `forward_t` method", module)
+        return module.forward_t(self.clone(), train)
+
+    zeros_like = _constructors.zeros_like
+    ones_like = _constructors.ones_like
+    empty_like = _constructors.empty_like
+    rand_like = _constructors.rand_like
+    randn_like = _constructors.randn_like
+
+    dims = _facts.dims
+    shape = _facts.shape
+    dims0 = _facts.dims0
+    dims1 = _facts.dims1
+    dims2 = _facts.dims2
+    dims3 = _facts.dims3
+    dims4 = _facts.dims4
+    dims5 = _facts.dims5
+    dim = _facts.dim
+    rank = _facts.rank
+    elem_count = _facts.elem_count
+    normalize_axis = _facts.normalize_axis
+    dtype = _facts.dtype
+    device = _facts.device
+    stride = _facts.stride
+    layout = _facts.layout
+    is_contiguous = _facts.is_contiguous
+    is_fortran_contiguous = _facts.is_fortran_contiguous
+    storage_and_layout = _facts.storage_and_layout
+    strided_index = _facts.strided_index
+    strided_blocks = _facts.strided_blocks
+    to_scalar = to_vec0 = _facts.to_scalar
+    to_vec1 = _facts.to_vec1
+    to_vec2 = _facts.to_vec2
+    to_vec3 = _facts.to_vec3
+
+    clone = _copies.clone
+    copy = _copies.copy
+    contiguous = _copies.contiguous
+    force_contiguous = _copies.force_contiguous
+    detach = _copies.detach
+    to_dtype = _copies.to_dtype
+    to_device = _copies.to_device
+    to_torch = _copies.to_torch
+
+    reshape = _views.reshape
+    flatten = _views.flatten
+    flatten_from = _views.flatten_from
+    flatten_to = _views.flatten_to
+    flatten_all = _views.flatten_all
+    squeeze = _views.squeeze
+    unsqueeze = _views.unsqueeze
+    transpose = _views.transpose
+    t = _views.transpose_last
+    permute = _views.permute
+    broadcast_as = expand = _views.broadcast_as
+    broadcast_left = _views.broadcast_left
+    narrow = _views.narrow
+    get = _views.get
+    get_on_dim = _views.get_on_dim
+    chunk = _views.chunk
+    unfold = _views.unfold
+
+    i = __getitem__ = _subscript.i
+
+    cat = staticmethod(_joining.cat)
+    stack = staticmethod(_joining.stack)
+    meshgrid = staticmethod(_joining.meshgrid)
+    repeat = _joining.repeat
+    roll = _joining.roll
+    pad_with_zeros = _joining.pad_with_zeros
+    pad_with_same = _joining.pad_with_same
+    slice_scatter = _joining.slice_scatter
+    slice_scatter0 = _joining.slice_scatter0
+    slice_assign = _joining.slice_assign
+
+    exp = _elementwise.exp
+    log = _elementwise.log
+    sin = _elementwise.sin
+    cos = _elementwise.cos
+    tanh = _elementwise.tanh
+    sqrt = _elementwise.sqrt
+    sqr = _elementwise.sqr
+    recip = _elementwise.recip
+    neg = _elementwise.neg
+    abs = _elementwise.abs
+    sign = _elementwise.sign
+    relu = _elementwise.relu
+    ceil = _elementwise.ceil
+    floor = _elementwise.floor
+    round = _elementwise.round
+    round_to = _elementwise.round_to
+    gelu = _elementwise.gelu
+    gelu_erf = _elementwise.gelu_erf
+    erf = _elementwise.erf
+    silu = _elementwise.silu
+    elu = _elementwise.elu
+    powf = _elementwise.powf
+    affine = _elementwise.affine
+
+    add = _pairwise.add
+    sub = _pairwise.sub
+    mul = _pairwise.mul
+    div = _pairwise.div
+    maximum = _pairwise.maximum
+    minimum = _pairwise.minimum
+    clamp = _pairwise.clamp
+    pow = _pairwise.pow
+    cmp = _pairwise.cmp
+    eq = _pairwise.eq
+    ne = _pairwise.ne
+    lt = _pairwise.lt
+    le = _pairwise.le
+    gt = _pairwise.gt
+    ge = _pairwise.ge
+    where_cond = _pairwise.where_cond
+    broadcast_add = _pairwise.broadcast_add
+    broadcast_sub = _pairwise.broadcast_sub
+    broadcast_mul = _pairwise.broadcast_mul
+    broadcast_div = _pairwise.broadcast_div
+    broadcast_maximum = _pairwise.broadcast_maximum
+    broadcast_minimum = _pairwise.broadcast_minimum
+    broadcast_pow = _pairwise.broadcast_pow
+    broadcast_eq = _pairwise.broadcast_eq
+    broadcast_ne = _pairwise.broadcast_ne
+    broadcast_lt = _pairwise.broadcast_lt
+    broadcast_le = _pairwise.broadcast_le
+    broadcast_gt = _pairwise.broadcast_gt
+    broadcast_ge = _pairwise.broadcast_ge
+
+    sum = _reductions.sum
+    sum_keepdim = _reductions.sum_keepdim
+    sum_all = _reductions.sum_all
+    mean = _reductions.mean
+    mean_keepdim = _reductions.mean_keepdim
+    mean_all = _reductions.mean_all
+    max = _reductions.max
+    max_keepdim = _reductions.max_keepdim
+    max_all = _reductions.max_all
+    min = _reductions.min
+    min_keepdim = _reductions.min_keepdim
+    min_all = _reductions.min_all
+    argmax = _reductions.argmax
+    argmax_keepdim = _reductions.argmax_keepdim
+    argmin = _reductions.argmin
+    argmin_keepdim = _reductions.argmin_keepdim
+    var = _reductions.var
+    var_keepdim = _reductions.var_keepdim
+    log_sum_exp = _reductions.log_sum_exp
+    norm = _reductions.norm
+    arg_sort_last_dim = _reductions.arg_sort_last_dim
+    sort_last_dim = _reductions.sort_last_dim
+
+    matmul = _products.matmul
+    broadcast_matmul = _products.broadcast_matmul
+    dot = _products.dot
+    mv = _products.mv
+    cumsum = _products.cumsum
+
+    index_select = _indexing.index_select
+    embedding = _indexing.embedding
+    flip = _indexing.flip
+    gather = _indexing.gather
+    scatter = _indexing.scatter
+    scatter_add = _indexing.scatter_add
+    index_add = _indexing.index_add
+
+    const_set = _writes.const_set
+    zero_set = _writes.zero_set
+    one_set = _writes.one_set
+    slice_set = _writes.slice_set
+    scatter_set = _writes.scatter_set
+    scatter_add_set = _writes.scatter_add_set
+
+    is_variable = _graph.is_variable
+    track_op = _graph.track_op
+    sorted_nodes = _graph.sorted_nodes
+    backward = _graph.backward
+
+    write_npy = _files.write_npy
+    write_npz = staticmethod(_files.write_npz)
+    save_safetensors = _files.save_safetensors
+    write_bytes = _files.write_bytes
+
+    __str__ = _display.display
+    __repr__ = _display.debug
+
+    __add__ = __radd__ = _operators.plus
+    __mul__ = __rmul__ = _operators.times
+    __sub__ = _operators.minus
+    __rsub__ = _operators.number_minus
+    __truediv__ = _operators.over
+    __rtruediv__ = _operators.number_over
+    __eq__ = _operators.equals
+    __hash__ = object.__hash__
+
+    __neg__ = missing("-t", "t.neg()")
+    __matmul__ = __rmatmul__ = missing("a @ b", "a.matmul(b)")
+    __pow__ = __rpow__ = missing("a ** b", "a.powf(number) or a.pow(tensor)")
+    __lt__ = __le__ = __gt__ = __ge__ = missing("a < b", "the methods lt, le, gt and ge")
+    __bool__ = __float__ = __int__ = missing("float(t)` or `if t", "t.to_scalar()")
+    __len__ = __iter__ = missing("len(t)` or `for row in t", "t.dim(0) and t.get(i)")
+    __setitem__ = missing("t[i] = x", "slice_assign, slice_set or t.i(i).const_set(x)")
+
+
+Tensor._plain = Tensor
+
+
+def from_torch(tensor: Core) -> Tensor:
+    """The same memory as a tensor of the dialect. Nothing is copied, and no history crosses.
+
+    >>> source = torch.zeros(3)
+    >>> from_torch(source).one_set()
+    >>> source
+    tensor([1., 1., 1.])
+    """
+    if not isinstance(tensor, Core):
+        kind = f"{type(tensor).__module__}.{type(tensor).__name__}"
+        raise CompileError(f"from_torch: expected a tensorlite.Tensor, got {kind}")
+    if tensor._dtype not in FROM_CORE:
+        raise Error(f"from_torch: Candle has no dtype for {tensor._dtype}: convert it first")
+    try:
+        return Tensor._wrap(tensor._alias())
+    except RuntimeError as error:  # named or sparse
+        raise Error(f"from_torch: {error}") from None
