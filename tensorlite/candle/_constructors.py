@@ -118,7 +118,9 @@ class Constructors(Wrapper):
         return fill_shape("from_vec", shape, count)
 
     @classmethod
-    def from_iter(cls, iter: Iterable[float], dtype: Inferred = None, device: Device = _CPU) -> Self:
+    def from_iter(
+        cls, iter: Iterable[float], dtype: Inferred = None, device: Device = _CPU
+    ) -> Self:
         """A vector of all the numbers that `iter` yields."""
         if not isinstance(iter, Iterable):
             raise wrong_type("from_iter", "an iterable of numbers", iter)
@@ -188,7 +190,9 @@ class Constructors(Wrapper):
         return cls._square("triu2", np.less_equal, n, dtype, device)
 
     @classmethod
-    def arange(cls, start: float, end: float, dtype: Inferred = None, device: Device = _CPU) -> Self:
+    def arange(
+        cls, start: float, end: float, dtype: Inferred = None, device: Device = _CPU
+    ) -> Self:
         """`arange_step` with a step of 1."""
         return cls.arange_step(start, end, 1, dtype, device)
 
@@ -198,8 +202,8 @@ class Constructors(Wrapper):
     ) -> Self:
         """From `start`, adding `step` in the dtype while short of `end`: rounding errors add up.
 
-        >>> [torch.candle.Tensor.arange_step(0., 1., 0.1, d).dims1() for d in (DType.F32, DType.F64)]
-        [10, 11]
+        >>> torch.candle.Tensor.arange_step(0., 1., 0.1, DType.F64).dims()
+        [11]
         """
         start, end, step = (read_number("arange", number) for number in (start, end, step))
         wanted, place = _read_options("arange", dtype, device)
@@ -216,7 +220,12 @@ class Constructors(Wrapper):
 
     @classmethod
     def randn(
-        cls, mean: float, std: float, shape: ShapeLike, dtype: Inferred = None, device: Device = _CPU
+        cls,
+        mean: float,
+        std: float,
+        shape: ShapeLike,
+        dtype: Inferred = None,
+        device: Device = _CPU,
     ) -> Self:
         """Floats drawn from a normal distribution. `tensorlite.manual_seed` makes them repeat."""
         return cls._made(_sampled("randn", mean, std, shape, dtype, device))

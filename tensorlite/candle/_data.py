@@ -150,7 +150,7 @@ def from_bytes(data: bytes, dtype: CoreDType, shape: Ints) -> np.ndarray:
     if len(raw) != -(-count * bits // 8):
         if bits >= 8 and len(raw) % dtype.itemsize:
             raise Error(
-                f"from_raw_buffer: {len(raw)} bytes are no whole number of {FROM_CORE[dtype]} values"
+                f"from_raw_buffer: {len(raw)} bytes do not divide into {FROM_CORE[dtype]} values"
             )
         raise wrong_count(len(raw) * 8 // bits, shape)
     if bits >= 8:

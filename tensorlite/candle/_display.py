@@ -128,14 +128,18 @@ def _cells(values: np.ndarray, dtype: CoreDType) -> tuple[list[str], int]:
             is_padded = dtype._codec is None
             texts = [_scientific(v, dtype) if np.isfinite(v) else _not_finite(v) for v in values]
         else:
-            spec = "#.0f" if (magnitudes == np.ceil(magnitudes)).all() else f".{_options.precision}f"
-            texts = [format(v, spec) if math.isfinite(v) else _not_finite(v) for v in values.tolist()]
+            spec = (
+                "#.0f" if (magnitudes == np.ceil(magnitudes)).all() else f".{_options.precision}f"
+            )
+            texts = [
+                format(v, spec) if math.isfinite(v) else _not_finite(v) for v in values.tolist()
+            ]
     width = max(map(len, texts), default=1)
     return [text.rjust(width) for text in texts] if is_padded else texts, width
 
 
 def _block(cells: list[str], shape: Ints, cut: list[bool], width: int, depth: int) -> str:
-    """The brackets around `cells`. `shape` is that of what is shown, `cut` says where not all is."""
+    """The brackets around `cells`. `shape` counts what is shown; `cut` marks shortened dims."""
     newline, edge = "\n" + " " * depth, _options.edge_items
     if len(shape) > 1:
         size = math.prod(shape[1:])

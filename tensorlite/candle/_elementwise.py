@@ -253,7 +253,9 @@ def affine(t: Tensor, mul: float, add: float) -> Tensor:
     if scale == 1:
         values = binary("affine", np.add, ANY, core, shift)
     elif dtype._codec:  # the product is rounded to the narrow dtype before the sum
-        values = binary("affine", np.add, ANY, binary("affine", np.multiply, ANY, core, scale), shift)
+        values = binary(
+            "affine", np.add, ANY, binary("affine", np.multiply, ANY, core, scale), shift
+        )
     else:
         values = unary("affine", lambda x: x * scale + shift, ANY, core)
     result = t._computed(values)

@@ -16,8 +16,15 @@ from .._kernels.blocks import Kernel
 from .._ops.pointwise.driver import ANY, TO_BOOL, binary
 from .._tensor import Tensor as Core
 from ._base import Wrapper
-from ._checks import check_alike, check_computable, check_same_device, core_of, read_constant, stored_number
-from ._dtype import converted, encode, unsupported, widened
+from ._checks import (
+    check_alike,
+    check_computable,
+    check_same_device,
+    core_of,
+    read_constant,
+    stored_number,
+)
+from ._dtype import converted, unsupported, widened
 from ._errors import Panic, divided_by_zero, shape_mismatch, wrong_type
 from ._graph import record
 

@@ -5,7 +5,24 @@ from __future__ import annotations
 from typing import ClassVar, Protocol, Self
 
 from .._tensor import Tensor as Core
-from . import _display, _operators, _constructors, _facts, _copies, _views, _subscript, _joining, _elementwise, _pairwise, _reductions, _products, _indexing, _writes, _graph, _files
+from . import (
+    _constructors,
+    _copies,
+    _display,
+    _elementwise,
+    _facts,
+    _files,
+    _graph,
+    _indexing,
+    _joining,
+    _operators,
+    _pairwise,
+    _products,
+    _reductions,
+    _subscript,
+    _views,
+    _writes,
+)
 from ._dtype import FROM_CORE
 from ._errors import CompileError, Error, wrong_type
 from ._graph import Step

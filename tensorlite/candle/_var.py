@@ -10,7 +10,7 @@ from ._device import Device
 from ._dtype import DType, read_dtype
 from ._errors import Error, shape_mismatch
 from ._graph import Step
-from ._layout import compact, packed, share_buffer
+from ._layout import packed, share_buffer
 from ._shape import ShapeLike, ShapeWithHole, read_shape
 from ._tensor import Tensor
 from ._writes import overwrite
