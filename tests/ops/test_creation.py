@@ -46,6 +46,17 @@ def test_the_data_decides_the_dtype(data, dtype, values):
     assert (result.dtype, result.tolist()) == (dtype, values)
 
 
+def test_anything_with_a_length_and_items_is_a_sequence():
+    class Squares:
+        def __len__(self):
+            return 3
+
+        def __getitem__(self, i):
+            return i * i
+
+    assert torch.tensor([Squares()] * 2).tolist() == [[0, 1, 4]] * 2
+
+
 def test_a_large_integer_beside_a_float_stays_exact():
     assert torch.tensor([2**62 + 1, 1.5], dtype=torch.int64).tolist() == [2**62 + 1, 1]
 

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from functools import reduce
 from itertools import chain
-from typing import TYPE_CHECKING, Any, SupportsFloat, SupportsIndex, TypeGuard
+from typing import TYPE_CHECKING, Any, SupportsFloat, SupportsIndex, TypeGuard, cast
 
 import numpy as np
 
@@ -68,7 +68,7 @@ def is_sequence(value: object) -> TypeGuard[Collection[object]]:
     """Whether `value` stands for a dim. As in PyTorch, a tensor in a list stands for one number."""
     if isinstance(value, np.ndarray):
         return value.ndim > 0
-    is_indexable = isinstance(value, Collection) and hasattr(value, "__getitem__")
+    is_indexable = hasattr(type(value), "__len__") and hasattr(type(value), "__getitem__")
     return is_indexable and not isinstance(value, (str, bytes, Mapping, TensorBase))
 
 
@@ -112,8 +112,12 @@ def _shape_of(data: object) -> Shape:
 
 
 def _unwrapped(row: Collection[object]) -> Collection[object]:
-    """An array in disguise, such as a pandas Series, as an ndarray. Anything else as it is."""
-    return np.asarray(row) if hasattr(row, "__array__") and not is_tensor(row) else row
+    """A sequence that can be iterated over. An array in disguise, such as a Series, is unmasked."""
+    if hasattr(row, "__array__") and not is_tensor(row):
+        return np.asarray(row)
+    if hasattr(row, "__iter__"):
+        return row
+    return [cast("Sequence[object]", row)[i] for i in range(len(row))]
 
 
 def _rows(items: list[Any], kinds: set[type], dim: int, size: int) -> list[Collection[object]]:

@@ -37,6 +37,11 @@ def unpredictable_seed() -> int:
 
 
 default_stream = Stream(unpredictable_seed())
+if hasattr(os, "register_at_fork"):  # a child must not start with another thread's draw half done
+    _lock = default_stream.lock
+    os.register_at_fork(
+        before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_lock.release
+    )
 
 
 def stream_of(generator: Generator | None) -> Stream:
