@@ -7,7 +7,7 @@ from typing import Self
 from .._core import dtypes
 from .._core.base import TensorBase
 from .._core.layout import row_major
-from .._core.naming import lacks
+from .._core.naming import refusing
 from .._tensor import Tensor
 
 __all__ = ["Buffer", "Parameter"]
@@ -47,11 +47,8 @@ class Parameter(Tensor):
         return f"Parameter containing:\n{super().__repr__()}"
 
     def __deepcopy__(self, memo: dict[int, object]) -> Self:
+        """Unlike a plain tensor's copy, this one has no `.grad` and a storage that just fits."""
         return type(self)(self.detach().clone(), self.requires_grad)
-
-    def __reduce_ex__(self, protocol: object) -> tuple[object, ...]:
-        extras = {key: value for key, value in vars(self).items() if not hasattr(Tensor, key)}
-        return type(self), (self.detach(), self.requires_grad), extras or None
 
 
 def Buffer(data: Tensor | None = None, *, persistent: bool = True) -> Tensor:  # noqa: N802
@@ -62,5 +59,4 @@ def Buffer(data: Tensor | None = None, *, persistent: bool = True) -> Tensor:  #
     return buffer
 
 
-def __getattr__(name: str) -> object:
-    raise lacks("module 'tensorlite.nn.parameter'", name)
+__getattr__ = refusing(__name__)

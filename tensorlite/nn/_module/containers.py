@@ -13,6 +13,8 @@ from ..parameter import Parameter
 from .module import Module
 from .tree import indented, type_name
 
+__all__ = ["ModuleDict", "ModuleList", "ParameterDict", "ParameterList", "Sequential"]
+
 Item = TypeVar("Item")
 
 

@@ -1,0 +1,84 @@
+"""The largest element of each window, and where it is."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from .._core.devices import device_of, move
+from .windows import Grid, by_runs, windows
+
+
+def _lowest(dtype: np.dtype) -> float:
+    return -math.inf if dtype.kind == "f" else int(np.iinfo(dtype).min)
+
+
+def _stacked(view: np.ndarray) -> np.ndarray:
+    """A copy of the windows with their elements down axis 0, where reductions are fastest."""
+    count, channels, height, width, *output = view.shape
+    return view.transpose(2, 3, 0, 1, 4, 5).copy().reshape(height * width, count, channels, *output)
+
+
+def _winners(candidates: np.ndarray, largest: np.ndarray, allowed: np.ndarray | None) -> np.ndarray:
+    """Which candidate along axis 0 is the first maximum, or the last NaN."""
+    count = len(candidates)
+    ranks = np.arange(count, dtype=np.min_scalar_type(count)).reshape(count, 1, 1, 1, 1)
+    ranks = move(ranks, device_of(candidates))
+    is_largest = candidates == largest
+    if allowed is not None:
+        is_largest &= allowed
+    first: np.ndarray = count - 1 - (is_largest * ranks[::-1]).max(0)
+    is_nan = np.isnan(largest)
+    if is_nan.any():
+        first = np.where(is_nan, (np.isnan(candidates) * ranks).max(0), first)
+    return first
+
+
+def window_maxima(
+    images: np.ndarray, grid: Grid, locate: bool
+) -> tuple[np.ndarray, np.ndarray | None]:
+    """Each window's maximum and, if asked, its position in the flattened image."""
+    shape, device = (*images.shape[:2], *grid.output), device_of(images)
+    maxima = np.empty_like(images, shape=shape, order="C")
+    positions = np.empty_like(maxima, dtype=np.int64) if locate else None
+    (top, left), (height, width) = grid.padding, grid.image
+    corners = _offsets(grid.output, grid.stride, width) - (top * width + left)
+    corners = move(corners, device)
+    steps = move(_offsets(grid.kernel, grid.dilation, width).ravel(), device)
+    allowed = None
+    if locate and grid.padded != grid.image:  # the border must not win a tie
+        allowed = _stacked(windows(move(np.ones((1, 1, height, width), bool), device), grid))
+
+    def pool(run: slice) -> None:
+        candidates = _stacked(windows(images[run], grid, _lowest(images.dtype)))
+        candidates.max(0, out=maxima[run])
+        if positions is not None:
+            np.add(steps.take(_winners(candidates, maxima[run], allowed)), corners, positions[run])
+
+    by_runs(pool, images, grid)
+    return maxima, positions
+
+
+def _offsets(count: tuple[int, ...], step: tuple[int, ...], width: int) -> np.ndarray:
+    """The flat positions of a lattice in an image of this width."""
+    rows, columns = (np.arange(n, dtype=np.int64) * s for n, s in zip(count, step, strict=True))
+    return rows[:, None] * width + columns
+
+
+def window_sums(images: np.ndarray, grid: Grid) -> np.ndarray:
+    """Each window's sum."""
+    sums = np.empty_like(images, shape=(*images.shape[:2], *grid.output), order="C")
+    by_runs(lambda run: _stacked(windows(images[run], grid)).sum(0, out=sums[run]), images, grid)
+    return sums
+
+
+def adaptive_windows(size: int, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """Cover `size` elements with `count` windows: their positions, a row each, and their lengths.
+
+    A window that is shorter than the longest repeats its last position.
+    """
+    index = np.arange(count, dtype=np.int64)
+    starts, ends = index * size // max(count, 1), -(-(index + 1) * size // max(count, 1))
+    reach = np.arange((ends - starts).max(initial=1))
+    return np.minimum(starts[:, None] + reach, ends[:, None] - 1), ends - starts

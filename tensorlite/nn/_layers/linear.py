@@ -1,0 +1,144 @@
+"""Layers that hold a matrix."""
+
+from __future__ import annotations
+
+import math
+
+from ..._core.devices import DeviceLike
+from ..._core.dtypes import DType
+from ..._tensor import Tensor
+from .. import functional as F
+from .. import init
+from .._functions.linear import padding_row
+from ..parameter import Parameter
+from .base import Layer
+
+__all__ = ["Embedding", "Identity", "Linear"]
+
+
+def draw_by_fan_in(weight: Tensor, bias: Tensor | None) -> None:
+    """The default for linear and convolutional layers: uniform within 1 / sqrt(fan_in)."""
+    init.kaiming_uniform_(weight, a=math.sqrt(5))
+    if bias is not None:
+        fan_in = math.prod(weight.shape[1:])
+        bound = 1 / math.sqrt(fan_in) if fan_in else 0
+        init.uniform_(bias, -bound, bound)
+
+
+class Identity(Layer, torch_module="linear"):
+    """Returns its input. It takes any arguments, so that it can stand in for another layer."""
+
+    def __init__(self, *args: object, **kwargs: object) -> None:
+        super().__init__()
+
+    def forward(self, input: Tensor) -> Tensor:
+        return input
+
+
+class Linear(Layer, torch_module="linear"):
+    """`input @ weight.T + bias`, with a weight of shape (out_features, in_features).
+
+    >>> torch.nn.Linear(3, 2)(torch.ones(5, 3)).shape
+    torch.Size([5, 2])
+    """
+
+    weight: Parameter
+    bias: Parameter | None
+    _shown = ("in_features", "out_features")
+
+    def __init__(
+        self,
+        in_features: int,
+        out_features: int,
+        bias: bool = True,
+        device: DeviceLike | None = None,
+        dtype: DType | None = None,
+    ) -> None:
+        super().__init__()
+        self.in_features = in_features
+        self.out_features = out_features
+        self._add_parameter("weight", (out_features, in_features), device, dtype)
+        self._add_parameter("bias", (out_features,) if bias else None, device, dtype)
+        self.reset_parameters()
+
+    def reset_parameters(self) -> None:
+        """Draw new weights."""
+        draw_by_fan_in(self.weight, self.bias)
+
+    def forward(self, input: Tensor) -> Tensor:
+        return F.linear(input, self.weight, self.bias)
+
+    def extra_repr(self) -> str:
+        return f"{super().extra_repr()}, bias={self.bias is not None}"
+
+
+class Embedding(Layer, torch_module="sparse"):
+    """A table with a learnt vector for each id. Row `padding_idx` starts as zeros and stays so."""
+
+    weight: Parameter
+
+    def __init__(
+        self,
+        num_embeddings: int,
+        embedding_dim: int,
+        padding_idx: int | None = None,
+        max_norm: float | None = None,
+        norm_type: float = 2.0,
+        scale_grad_by_freq: bool = False,
+        sparse: bool = False,
+        _weight: Tensor | None = None,
+        _freeze: bool = False,
+        device: DeviceLike | None = None,
+        dtype: DType | None = None,
+    ) -> None:
+        super().__init__()
+        self.num_embeddings = num_embeddings
+        self.embedding_dim = embedding_dim
+        self.padding_idx = padding_row(padding_idx, num_embeddings)
+        self.max_norm = max_norm
+        self.norm_type = norm_type
+        self.scale_grad_by_freq = scale_grad_by_freq
+        self.sparse = sparse
+        if _weight is None:
+            self._add_parameter("weight", (num_embeddings, embedding_dim), device, dtype)
+            self.reset_parameters()
+            self.requires_grad_(not _freeze)
+        elif _weight.shape == (num_embeddings, embedding_dim):
+            self.weight = Parameter(_weight, not _freeze)
+        else:
+            raise AssertionError("Shape of weight does not match num_embeddings and embedding_dim")
+
+    @classmethod
+    def from_pretrained(
+        cls,
+        embeddings: Tensor,
+        freeze: bool = True,
+        padding_idx: int | None = None,
+        max_norm: float | None = None,
+        norm_type: float = 2.0,
+        scale_grad_by_freq: bool = False,
+        sparse: bool = False,
+    ) -> Embedding:
+        """A layer around an existing table, which is not learnt unless `freeze` is False."""
+        if embeddings.ndim != 2:
+            raise AssertionError("Embeddings parameter is expected to be 2-dimensional")
+        count, width = embeddings.shape
+        settings = (padding_idx, max_norm, norm_type, scale_grad_by_freq, sparse)
+        return cls(count, width, *settings, embeddings, freeze)
+
+    def reset_parameters(self) -> None:
+        """Draw new vectors from the standard normal distribution."""
+        init.normal_(self.weight)
+        if self.padding_idx is not None:
+            init.zeros_(self.weight.detach()[self.padding_idx])
+
+    def forward(self, input: Tensor) -> Tensor:
+        settings = (self.max_norm, self.norm_type, self.scale_grad_by_freq, self.sparse)
+        return F.embedding(input, self.weight, self.padding_idx, *settings)
+
+    def extra_repr(self) -> str:
+        defaults = {
+            "padding_idx": None, "max_norm": None, "norm_type": 2, "scale_grad_by_freq": False,
+            "sparse": False,
+        }  # fmt: skip
+        return f"{self.num_embeddings}, {self.embedding_dim}{self._changed(defaults)}"

@@ -1,0 +1,296 @@
+"""The transformer's encoder and decoder."""
+
+from __future__ import annotations
+
+import copy
+import math
+from collections.abc import Callable
+
+from ... import full
+from ..._core.devices import DeviceLike
+from ..._core.dtypes import DType
+from ..._tensor import Tensor
+from .. import functional as F
+from .. import init
+from .._module.containers import ModuleList
+from .._module.module import Module
+from .attention import MultiheadAttention
+from .dropout import Dropout
+from .linear import Linear
+from .normalization import LayerNorm
+
+__all__ = [
+    "Transformer", "TransformerDecoder", "TransformerDecoderLayer", "TransformerEncoder",
+    "TransformerEncoderLayer",
+]  # fmt: skip
+
+Step = Callable[[Tensor], Tensor]
+
+
+class _Block(Module):
+    """Attention steps, then a feed-forward step. Each has a norm, a dropout and a residual path."""
+
+    _attentions: tuple[str, ...]
+    self_attn: MultiheadAttention
+
+    def __init__(
+        self,
+        d_model: int,
+        nhead: int,
+        dim_feedforward: int = 2048,
+        dropout: float = 0.1,
+        activation: str | Step = F.relu,
+        layer_norm_eps: float = 1e-5,
+        batch_first: bool = False,
+        norm_first: bool = False,
+        bias: bool = True,
+        device: DeviceLike | None = None,
+        dtype: DType | None = None,
+    ) -> None:
+        super().__init__()
+        if isinstance(activation, str):
+            if activation not in ("relu", "gelu"):
+                raise RuntimeError(f"activation should be relu/gelu, not {activation}")
+            activation = F.relu if activation == "relu" else F.gelu
+        for name in self._attentions:
+            attention = MultiheadAttention(
+                d_model, nhead, dropout, bias, batch_first=batch_first, device=device, dtype=dtype
+            )
+            self.add_module(name, attention)
+        self.linear1 = Linear(d_model, dim_feedforward, bias, device, dtype)
+        self.dropout = Dropout(dropout)
+        self.linear2 = Linear(dim_feedforward, d_model, bias, device, dtype)
+        self.norm_first = norm_first
+        numbers = range(1, len(self._attentions) + 2)
+        for number in numbers:
+            norm = LayerNorm(d_model, layer_norm_eps, bias=bias, device=device, dtype=dtype)
+            self.add_module(f"norm{number}", norm)
+        for number in numbers:
+            self.add_module(f"dropout{number}", Dropout(dropout))
+        self.activation = activation
+
+    def _feed_forward(self, x: Tensor) -> Tensor:
+        result: Tensor = self.linear2(self.dropout(self.activation(self.linear1(x))))
+        return result
+
+    def _run(self, x: Tensor, *attentions: Step) -> Tensor:
+        for number, step in enumerate((*attentions, self._feed_forward), 1):
+            norm, dropout = getattr(self, f"norm{number}"), getattr(self, f"dropout{number}")
+            x = x + dropout(step(norm(x))) if self.norm_first else norm(x + dropout(step(x)))
+        return x
+
+
+def _attend(
+    attention: MultiheadAttention,
+    memory: Tensor | None,
+    mask: Tensor | None,
+    padding: Tensor | None,
+    is_causal: bool | None,
+) -> Step:
+    """A step that attends to `memory`, or to its own input if there is none."""
+
+    def step(x: Tensor) -> Tensor:
+        source = x if memory is None else memory
+        result: Tensor = attention(
+            x,
+            source,
+            source,
+            key_padding_mask=padding,
+            need_weights=False,
+            attn_mask=mask,
+            is_causal=bool(is_causal),
+        )[0]
+        return result
+
+    return step
+
+
+class TransformerEncoderLayer(_Block, torch_module="transformer"):
+    """Self-attention, then a feed-forward network."""
+
+    _attentions = ("self_attn",)
+
+    def forward(
+        self,
+        src: Tensor,
+        src_mask: Tensor | None = None,
+        src_key_padding_mask: Tensor | None = None,
+        is_causal: bool = False,
+    ) -> Tensor:
+        return self._run(
+            src, _attend(self.self_attn, None, src_mask, src_key_padding_mask, is_causal)
+        )
+
+
+class TransformerDecoderLayer(_Block, torch_module="transformer"):
+    """Self-attention, attention to the encoder's output, then a feed-forward network."""
+
+    _attentions = ("self_attn", "multihead_attn")
+    multihead_attn: MultiheadAttention
+
+    def forward(
+        self,
+        tgt: Tensor,
+        memory: Tensor,
+        tgt_mask: Tensor | None = None,
+        memory_mask: Tensor | None = None,
+        tgt_key_padding_mask: Tensor | None = None,
+        memory_key_padding_mask: Tensor | None = None,
+        tgt_is_causal: bool = False,
+        memory_is_causal: bool = False,
+    ) -> Tensor:
+        return self._run(
+            tgt,
+            _attend(self.self_attn, None, tgt_mask, tgt_key_padding_mask, tgt_is_causal),
+            _attend(
+                self.multihead_attn, memory, memory_mask, memory_key_padding_mask, memory_is_causal
+            ),
+        )
+
+
+class _Stack(Module):
+    """Copies of one layer, which start with the same weights, and an optional final norm."""
+
+    def __init__(self, layer: Module, num_layers: int, norm: Module | None) -> None:
+        super().__init__()
+        self.layers = ModuleList(copy.deepcopy(layer) for _ in range(num_layers))
+        self.num_layers = num_layers
+        self.norm = norm
+
+    def _run(self, x: Tensor, *args: Tensor, **options: object) -> Tensor:
+        for layer in self.layers:
+            x = layer(x, *args, **options)
+        return x if self.norm is None else self.norm(x)
+
+
+class TransformerEncoder(_Stack, torch_module="transformer"):
+    """A stack of encoder layers. Every position is computed, so the last two flags do nothing."""
+
+    def __init__(
+        self,
+        encoder_layer: Module,
+        num_layers: int,
+        norm: Module | None = None,
+        enable_nested_tensor: bool = True,
+        mask_check: bool = True,
+    ) -> None:
+        super().__init__(encoder_layer, num_layers, norm)
+
+    def forward(
+        self,
+        src: Tensor,
+        mask: Tensor | None = None,
+        src_key_padding_mask: Tensor | None = None,
+        is_causal: bool | None = None,
+    ) -> Tensor:
+        return self._run(
+            src, src_mask=mask, src_key_padding_mask=src_key_padding_mask, is_causal=bool(is_causal)
+        )
+
+
+class TransformerDecoder(_Stack, torch_module="transformer"):
+    """A stack of decoder layers."""
+
+    def __init__(self, decoder_layer: Module, num_layers: int, norm: Module | None = None) -> None:
+        super().__init__(decoder_layer, num_layers, norm)
+
+    def forward(
+        self,
+        tgt: Tensor,
+        memory: Tensor,
+        tgt_mask: Tensor | None = None,
+        memory_mask: Tensor | None = None,
+        tgt_key_padding_mask: Tensor | None = None,
+        memory_key_padding_mask: Tensor | None = None,
+        tgt_is_causal: bool | None = None,
+        memory_is_causal: bool = False,
+    ) -> Tensor:
+        return self._run(
+            tgt,
+            memory,
+            tgt_mask=tgt_mask,
+            memory_mask=memory_mask,
+            tgt_key_padding_mask=tgt_key_padding_mask,
+            memory_key_padding_mask=memory_key_padding_mask,
+            tgt_is_causal=bool(tgt_is_causal),
+            memory_is_causal=memory_is_causal,
+        )
+
+
+class Transformer(Module, torch_module="transformer"):
+    """An encoder, and a decoder that attends to its output."""
+
+    def __init__(
+        self,
+        d_model: int = 512,
+        nhead: int = 8,
+        num_encoder_layers: int = 6,
+        num_decoder_layers: int = 6,
+        dim_feedforward: int = 2048,
+        dropout: float = 0.1,
+        activation: str | Step = F.relu,
+        custom_encoder: Module | None = None,
+        custom_decoder: Module | None = None,
+        layer_norm_eps: float = 1e-5,
+        batch_first: bool = False,
+        norm_first: bool = False,
+        bias: bool = True,
+        device: DeviceLike | None = None,
+        dtype: DType | None = None,
+    ) -> None:
+        super().__init__()
+        sizes = (d_model, nhead, dim_feedforward)
+        settings = (dropout, activation, layer_norm_eps, batch_first, norm_first, bias)
+        norm = LayerNorm(d_model, layer_norm_eps, bias=bias, device=device, dtype=dtype)
+        if custom_encoder is None:
+            encoding = TransformerEncoderLayer(*sizes, *settings, device, dtype)
+            custom_encoder = TransformerEncoder(encoding, num_encoder_layers, norm)
+        if custom_decoder is None:
+            decoding = TransformerDecoderLayer(*sizes, *settings, device, dtype)
+            custom_decoder = TransformerDecoder(decoding, num_decoder_layers, copy.deepcopy(norm))
+        self.encoder = custom_encoder
+        self.decoder = custom_decoder
+        self.d_model = d_model
+        self.nhead = nhead
+        self.batch_first = batch_first
+        for parameter in self.parameters():
+            if parameter.ndim > 1:
+                init.xavier_uniform_(parameter)
+
+    def forward(
+        self,
+        src: Tensor,
+        tgt: Tensor,
+        src_mask: Tensor | None = None,
+        tgt_mask: Tensor | None = None,
+        memory_mask: Tensor | None = None,
+        src_key_padding_mask: Tensor | None = None,
+        tgt_key_padding_mask: Tensor | None = None,
+        memory_key_padding_mask: Tensor | None = None,
+        src_is_causal: bool | None = None,
+        tgt_is_causal: bool | None = None,
+        memory_is_causal: bool = False,
+    ) -> Tensor:
+        if src.size(-1) != self.d_model or tgt.size(-1) != self.d_model:
+            raise RuntimeError("the feature number of src and tgt must be equal to d_model")
+        memory = self.encoder(
+            src, mask=src_mask, src_key_padding_mask=src_key_padding_mask, is_causal=src_is_causal
+        )
+        output: Tensor = self.decoder(
+            tgt,
+            memory,
+            tgt_mask=tgt_mask,
+            memory_mask=memory_mask,
+            tgt_key_padding_mask=tgt_key_padding_mask,
+            memory_key_padding_mask=memory_key_padding_mask,
+            tgt_is_causal=tgt_is_causal,
+            memory_is_causal=memory_is_causal,
+        )
+        return output
+
+    @staticmethod
+    def generate_square_subsequent_mask(
+        sz: int, device: DeviceLike | None = None, dtype: DType | None = None
+    ) -> Tensor:
+        """The mask that hides the future: -inf above the diagonal, and 0 elsewhere."""
+        return full((sz, sz), -math.inf, device=device, dtype=dtype).triu(1)

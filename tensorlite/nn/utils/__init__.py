@@ -1,0 +1,16 @@
+"""Clipping gradients, and treating many parameters as one vector."""
+
+from ..._core.naming import refusing as _refusing
+from . import rnn
+from ._parameters import (
+    clip_grad_norm_,
+    clip_grad_value_,
+    parameters_to_vector,
+    vector_to_parameters,
+)
+
+__all__ = [
+    "clip_grad_norm_", "clip_grad_value_", "parameters_to_vector", "rnn", "vector_to_parameters",
+]  # fmt: skip
+
+__getattr__ = _refusing(__name__)

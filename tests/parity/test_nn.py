@@ -1,0 +1,161 @@
+"""Layers, initialisers and `Module` against PyTorch: text, weights, outputs and gradients."""
+
+import contextlib
+import io
+from collections import OrderedDict
+
+import pytest
+import torch
+
+import tensorlite
+from tests.nn.layers import LAYERS, evaluate
+from tests.parity.compare import assert_same, assert_same_values, attempt
+from tests.table.rows import tensors_in, weighted_total
+
+LIBRARIES = (tensorlite, torch)
+
+
+def life_of(library, build, inputs):
+    """What can be seen of a layer as it is made, trained for two steps and evaluated."""
+    library.manual_seed(0)
+    layer = evaluate(library, build)
+    seen = [repr(layer), repr(type(layer)), repr(layer.state_dict()._metadata)]
+    seen += [[name, tensor.clone()] for name, tensor in layer.state_dict().items()]
+    grads = []
+    for is_training in (True, True, False):
+        arguments = evaluate(library, f"[{inputs}]")
+        result = layer.train(is_training)(*arguments)
+        weighted_total(library, result).backward()
+        seen += [result, [tensor.clone() for tensor in layer.buffers()]]
+        grads += [tensor.grad for tensor in tensors_in(arguments)]
+    grads += [parameter.grad for parameter in layer.parameters()]
+    return [*seen, library.randint(2**20, ()).item()], grads
+
+
+@pytest.mark.parametrize(("build", "inputs"), LAYERS)
+def test_layer(build, inputs):
+    ours, our_grads = life_of(tensorlite, build, inputs)
+    theirs, their_grads = attempt(torch, lambda: life_of(torch, build, inputs))
+    assert_same(ours, theirs, slack=10)
+    assert [grad is None for grad in our_grads] == [grad is None for grad in their_grads]
+    for our_grad, their_grad in zip(tensors_in(our_grads), tensors_in(their_grads), strict=True):
+        assert_same_values(our_grad, their_grad, slack=50)
+
+
+INITIALISERS = [
+    "uniform_(w, -1, 2)", "normal_(w, 1, 0.1)", "constant_(w, 3)", "zeros_(w)", "ones_(w)",
+    "eye_(w[0])", "xavier_uniform_(w, 2)", "xavier_normal_(w)", "kaiming_uniform_(w, 0.2)",
+    "kaiming_normal_(w, mode='fan_out', nonlinearity='relu')", "orthogonal_(w, 2)",
+    "orthogonal_(w.view(20, 3))", "trunc_normal_(w, std=0.02)", "trunc_normal_(w, 1, 2, 0, 3)",
+    "trunc_normal_(w, 0, 1, 1, 1.5)", "calculate_gain('tanh')", "calculate_gain('leaky_relu')",
+    "_calculate_fan_in_and_fan_out(w)",
+]  # fmt: skip
+
+
+@pytest.mark.parametrize("call", INITIALISERS)
+def test_initialiser(call):
+    def run(library):
+        library.manual_seed(1)
+        result = evaluate(library, f"nn.init.{call}", w=library.zeros(3, 4, 5))
+        return result, library.randint(2**20, ()).item()
+
+    assert_same(*map(run, LIBRARIES), slack=5)
+
+
+MISTAKES = [
+    "nn.Linear(3, 2)(r(4, 5))", "nn.Linear(3, 2)(r(2, 4, 5))", "nn.Linear(3, 2)(r(5))",
+    "nn.Linear(3, 2)(r(4, 3).double())", "nn.Linear(3, 2, bias=False)(r(4, 3).long())",
+    "nn.Embedding(3, 2)(ids(5))", "nn.Embedding(3, 2)(r(1))", "nn.Dropout(2)",
+    "nn.Conv2d(3, 2, 3)(r(1, 1, 5, 5))", "nn.Conv2d(3, 2, 3)(r(5, 5))", "nn.Conv2d(3, 4, 3, groups=2)",
+    "nn.Conv2d(1, 2, 3)(r(1, 1, 2, 2))", "nn.Conv2d(1, 2, 3)(r(1, 4, 4).byte())",
+    "nn.MaxPool2d(2)(r(1, 2, 1, 1))", "nn.LayerNorm(4)(r(2, 3))", "nn.BatchNorm1d(3)(r(1, 3))",
+    "nn.BatchNorm1d(3)(r(2, 4))", "nn.BatchNorm2d(3)(r(2, 3))", "nn.LayerNorm(3)(r(3).double())",
+    "nn.CrossEntropyLoss()(r(2, 3), ids(0, 3))", "nn.CrossEntropyLoss()(r(2, 3), ids(0))",
+    "nn.CrossEntropyLoss()(r(2, 3), r(2))", "nn.CrossEntropyLoss()(r(2, 3), ids([0], [1]))",
+    "nn.CrossEntropyLoss()(r(2, 5, 3), ids([0] * 5, [1] * 5))", "nn.MSELoss()(r(2), r(3))",
+    "nn.BCELoss()(r(2, 1), r(2))", "nn.BCELoss()(r(2) + 9, r(2))", "nn.BCELoss()(r(2), ids(0, 1))",
+    "nn.BCEWithLogitsLoss()(r(2, 1), r(2))", "nn.BCEWithLogitsLoss()(r(2), ids(0, 1))",
+    "nn.MSELoss(reduction='max')(r(2), r(2))", "F.one_hot(ids(3), 2)", "F.one_hot(r(2))",
+    "nn.MultiheadAttention(5, 2)", "nn.MultiheadAttention(4, 2)(*[r(3, 1, 5)] * 3)",
+    "nn.Module()(1)", "nn.Module().missing", "nn.ModuleList([nn.ReLU()])(1)", "nn.Sequential(3)",
+    "nn.Sequential([nn.ReLU()])", "nn.Sequential(nn.ReLU())[1]", "nn.ModuleDict()['a']",
+    "setattr(nn.Linear(1, 1), 'weight', r(1, 1))", "nn.Linear(1, 1).to(torch.int64)",
+    "nn.Module().register_buffer('a', 3)", "nn.Module().register_parameter('a', r(1))",
+    "nn.Linear(1, 1).get_submodule('a.b')", "nn.Linear(1, 1).train('no')",
+    "nn.Linear(2, 1).load_state_dict({'weight': r(2, 2), 'extra': r(1), 'x.y': r(1)})",
+    "nn.Linear(2, 1).load_state_dict({'weight': 3, 'bias': r(1)})",
+    "nn.Linear(2, 1).load_state_dict('model.pt')", "nn.init.xavier_uniform_(r(3))",
+]  # fmt: skip
+
+
+@pytest.mark.parametrize("code", MISTAKES)
+def test_mistake_has_pytorchs_words(code):
+    ours, theirs = (attempt(lib, lambda lib=lib: evaluate(lib, code)) for lib in LIBRARIES)
+    assert isinstance(theirs, Exception)
+    assert repr(ours) == repr(theirs)
+
+
+LESSONS = {
+    "containers": """
+        net = nn.Sequential(OrderedDict(a=nn.Linear(2, 2), b=nn.ReLU(), c=nn.Linear(2, 1)))
+        print(net[1:], net[-1], net.a, len(net), net + net, net.append(nn.Tanh()))
+        del net[1]
+        print(net, net.insert(1, nn.ELU()), net.pop(0), nn.Sequential(), nn.Sequential(net) * 2)
+        blocks = nn.ModuleList([nn.ReLU(), nn.ReLU(), net, net, nn.Tanh()])
+        print(blocks, blocks[2:], nn.ModuleList(), [name for name, _ in blocks.named_modules()])
+        table = nn.ModuleDict({"z": nn.ReLU(), "a": blocks[:2]})
+        print(table, list(table), "z" in table, table.pop("z"), table.keys())
+        print(nn.ParameterList([r(2, 3), nn.Parameter(r(1))]), nn.ParameterList())
+        print(nn.Sequential(nn.ParameterDict({"z": r(2), "a": r(1, 2)})))
+    """,
+    "parameters": """
+        p = nn.Parameter(torch.ones(2))
+        print(p, type(p), type(p * 2), p.data, p[0], f"{p}", [p], nn.Parameter(), p.detach())
+        print(nn.Parameter(torch.ones(2), requires_grad=False), f"{nn.Parameter(p.sum()):.1f}")
+        net = nn.Sequential(nn.Linear(2, 2), nn.BatchNorm1d(2), nn.Linear(2, 2, bias=False))
+        net[2].weight = net[0].weight
+        net.register_buffer("scratch", torch.ones(1), persistent=False)
+        net.count = nn.Buffer(torch.tensor(0))
+        print(net.state_dict(), dict(net.named_parameters()), dict(net.named_buffers()))
+        net(r(3, 2)).sum().backward()
+        print(net.double().state_dict(), net[0].bias.grad.dtype, net.half().to("cpu")[0].bias)
+        print(net.load_state_dict({"0.bias": r(2), "0.odd": r(1), "odd": r(1)}, strict=False))
+        print(net.load_state_dict(net.state_dict()), net.apply(lambda m: print(type(m))) is net)
+    """,
+    "hooks": """
+        net = nn.Sequential(nn.Linear(2, 2), nn.Tanh())
+        net[0].register_forward_pre_hook(lambda m, args: args[0] * 2)
+        handle = net[1].register_forward_hook(lambda m, args, out: print(m, args, out) or -out)
+        net.register_forward_hook(lambda *seen: print(seen[2]), with_kwargs=True)
+        for layer in net:
+            layer.register_full_backward_hook(lambda *seen: print(*seen))
+        net[1].register_full_backward_pre_hook(lambda m, grads: (grads[0] * 3,))
+        net(r(1, 2)).sum().backward()
+        handle.remove()
+        print(result := net(torch.ones(2)))
+        result.sum().backward()
+    """,
+    "utilities": """
+        net = nn.Linear(3, 2)
+        loss = nn.MSELoss()(net(r(4, 3)), r(4, 2) * 9)
+        print(loss, type(loss.grad_fn.next_functions[0][0]).__name__, loss.backward())
+        print(nn.utils.clip_grad_norm_(net.parameters(), 1.0), net.weight.grad)
+        print(nn.utils.clip_grad_norm_(net.parameters(), 9, "inf"), net.weight.grad)
+        print(nn.utils.clip_grad_value_(net.parameters(), 0.2), net.weight.grad)
+        nn.utils.vector_to_parameters(torch.arange(8.0), net.parameters())
+        print(nn.utils.parameters_to_vector(net.parameters()), net.zero_grad(False), net.bias.grad)
+        print(nn.utils.rnn.pad_sequence([r(2, 2), r(1, 2)], padding_value=-1, padding_side="left"))
+    """,
+}
+
+
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_lesson_prints_the_same(lesson):
+    def printed(library):
+        library.manual_seed(0)
+        code = "if True:" + LESSONS[lesson].rstrip()
+        with contextlib.redirect_stdout(io.StringIO()) as text:
+            evaluate(library, compile(code, lesson, "exec"), OrderedDict=OrderedDict)
+        return text.getvalue()
+
+    assert printed(tensorlite) == attempt(torch, lambda: printed(torch))
