@@ -98,7 +98,8 @@ def rsqrt(x: Values) -> Values:
 
 
 def sigmoid(x: Values) -> Values:
-    result = np.exp(widened(-x)).astype(x.dtype, copy=False)
+    exponent = widened(-x)
+    result = np.exp(exponent, exponent).astype(x.dtype, copy=False)
     result += 1
     return np.divide(1, result, result)
 
@@ -151,4 +152,5 @@ def is_close(a: Values, b: Values, rtol: float, atol: float, equal_nan: bool) ->
     if a.dtype.kind != "f":
         a, b = a.astype(np.float32), b.astype(np.float32)
     error = abs(a - b)
-    return close | (np.isfinite(error) & (error <= atol + abs(rtol * b)))
+    close |= np.isfinite(error) & (error <= atol + abs(rtol * b))
+    return close

@@ -67,6 +67,13 @@ def test_numpy_scalars_work_on_either_side():
         assert (result.tolist(), result.dtype) == ([2, 4], torch.float32)
 
 
+def test_an_unsigned_numpy_scalar_does_not_wrap_as_a_factor():
+    x, three = torch.zeros(1, requires_grad=True), np.uint8(3)
+    assert torch.zeros(1).sub_(torch.ones(1), alpha=three).item() == -3
+    (torch.zeros(1).sub(x, alpha=three) + x.lerp(torch.ones(1), three)).backward()
+    assert x.grad.item() == -3 + (1 - 3)
+
+
 def test_a_number_is_rounded_to_a_narrow_float_in_a_sum_but_not_in_a_product():
     small = torch.tensor([2.0**-10], dtype=torch.float16)
     assert (small * 2.0**20).item() == 1024

@@ -98,7 +98,7 @@ def add_(
     if type(alpha) is int and alpha == 1:
         is_done = accumulated(np.add, input, other)
     else:
-        is_done = overwritten(elementwise.add_scaled, FLOATING, input, other, alpha)
+        is_done = overwritten(elementwise.add_scaled, FLOATING, input, other, scalar_of(alpha))
     return input if is_done else update_directly(add, input, other, alpha=alpha)
 
 
@@ -114,7 +114,7 @@ def sub(input: Operand, other: Operand, *, alpha: Number = 1, out: Tensor | None
     """`input - alpha * other`."""
     result = _subtract(input, other, alpha, out)
     if tracking(input, other):
-        record(result, "SubBackward0", (input, unchanged), (other, _times(-alpha)))
+        record(result, "SubBackward0", (input, unchanged), (other, _times(-scalar_of(alpha))))
     return result
 
 
@@ -128,7 +128,7 @@ def sub_(
     if type(alpha) is int and alpha == 1:
         is_done = accumulated(np.subtract, input, other)
     else:
-        is_done = overwritten(elementwise.add_scaled, FLOATING, input, other, -alpha)
+        is_done = overwritten(elementwise.add_scaled, FLOATING, input, other, -scalar_of(alpha))
     return input if is_done else update_directly(sub, input, other, alpha=alpha)
 
 
@@ -138,7 +138,7 @@ def rsub(input: Tensor, other: Operand, *, alpha: Number = 1) -> Tensor:
     result = _subtract(other, input, alpha, None)
     if tracking(input, other):
         name = "RsubBackward0" if isinstance(other, TensorBase) else "RsubBackward1"
-        record(result, name, (input, _times(-alpha)), (other, unchanged))
+        record(result, name, (input, _times(-scalar_of(alpha))), (other, unchanged))
     return result
 
 

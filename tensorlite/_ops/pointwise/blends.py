@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from ..._autograd.graph import record, tracking, unchanged
 from ..._core.base import TensorBase
-from ..._core.casting import Number
+from ..._core.casting import Number, as_number
 from ..._core.dtypes import Kind
 from ..._kernels import elementwise
 from ..._kernels.blocks import Kernel
@@ -31,8 +31,7 @@ def _blend(
     name: str, kernel: Kernel, tensors: Sequence[Tensor], value: Number, out: Tensor | None
 ) -> Tensor:
     dtype = promoted(*tensors)
-    if dtype._codec is None:
-        check_fits(value, *tensors)
+    check_fits(value, *tensors, narrow_overflows=True)
     return pointwise(name, kernel, _BLEND, (*tensors, value), out, dtype=dtype)
 
 
@@ -66,7 +65,9 @@ def addcmul_(
     """`addcmul`, in place. Older lessons write `x.addcmul_(value, a, b)`, which works too."""
     if last is not None:
         value, tensor1, tensor2 = scalar_of(tensor1), tensor2, last
-    if overwritten(elementwise.add_product, _FLOAT_BLEND, input, tensor1, tensor2, value):
+    if overwritten(
+        elementwise.add_product, _FLOAT_BLEND, input, tensor1, tensor2, scalar_of(value)
+    ):
         return input
     return update_directly(addcmul, input, tensor1, tensor2, value=value)
 
@@ -106,7 +107,9 @@ def addcdiv_(
     """`addcdiv`, in place. Older lessons write `x.addcdiv_(value, a, b)`, which works too."""
     if last is not None:
         value, tensor1, tensor2 = scalar_of(tensor1), tensor2, last
-    if overwritten(elementwise.add_quotient, _FLOAT_BLEND, input, tensor1, tensor2, value):
+    if overwritten(
+        elementwise.add_quotient, _FLOAT_BLEND, input, tensor1, tensor2, scalar_of(value)
+    ):
         return input
     return update_directly(addcdiv, input, tensor1, tensor2, value=value)
 
@@ -119,7 +122,9 @@ def lerp(input: Tensor, end: Tensor, weight: Operand, *, out: Tensor | None = No
     tensor([ 1.0000, 12.5000])
     """
     _check_same_dtype(input, end, "end")
-    if isinstance(weight, TensorBase) and weight._shape:
+    if not isinstance(weight, TensorBase):
+        weight = as_number(weight)
+    elif weight._shape:
         _check_same_dtype(input, weight, "weight")
     operands = (input, end, weight)
     result = pointwise("lerp", elementwise.lerp, _LERP, operands, out, dtype=input._dtype)

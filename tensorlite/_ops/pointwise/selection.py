@@ -10,13 +10,12 @@ import numpy as np
 from ..._autograd.graph import record, tracking
 from ..._core import dtypes
 from ..._core.base import TensorBase
-from ..._core.casting import as_number
 from ..._core.limits import FloatLimits
 from ..._kernels import elementwise
 from ..guard import light_op
 from ..writes import update_directly
 from .driver import binary, pointwise, unary
-from .typings import ANY, Typing, check_fits, promoted, scalar_of
+from .typings import ANY, Typing, check_fits, scalar_of
 
 if TYPE_CHECKING:
     from ..._tensor import Tensor
@@ -54,10 +53,8 @@ def where(
     if condition._dtype is not dtypes.bool_:
         condition = _as_condition(condition)
     for value in (input, other):
-        # A narrow float takes any number: -1e9 becomes -inf.
-        is_large = not isinstance(value, TensorBase) and abs(value) > 127
-        if is_large and promoted(input, other)._codec is None:
-            check_fits(as_number(value), input, other)
+        if not isinstance(value, TensorBase):
+            check_fits(scalar_of(value), input, other, narrow_overflows=True)
     operands = (condition, input, other)
     result = pointwise("where", elementwise.select, ANY, operands, out, leading_mask=True)
     if tracking(input, other):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
@@ -73,15 +74,22 @@ def result_type(tensor: Operand, other: Operand) -> DType:
 
 def scalar_of(value: Operand) -> Number:
     """Read an argument that has no gradient, such as `alpha`. A 0-d tensor counts as a number."""
+    if type(value) is float:
+        return value
     if isinstance(value, TensorBase) and not value._shape and not value.requires_grad:
         return value.item()
     return as_number(value)
 
 
-def check_fits(value: Number, *operands: Operand) -> None:
-    """Refuse a number that is too large for the dtype that `operands` promote to."""
-    if 127 < abs(value) < float("inf"):  # anything else fits every dtype that it can meet
-        checked_number(value, promoted(*operands))
+def check_fits(value: Number, *operands: Operand, narrow_overflows: bool = False) -> None:
+    """Refuse a number that is too large for the dtype that `operands` promote to.
+
+    With `narrow_overflows`, a narrow float takes any number: -1e9 becomes -inf.
+    """
+    if 127 < abs(value) < math.inf:  # anything else fits every dtype that it can meet
+        dtype = promoted(*operands)
+        if not (narrow_overflows and dtype._codec):
+            checked_number(value, dtype)
 
 
 def is_bool(operand: Operand) -> bool:
