@@ -88,7 +88,9 @@ class LRScheduler:
                 group["lr"].fill_(float(rate))
             else:
                 group["lr"] = rate
-        self._last_lr = [rate.clone() if isinstance(rate, Tensor) else rate for rate in self._rates()]
+        self._last_lr = [
+            rate.clone() if isinstance(rate, Tensor) else rate for rate in self._rates()
+        ]
 
     def state_dict(self) -> dict[str, Any]:
         """All the attributes but the optimiser, whose own state holds the current rates."""

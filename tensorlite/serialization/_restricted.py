@@ -68,7 +68,9 @@ class _Machine:
                 self.stack = []
             case "TUPLE" | "FROZENSET":
                 self.stack = self.marked.pop()
-                self.stack.append(tuple(stack) if instruction == "TUPLE" else frozenset(_keys(stack)))
+                self.stack.append(
+                    tuple(stack) if instruction == "TUPLE" else frozenset(_keys(stack))
+                )
             case "TUPLE1" | "TUPLE2" | "TUPLE3":
                 stack.append(tuple(self._take(int(instruction[-1]))))
             case "APPEND" | "SETITEM":

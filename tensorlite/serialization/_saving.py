@@ -126,15 +126,16 @@ class _Pickler(pickle._Pickler):
         except NotPlainError as error:
             raise RuntimeError(f"cannot save a sparse or named tensor: {error}") from None
         attributes = {name: v for name, v in vars(tensor).items() if not hasattr(Tensor, name)}
+        no_hooks: OrderedDict[int, object] = OrderedDict()
         if isinstance(tensor, Parameter):
-            parts = (tensor.detach(), tensor.requires_grad, OrderedDict[str, object]())
+            parts = (tensor.detach(), tensor.requires_grad, no_hooks)
             if attributes:
                 return _rebuilding.rebuild_parameter_with_attributes, (*parts, attributes)
             return _rebuilding.rebuild_parameter, parts
 
         rebuild: object = _rebuilding.rebuild_tensor
         arguments: tuple[object, ...] = (
-            record, layout.offset, layout.shape, layout.strides, tensor.requires_grad, OrderedDict(),
+            record, layout.offset, layout.shape, layout.strides, tensor.requires_grad, no_hooks,
         )  # fmt: skip
         if record.kind.dtype is not dtype:
             rebuild, arguments = _rebuilding.rebuild_tensor_of_dtype, (*arguments, dtype)
