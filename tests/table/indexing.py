@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from .rows import DTYPES, WIDE, forms, row
 
 # The data moves in the same way in every dtype, so most rows run on one of each kind.
@@ -15,14 +17,27 @@ def reads(*keys, shape=(3, 4)):
     return [r for key in keys for r in row(f"x[{key}]", shape, dtypes=SOME)]
 
 
-def writes(key, value, *shapes):
-    return row(f"x.__setitem__(np.s_[{key}], {value}), x", *shapes, dtypes=SOME)
+def skipping(*variants):
+    return lambda dtype, variant: variant in variants
 
 
-def shape_matters(dtype, variant):
-    """With 0-d or empty operands these rows are wrong in several ways, and PyTorch's checks
-    come in another order, or let an out-of-range index pass."""
-    return variant in ("zero_dim", "empty")
+# A listed difference: an indexed write to an expanded tensor is refused at once if it accumulates
+# or needs a gradient. PyTorch deprecates such writes, and fails only in `backward`.
+EXPANDED = skipping("expanded")
+# These inputs make the row's index invalid, and PyTorch then trips over an internal check, or
+# lets it pass. tests/ops/test_indexing.py holds what tensorlite says.
+DEGENERATE = skipping("zero_dim", "empty")
+# A listed difference: PyTorch's copy keeps the gaps between the input's elements.
+GAPS = skipping("offset")
+
+
+def writes(key, value, *shapes, **options):
+    return row(f"x.__setitem__(np.s_[{key}], {value}), x", *shapes, dtypes=SOME, **options)
+
+
+def in_place(differs, rows):
+    """`rows`, with `differs` on those that write to their input."""
+    return [replace(r, differs=differs) if "_(" in r.code else r for r in rows]
 
 
 ROWS = [
@@ -35,7 +50,8 @@ ROWS = [
     *reads("torch.tensor([[0, 1], [1, 2]]).T", ":, [torch.tensor(0), torch.tensor(3)]"),
     *reads("[0, 1], :, [2, 3]", "0, :, [1, 2]", "[1], None, [0, 2]", "..., [1]", shape=(2, 3, 4)),
     *reads("3", "0, 0, 0", "::-1", "::0", "1.5", "0.5:", "2**70", "[2**70]", "[3]", "[2**32]"),
-    *reads("[0, 1], [0, 1, 2]", "torch.tensor([1.0])", "[True, False]", "'a'", "{1}"),
+    *reads("[0, 1], [0, 1, 2]", "torch.tensor([1.0])", "[True, False]", "{1}"),
+    *row("x['a']", (3,), dtypes=SOME, differs=DEGENERATE),
     *writes("1", "2", (3, 4)),
     *writes("...", "True", (3, 4)),
     *writes(":, 1:3", "y", (3, 4), (2,)),
@@ -46,21 +62,26 @@ ROWS = [
     *writes("False", "1", (3, 4)),
     *writes("0", "y", (3, 4), (2,)),
     *writes("0", "[1, 2, 3, 4]", (3, 4)),
-    *writes("[2, 0]", "1.5", (3, 4)),
-    *writes("[2, 0]", "y", (3, 4), (2, 4)),
-    *writes("[2, 0]", "y", (3, 4), (2,)),
-    *writes("1:, [-1, 0]", "y", (3, 4), (2, 1)),
-    *writes("[0, 1], :, [2, 3]", "y", (2, 3, 4), (1, 2, 3)),
-    *writes(f":, {MASK}", "0", (3, 4)),
-    *writes(f":, {MASK}", "y", (3, 4), (1,)),
-    *writes(f"0, {MASK}", "y", (2, 4), (3,)),
+    *writes("[2, 0]", "1.5", (3, 4), differs=EXPANDED),
+    *writes("[2, 0]", "y", (3, 4), (2, 4), differs=EXPANDED),
+    *writes("[2, 0]", "y", (3, 4), (2,), differs=EXPANDED),
+    *writes("1:, [-1, 0]", "y", (3, 4), (2, 1), differs=EXPANDED),
+    *writes("[0, 1], :, [2, 3]", "y", (2, 3, 4), (1, 2, 3), differs=EXPANDED),
+    *writes(f":, {MASK}", "0", (3, 4), differs=EXPANDED),
+    *writes(f":, {MASK}", "y", (3, 4), (1,), differs=EXPANDED),
+    *writes(f"0, {MASK}", "y", (2, 4), (3,), differs=EXPANDED),
     *writes("[0, 3]", "1", (3, 4)),
     *row("x.__delitem__(0)", (2,), dtypes=SOME),
     *row("1 in x, 0.5 in x, y in x", (2, 3), (3,)),
-    *forms("index_put", f"({DISTINCT},), y", (3, 4), (4,), dtypes=SOME),
-    *forms("index_put", f"({ROWS_OF}, torch.tensor([-1, 0, 3])), y, True", (3, 4), (3,)),
-    *forms("index_put", f"[{MASK}], y, accumulate=True", (4, 2), (), dtypes=SOME),
-    *forms("index_put", "(torch.tensor(1),), y", (3, 4), (4,), dtypes=SOME),
+    *in_place(EXPANDED, forms("index_put", f"({DISTINCT},), y", (3, 4), (4,), dtypes=SOME)),
+    *in_place(
+        EXPANDED,
+        forms("index_put", f"({ROWS_OF}, torch.tensor([-1, 0, 3])), y, True", (3, 4), (3,)),
+    ),
+    *in_place(
+        EXPANDED, forms("index_put", f"[{MASK}], y, accumulate=True", (4, 2), (), dtypes=SOME)
+    ),
+    *in_place(EXPANDED, forms("index_put", "(torch.tensor(1),), y", (3, 4), (4,), dtypes=SOME)),
     *forms("take", "torch.tensor([[0, -1], [5, 5]])", (3, 4), dtypes=SOME),
     *forms("take", "torch.tensor(0)", (3,), dtypes=SOME),
     *forms("put", "torch.tensor([[0], [-1]]), y", (3, 4), (2,), dtypes=SOME),
@@ -73,15 +94,42 @@ ROWS = [
     *forms("index_select", "0, torch.tensor([0])", (2,), dtypes=SOME),
     *forms("index_select", "0, torch.tensor([-1])", (2, 3), dtypes=SOME),
     *forms("index_select", "1, torch.tensor([3])", (2, 3), dtypes=SOME),
-    *forms("index_add", f"0, {ROWS_OF}, y", (4, 2), (3, 2)),
-    *forms("index_add", f"1, {ROWS_OF}, y, alpha=2", (2, 4), (2, 3), dtypes=SOME),
-    *forms("index_add", "0, torch.tensor([0]), y", (3,), (1,), dtypes=SOME),
+    *forms("index_add", f"0, {ROWS_OF}, y", (4, 2), (3, 2), differs=DEGENERATE),
+    *forms(
+        "index_add", f"1, {ROWS_OF}, y, alpha=2", (2, 4), (2, 3), dtypes=SOME, differs=DEGENERATE
+    ),
+    *forms(
+        "index_add", "0, torch.tensor([0]), y", (3,), (1,), dtypes=SOME, differs=skipping("empty")
+    ),
     *forms("index_copy", f"1, {DISTINCT}, y", (3, 4), (3, 2), dtypes=SOME),
-    *forms("index_copy", "0, torch.tensor([0]), y", (3,), (1,), dtypes=SOME),
-    *forms("index_fill", "1, torch.tensor([-1, 0, 3]), 1", (3, 4), dtypes=SOME),
-    *forms("index_fill", "0, torch.tensor([0, 0]), y", (3, 4), (), dtypes=SOME),
-    *forms("index_reduce", f"0, {ROWS_OF}, y, 'prod'", (4, 2), (3, 2), dtypes=NUMBERS),
-    *forms("index_reduce", f"0, {ROWS_OF}, y, 'mean', include_self=False", (4,), (3,), dtypes=WIDE),
+    *forms(
+        "index_copy", "0, torch.tensor([0]), y", (3,), (1,), dtypes=SOME, differs=skipping("empty")
+    ),
+    *in_place(EXPANDED, forms("index_fill", "1, torch.tensor([-1, 0, 3]), 1", (3, 4), dtypes=SOME)),
+    *forms(
+        "index_fill",
+        "0, torch.tensor([0, 0]), y",
+        (3, 4),
+        (),
+        dtypes=SOME,
+        differs=skipping("empty", "expanded"),
+    ),
+    *forms(
+        "index_reduce",
+        f"0, {ROWS_OF}, y, 'prod'",
+        (4, 2),
+        (3, 2),
+        dtypes=NUMBERS,
+        differs=DEGENERATE,
+    ),
+    *forms(
+        "index_reduce",
+        f"0, {ROWS_OF}, y, 'mean', include_self=False",
+        (4,),
+        (3,),
+        dtypes=WIDE,
+        differs=DEGENERATE,
+    ),
     *forms("gather", f"1, {PLACES}", (3, 4)),
     *forms("gather", "dim=0, index=torch.tensor([[2, 0], [2, 1]]).T.int()", (3, 4), dtypes=SOME),
     *forms("gather", "-1, torch.tensor([0, 0])", (3,), dtypes=SOME),
@@ -95,9 +143,17 @@ ROWS = [
     *forms("scatter", f"dim=1, index={PLACES}, value=0.5", (3, 4), dtypes=SOME),
     *forms("scatter", "0, torch.tensor([0]), src=y", (3,), (1,), dtypes=SOME),
     *forms("scatter", f"0, {PLACES}, 1", (3, 4), dtypes=SOME),
-    # PyTorch has no gradient for `reduce=`, and neither has tensorlite.
-    *forms("scatter", f"1, {PLACES}, 2, reduce='multiply'", (3, 4), finite_differences=False),
-    *forms("scatter", f"1, {PLACES}, y, reduce='add'", (3, 4), (3, 2), finite_differences=False),
+    # `reduce=` has no gradient, so these run in the dtypes that the harness does not track.
+    *forms(
+        "scatter", f"1, {PLACES}, 2, reduce='multiply'", (3, 4), dtypes=("bool", "int16", "float16")
+    ),
+    *forms(
+        "scatter",
+        f"1, {PLACES}, y, reduce='add'",
+        (3, 4),
+        (3, 2),
+        dtypes=("bool", "int16", "float16"),
+    ),
     *forms("scatter_add", f"1, {PLACES}, y", (3, 4), (3, 2)),
     *forms("scatter_add", f"1, {PLACES}, y.detach()", (3, 4), (3, 5), dtypes=SOME),
     *[
@@ -112,9 +168,9 @@ ROWS = [
             dtypes=SOME,
         )
     ],
-    *forms("masked_fill", f"{MASK}, 3", (3, 4)),
-    *forms("masked_fill", "x > 0, float('-inf')", (3, 4)),
-    *forms("masked_fill", f"mask={MASK}, value=y", (3, 4), (), dtypes=SOME),
+    *in_place(EXPANDED, forms("masked_fill", f"{MASK}, 3", (3, 4))),
+    *in_place(EXPANDED, forms("masked_fill", "x > 0, float('-inf')", (3, 4))),
+    *in_place(EXPANDED, forms("masked_fill", f"mask={MASK}, value=y", (3, 4), (), dtypes=SOME)),
     *forms("masked_fill", f"{MASK}[:, None], 0", (3,), dtypes=SOME),
     *forms("masked_fill", f"{MASK}.long(), 0", (4,), dtypes=SOME),
     *forms("masked_select", MASK, (3, 4), dtypes=SOME),
@@ -123,9 +179,9 @@ ROWS = [
     *forms("nonzero", "", (3, 4)),
     *row("x.nonzero(as_tuple=True), torch.nonzero(x > 0, as_tuple=True)", (2, 3, 2), dtypes=SOME),
     *forms("argwhere", "", (5,), dtypes=SOME),
-    *forms("select_scatter", "y, 1, -1", (3, 4), (3,), dtypes=SOME),
-    *forms("slice_scatter", "y, 1, 1, step=2", (3, 4), (3, 2), dtypes=SOME),
-    *forms("diagonal_scatter", "y, 1", (3, 4), (3,), dtypes=SOME),
+    *forms("select_scatter", "y, 1, -1", (3, 4), (3,), dtypes=SOME, differs=GAPS),
+    *forms("slice_scatter", "y, 1, 1, step=2", (3, 4), (3, 2), dtypes=SOME, differs=GAPS),
+    *forms("diagonal_scatter", "y, 1", (3, 4), (3,), dtypes=SOME, differs=GAPS),
     *forms("fill_diagonal", "1", (3, 4), dtypes=SOME),
     *forms("fill_diagonal", "1", (2, 2, 2), dtypes=SOME),
     *row("x.contiguous().fill_diagonal_(0, wrap=True)", (7, 2), dtypes=SOME),

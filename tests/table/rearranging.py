@@ -1,4 +1,4 @@
-from .indexing import SOME
+from .indexing import EXPANDED, SOME, in_place, skipping
 from .rows import forms, row
 
 CHANNELS_LAST = "permute(0, 3, 1, 2)"
@@ -33,17 +33,17 @@ ROWS = [
     *joins("row_stack", "[x, y]", (3,), (3,), dtypes=SOME),
     *joins("dstack", "[x, y]", (2, 3), (2, 3, 2), dtypes=SOME),
     *joins("column_stack", "[x, y]", (2, 3), (2,), dtypes=SOME),
-    *forms("tril", "", (3, 4)),
-    *forms("tril", "diagonal=-1", (2, 4, 3), dtypes=SOME),
-    *forms("triu", "", (4, 3)),
-    *forms("triu", "2", (2, 3, 4), dtypes=SOME),
-    *forms("diag", "", (3,), dtypes=SOME),
-    *forms("diag", "-1", (3,), dtypes=SOME),
-    *forms("diag", "diagonal=1", (3, 4), dtypes=SOME),
+    *in_place(EXPANDED, forms("tril", "", (3, 4))),
+    *in_place(EXPANDED, forms("tril", "diagonal=-1", (2, 4, 3), dtypes=SOME)),
+    *in_place(EXPANDED, forms("triu", "", (4, 3))),
+    *in_place(EXPANDED, forms("triu", "2", (2, 3, 4), dtypes=SOME)),
+    *row("torch.diag(x), x.diag(-1), y.diag(), torch.diag(y, diagonal=1)", (3,), (3, 4)),
+    *row("torch.diag(x.detach(), out=blank(x))", (3,), dtypes=SOME),
     *forms("diag_embed", "", (2, 3), dtypes=SOME),
     *forms("diag_embed", "1, 2, 0", (2, 3), dtypes=SOME),
     *forms("diagflat", "-1", (2, 2), dtypes=SOME),
-    *row("torch.block_diag(x, y, z, x.double())", (2, 3), (2,), (), dtypes=SOME),
+    # After an empty block, PyTorch reads the gradient from the wrong place.
+    *row("torch.block_diag(x, y, z, x.double())", (2, 3), (2,), (), differs=skipping("empty")),
     *forms("flip", "[0, -1]", (2, 3, 4)),
     *forms("flip", "dims=(0,)", (2, 3), dtypes=SOME),
     *row("x.flip(0, 1), x.flip(-1), reversed(x)", (2, 3), dtypes=SOME),

@@ -18,7 +18,6 @@ from ..guard import light_op, op
 from ..views.driver import record_part
 from ..writes import safe_to_read, writable
 from .advanced import check_mask_shape, pick, place, record_pick, record_place
-from .driver import destination, number_for
 from .masks import fill_in_place
 from .subscripts import Subscript, parse, plain_layout
 
@@ -149,11 +148,9 @@ def _fill_under_mask(target: Tensor, dim: int, mask: Tensor, value: Tensor) -> N
     """`x[mask] = one_value`, which needs no list of positions, and casts the value."""
     check_mask_shape(mask._shape, dim, target._shape)
     value = _without_leading_ones(value)
-    stored = number_for("index_put_", value, target)
     trailing = (1,) * (len(target._shape) - dim - len(mask._shape))
     where = move(safe_to_read(mask, target), target._device).reshape(mask._shape + trailing)
-    destination(target, True, value)
-    fill_in_place(target, where, stored)
+    fill_in_place(target, where, value)
     if tracking(target, value):
         record_place(target, [dim], [mask], value, accumulate=False)
 

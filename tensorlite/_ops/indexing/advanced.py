@@ -25,6 +25,7 @@ from .driver import (
     check_one_device,
     combine,
     destination,
+    fillable,
     known_as,
     read_apart,
     record_write,
@@ -181,6 +182,7 @@ def place(
     values: Tensor,
     *,
     accumulate: bool = False,
+    may_repeat: bool = True,
 ) -> Tensor:
     """Write or add `values` to the elements of `input` that `pick` would read."""
     selection = Selection(input, dims, indexes)
@@ -190,7 +192,7 @@ def place(
         if (safe := read_apart(index, input)) is not index._array and index._dtype in INDEX_DTYPES:
             selection.picks[dim] = safe
     destination(input, True, values)
-    target = writable(input, may_repeat=True)
+    target = fillable(input, values) if may_repeat and not accumulate else writable(input)
     if 0 in selection.shape:
         pass
     elif accumulate:
@@ -340,7 +342,8 @@ def put_(input: Tensor, index: Tensor, source: Tensor, accumulate: bool = False)
             f"source.numel() = {source.numel()}, index.numel() = {index.numel()}"
         )
     recorded = tracking(input, source)
-    place(whole, range(len(indexes)), indexes, source.reshape(index._shape), accumulate=accumulate)
+    values = source.reshape(index._shape)
+    place(whole, range(len(indexes)), indexes, values, accumulate=accumulate, may_repeat=False)
     return known_as(input, "PutBackward0") if recorded and input._base is None else input
 
 

@@ -18,7 +18,7 @@ from ..._core.casting import decode, encode
 from ..._core.layout import Layout, row_major
 from ..._kernels.lookups import Grid, combine_at, first_outside, within
 from ..arguments import number_of
-from ..writes import fill_value, safe_to_read
+from ..writes import fill_value, safe_to_read, writable
 
 if TYPE_CHECKING:
     from ..._autograd.graph import Edge
@@ -85,6 +85,14 @@ def destination(
     if tracking(input, *sources):
         check_rewritable(input)
     return input
+
+
+def fillable(tensor: Tensor, *sources: object) -> np.ndarray:
+    """`writable`, for the writes that PyTorch allows on an expanded tensor.
+
+    Such a write has no gradient, so it is refused where one would be needed.
+    """
+    return writable(tensor, may_repeat=not tracking(tensor, *sources))
 
 
 def record_write(result: Tensor, input: Tensor, name: str, *edges: Edge) -> None:

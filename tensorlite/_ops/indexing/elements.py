@@ -115,7 +115,7 @@ def take_along_dim(
             f"{indices._dtype._label}"
         )
     if dim is None:
-        return gather(input.reshape(-1), 0, indices.reshape(-1), out=out)
+        return gather(input.view(-1), 0, indices.view(-1), out=out)
     shape, wanted = input._shape, indices._shape
     if len(shape) != len(wanted):
         raise RuntimeError(

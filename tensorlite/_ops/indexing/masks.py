@@ -18,6 +18,7 @@ from ..writes import deliver, safe_to_read, writable
 from .driver import (
     check_one_device,
     destination,
+    fillable,
     number_for,
     record_write,
     with_a_dim,
@@ -85,9 +86,10 @@ def masked_fill(input: Tensor, mask: Tensor, value: Operand) -> Tensor:
     return result
 
 
-def fill_in_place(input: Tensor, where: np.ndarray, stored: np.ndarray) -> None:
-    """Write one stored value wherever a mask that broadcasts to `input` is true."""
-    window = writable(input, may_repeat=True)
+def fill_in_place(input: Tensor, where: np.ndarray, value: Operand) -> None:
+    """Write one value wherever a mask that broadcasts to `input` is true. Records nothing."""
+    stored = number_for("masked_fill_", value, input)
+    window = fillable(destination(input, True, value), value)
     if input._layout.may_overlap():  # writing back an unmasked element could undo a masked one
         window[np.broadcast_to(where, window.shape)] = stored
     else:
@@ -100,8 +102,7 @@ def masked_fill_(input: Tensor, mask: Tensor, value: Operand) -> Tensor:
     _check_fits(mask, input._shape)
     _check_mask("masked_fill_", mask)
     check_one_device(input, mask)
-    stored, where = number_for("masked_fill_", value, input), safe_to_read(mask, input)
-    fill_in_place(destination(input, True, value), where, stored)
+    fill_in_place(input, safe_to_read(mask, input), value)
     if tracking(input, value):
         _record_fill(input, input, mask, value)
     return input

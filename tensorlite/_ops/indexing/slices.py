@@ -21,6 +21,7 @@ from .driver import (
     check_one_device,
     combine,
     destination,
+    fillable,
     known_as,
     number_for,
     out_of_bounds,
@@ -77,9 +78,9 @@ def index_select(input: Tensor, dim: int, index: Tensor, *, out: Tensor | None =
 def _not_selectable(input: Tensor, dim: int, picks: np.ndarray) -> Exception:
     """PyTorch's class and text for a bad index depend on which of its loops meets it."""
     size = with_a_dim(input._array).shape[dim]
-    if size == 0:
+    if size == 0 and len(input._shape) > 1:
         return RuntimeError("index_select(): self indexing axis dim should be positive")
-    if dim == 1 or input.numel() == 0:
+    if dim == 1 or (size and input.numel() == 0):
         return RuntimeError(
             f"INDICES element is out of DATA bounds, id={first_outside(picks, size)} "
             f"axis_dim={size}"
@@ -191,7 +192,8 @@ def _check_copy(input: Tensor, dim: int, index: Tensor, source: Tensor) -> None:
     if shape and given and len(shape) != len(given):
         raise IndexError(
             "index_copy_(): When source and destination are not scalars, their dimensionality must "
-            f"match. Source dimensionality ({len(given)}), destination dimensionality ({len(shape)})"
+            f"match. Source dimensionality ({len(given)}), "
+            f"destination dimensionality ({len(shape)})"
         )
     if not given and count != 1:
         raise IndexError(
@@ -268,7 +270,7 @@ def _index_fill(input: Tensor, dim: int, index: Tensor, value: Operand, in_place
     check_bounds(index._array, dim, with_a_dim(input._array).shape[dim], IndexError, wraps=True)
     result = destination(input, in_place, value, layout=dense_like(input._layout))
     picks = read_apart(index, result)
-    with_a_dim(writable(result, may_repeat=True))[_slices(dim, picks)] = stored
+    with_a_dim(fillable(result, value))[_slices(dim, picks)] = stored
     if tracking(input, value):
         device = value._device if isinstance(value, TensorBase) else None
 
@@ -312,7 +314,8 @@ def index_reduce(
     """Like `index_add`, but combining by "prod", "mean", "amax" or "amin"."""
     if reduce not in ("prod", "mean", "amax", "amin"):
         raise RuntimeError(
-            f"index_reduce(): Expected reduce to be one of prod, mean, amax or amin but got {reduce}."
+            "index_reduce(): Expected reduce to be one of prod, mean, amax or amin but got "
+            f"{reduce}."
         )
     dim = wrap_dim(dim, len(input._shape))
     _check_source("index_reduce", input, dim, index, source)

@@ -22,8 +22,10 @@ import numpy as np
 
 from ..._core import dtypes
 from ..._core.base import is_tensor
+from ..._core.devices import CPU
 from ..._core.layout import Layout
 from ..._core.shape import INT64_LIMIT
+from ..creation.data import read_data
 from .driver import out_of_bounds
 
 if TYPE_CHECKING:
@@ -67,7 +69,10 @@ def plain_layout(layout: Layout, key: object) -> Layout | None:
             layout = layout.select(dim, item % size)
         elif type(item) is slice and item.step is None:
             if item.start is not None or item.stop is not None:
-                start, stop, _ = item.indices(size)
+                try:
+                    start, stop, _ = item.indices(size)
+                except TypeError:
+                    return None
                 layout = layout.narrow(dim, start, stop - start if stop > start else 0)
             dim += 1
         else:
@@ -79,14 +84,15 @@ def parse(input: Tensor, key: object) -> Subscript:
     """Split `key` into the view that it makes of `input`, and its advanced items."""
     subscript = Subscript(input._layout)
     rank = len(subscript.layout.shape)
-    if rank == 0 and type(key) in (int, slice):
+    items = [_normalize(input, item) for item in _items(key)]
+    if rank == 0 and type(key) is slice:
+        slice_bounds(key, 0)
+        raise IndexError("slice() cannot be applied to a 0-dim tensor.")
+    if rank == 0 and type(key) is int:
         raise IndexError(
-            "slice() cannot be applied to a 0-dim tensor."
-            if type(key) is slice
-            else "invalid index of a 0-dim tensor. Use `tensor.item()` in Python or "
+            "invalid index of a 0-dim tensor. Use `tensor.item()` in Python or "
             "`tensor.item<T>()` in C++ to convert a 0-dim tensor to a number"
         )
-    items = [_normalize(input, item) for item in _items(key)]
     unnamed = rank - sum(map(dims_named, items))
     dim = 0
     for position, item in enumerate(items):
@@ -195,9 +201,16 @@ def _checked_int(value: int) -> int:
 
 def _index_tensor(input: Tensor, data: object) -> Tensor:
     """A list or an array as a mask if it holds bools or bytes, and else as int64 indexes."""
+    if isinstance(data, Sequence):
+        index = read_data(type(input), data, None, CPU)
+        if index._dtype is dtypes.int64 or index._dtype in MASK_DTYPES:
+            return index
+        return read_data(type(input), data, dtypes.int64, CPU)
     values = np.array(data)
-    if values.dtype.kind not in "biuf":
-        raise TypeError(f"an index must hold integers or bools, but got {data!r}")
     if values.dtype in (np.bool_, np.uint8):
         return input._new(values, dtypes.FROM_NUMPY[values.dtype])
-    return input._from_values(values, dtypes.int64)
+    if values.dtype.kind not in "iuf":
+        raise TypeError(f"an array of {values.dtype} cannot be an index")
+    if values.dtype.kind != "i" and not (abs(values) < np.float64(INT64_LIMIT)).all():
+        raise IndexError("an index must be a finite number that fits in 64 bits")
+    return input._new(values.astype(np.int64), dtypes.int64)

@@ -53,7 +53,7 @@ def cat(tensors: Sequence[Tensor], dim: int = 0, *, out: Tensor | None = None) -
 
 
 def _join_alike(tensors: Sequence[Tensor], dim: int) -> Tensor | None:
-    """A shortcut past `_join` for small row-major tensors of one dtype that do fit together."""
+    """A shortcut past `_join` for small tensors of one dtype that do fit together."""
     if type(tensors) not in (list, tuple) or type(dim) is not int or not tensors:
         return None
     first, arrays, numel = tensors[0], [], 0
@@ -61,15 +61,17 @@ def _join_alike(tensors: Sequence[Tensor], dim: int) -> Tensor | None:
         if not isinstance(tensor, TensorBase) or tensor._dtype is not first._dtype:
             return None
         array = tensor._packed
-        if type(array) is not np.ndarray:
-            return None
+        if array is None:
+            array = tensor._array
+            if array.ndim > 3:  # it may keep its channels last
+                return None
         arrays.append(array)
         numel += array.size
-    if numel > BLOCK_SIZE or abs(dim) > MAX_DIMS:
+    if numel > BLOCK_SIZE or type(array) is not np.ndarray or abs(dim) > MAX_DIMS:
         return None
     try:
         return first._new(np.concatenate(arrays, dim), first._dtype)
-    except ValueError:
+    except (ValueError, TypeError):
         return None
 
 
@@ -117,9 +119,16 @@ def _joined_shape(shapes: Sequence[Shape], model: Shape, dim: int) -> Shape:
 def _layout_like(tensors: Sequence[Tensor], shape: Shape) -> Layout:
     """Row-major, unless all the tensors are images that keep their channels last."""
     for memory_format in (channels_last, channels_last_3d) if len(shape) > 3 else ():
-        if all(memory_format.describes(t._layout) and not t._layout.is_row_major for t in tensors):
+        if all(_is_ordered(tensor._layout, memory_format._order) for tensor in tensors):
             return memory_format.layout_for(row_major(shape))
     return row_major(shape)
+
+
+def _is_ordered(layout: Layout, fastest_first: Shape) -> bool:
+    if len(layout.shape) != len(fastest_first) or layout.is_row_major:
+        return False
+    strides = [layout.strides[dim] for dim in fastest_first]
+    return strides[0] > 0 and strides == sorted(strides)
 
 
 def _record_cat(result: Tensor, tensors: Sequence[Tensor], dim: int) -> None:
