@@ -10,6 +10,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from functools import lru_cache
+from types import ModuleType
 
 import numpy as np
 
@@ -23,8 +24,10 @@ Grid = Sequence[np.ndarray]
 
 # In elements. Up to here, the cost of a call into NumPy outweighs that of its loop.
 _SMALL = 1024
-# `take` refuses int64 indexes where pointers have 32 bits.
-_POINTER_SIZE = np.dtype(np.intp).itemsize
+# Where pointers have 32 bits, `take` refuses int64 indexes, and subscripts drop their high bits.
+_NARROW_POINTERS = np.dtype(np.intp).itemsize < 8
+# In elements. From here, adding a slice at a time beats adding an element at a time.
+_WIDE_SLICE = 512
 _UNSIGNED = {4: np.dtype(np.uint32), 8: np.dtype(np.uint64)}
 
 
@@ -33,14 +36,13 @@ def within(index: np.ndarray, size: int, wraps: bool = False) -> bool:
     count = index.size
     if count == 0:
         return True
-    low = -size if wraps else 0
-    if type(index) is np.ndarray:
-        if count <= _SMALL:  # argmin and argmax start up much faster than min and max
-            return bool(low <= index.item(index.argmin()) and index.item(index.argmax()) < size)
+    if type(index) is np.ndarray and size < 2**31:
         # Read as unsigned, a negative index is huge, so one pass checks both ends.
-        if int(index.view(_UNSIGNED[index.itemsize]).max()) < min(size, 2**31):
+        unsigned = index.view(_UNSIGNED[index.itemsize])
+        # argmax starts up much faster than max.
+        if (unsigned.item(unsigned.argmax()) if count <= _SMALL else unsigned.max()) < size:
             return True
-    return low <= int(index.min()) and int(index.max()) < size
+    return (-size if wraps else 0) <= int(index.min()) and int(index.max()) < size
 
 
 def first_outside(index: np.ndarray, size: int, wraps: bool = False) -> int:
@@ -49,9 +51,21 @@ def first_outside(index: np.ndarray, size: int, wraps: bool = False) -> int:
 
 
 def counting(like: np.ndarray, shape: Shape, dim: int) -> np.ndarray:
-    """0, 1, 2... along `dim` of `shape`, with size 1 in the other dims, on `like`'s device."""
-    steps: np.ndarray = array_module(device_of(like)).arange(shape[dim])
-    return steps.reshape([size if d == dim else 1 for d, size in enumerate(shape)])
+    """0, 1, 2... along `dim` of `shape`, with size 1 in the other dims, on `like`'s device.
+
+    For reading only: short ones are shared.
+    """
+    if shape[dim] <= _SMALL and type(like) is np.ndarray:
+        return _short_count(np, shape[dim], dim, len(shape))
+    return _count(array_module(device_of(like)), shape[dim], dim, len(shape))
+
+
+def _count(module: ModuleType, size: int, dim: int, rank: int) -> np.ndarray:
+    steps: np.ndarray = module.arange(size)
+    return steps.reshape([size if d == dim else 1 for d in range(rank)])
+
+
+_short_count = lru_cache(maxsize=256)(_count)
 
 
 def grid_along(index: np.ndarray, dim: int) -> tuple[np.ndarray, ...]:
@@ -65,13 +79,16 @@ def _flat_positions(grid: Grid, strides: Shape, block: Block) -> np.ndarray:
     """The positions of one block of a grid. Small terms are added first, while they are small."""
     terms = []
     for steps, stride in zip(grid, strides, strict=True):
-        cut = [
-            at if size > 1 else slice(None) if isinstance(at, slice) else 0
-            for at, size in zip(block, steps.shape, strict=False)
-        ]
-        term = steps[tuple(cut)].astype(np.intp, copy=False)
+        if block:
+            cut = [
+                at if size > 1 else slice(None) if isinstance(at, slice) else 0
+                for at, size in zip(block, steps.shape, strict=False)
+            ]
+            steps = steps[tuple(cut)]
+        term = steps.astype(np.intp, copy=False)
         terms.append(term if stride == 1 else term * stride)
-    terms.sort(key=np.size)
+    if len(terms) > 2:
+        terms.sort(key=np.size)
     return sum(terms[1:], terms[0])
 
 
@@ -86,14 +103,14 @@ def _flat_window(array: np.ndarray) -> tuple[np.ndarray, Shape]:
 
 def take_slices(array: np.ndarray, dim: int, index: np.ndarray) -> np.ndarray:
     """The slices of `dim` that `index` names, in its shape. Indexes must be in range."""
+    if _NARROW_POINTERS:
+        index = index.astype(np.intp)
+    count = array.size
+    if count <= _SMALL and index.size <= _SMALL:
+        return array.take(index, dim)
     if not array.flags.c_contiguous:  # `take` would copy all of the array first
         return array[(*[slice(None)] * dim, index)]
-    if index.itemsize > _POINTER_SIZE:
-        index = index.astype(np.intp)
-    if (
-        array.size * index.size <= UFUNC_BLOCK_SIZE * array.shape[dim]
-        or type(array) is not np.ndarray
-    ):
+    if count * index.size <= UFUNC_BLOCK_SIZE * array.shape[dim] or type(array) is not np.ndarray:
         return array.take(index, dim)
     before, after = array.shape[:dim], array.shape[dim + 1 :]
     out = np.empty((*before, *index.shape, *after), array.dtype)
@@ -107,6 +124,16 @@ def take_slices(array: np.ndarray, dim: int, index: np.ndarray) -> np.ndarray:
 
     for_each(fill, split(target.shape[:2], max(UFUNC_BLOCK_SIZE // target.shape[2], 1)))
     return out
+
+
+def take_elements(array: np.ndarray, key: tuple[np.ndarray, ...]) -> np.ndarray | None:
+    """`array[key]` by way of NumPy's own checks. None if they fail, or cannot be relied on."""
+    if _NARROW_POINTERS or type(array) is not np.ndarray or array.size == 0:
+        return None
+    try:
+        return array[key]
+    except IndexError:
+        return None
 
 
 @lru_cache(maxsize=128)
@@ -125,7 +152,7 @@ def take_along(array: np.ndarray, dim: int, index: np.ndarray) -> np.ndarray | N
     if index.size <= _SMALL or not (on_host and size):
         if not within(index, size):
             return None
-        if not (on_host and array.flags.c_contiguous and index.itemsize <= _POINTER_SIZE):
+        if _NARROW_POINTERS or not (on_host and array.flags.c_contiguous):
             return array[grid_along(index, dim)]
         starts, step = _line_starts(array.shape, dim, index.shape)
         picked: np.ndarray = array.take(starts + (index if step is None else index * step))
@@ -154,7 +181,7 @@ def combine_at(ufunc: np.ufunc, target: np.ndarray, grid: Grid, values: np.ndarr
         return
     if type(target) is np.ndarray:
         flat, strides = _flat_window(target)
-        for block in split(values.shape, BLOCK_SIZE // 2):
+        for block in split(values.shape, BLOCK_SIZE // 2) if values.size > _SMALL else [()]:
             ufunc.at(flat, _flat_positions(grid, strides, block).ravel(), values[block].ravel())
     elif ufunc is np.add and target.itemsize >= 4:
         array_module(device_of(target)).add.at(target, tuple(grid), values)
@@ -162,3 +189,23 @@ def combine_at(ufunc: np.ufunc, target: np.ndarray, grid: Grid, values: np.ndarr
         combined = move(target, CPU)
         combine_at(ufunc, combined, [move(steps, CPU) for steps in grid], move(values, CPU))
         target[...] = move(combined, device_of(target))
+
+
+def add_slices(target: np.ndarray, dim: int, index: np.ndarray, values: np.ndarray) -> None:
+    """Add slice `i` of `values` to slice `index[i]` of `target`, in order, as `combine_at` would."""
+    if values.size > _SMALL and type(target) is np.ndarray:
+        if values.size >= _WIDE_SLICE * index.size and dim < target.ndim - 1:
+            slices = target.swapaxes(0, dim)
+            for position, addend in zip(index.tolist(), values.swapaxes(0, dim), strict=True):
+                np.add(slices[position], addend, out=slices[position])
+            return
+        # `add.at` takes one element at a time, so let each be two floats, as a complex number.
+        if dim < target.ndim - 1 and _holds_pairs(target) and _holds_pairs(values):
+            target, values = target.view(np.complex64), values.view(np.complex64)
+    grid = [counting(values, values.shape, d) for d in range(values.ndim)]
+    grid[dim] = index.reshape(grid[dim].shape)
+    combine_at(np.add, target, grid, values)
+
+
+def _holds_pairs(array: np.ndarray) -> bool:
+    return array.dtype == np.float32 and array.flags.c_contiguous and array.shape[-1] % 2 == 0

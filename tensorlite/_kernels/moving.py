@@ -1,4 +1,4 @@
-"""Moving stored elements without reading them as numbers: joining, and filling under a mask."""
+"""Moving stored elements without reading them as numbers: joining, and masking."""
 
 from __future__ import annotations
 
@@ -9,7 +9,11 @@ import numpy as np
 from .._core.casting import cast
 from .._core.dtypes import DType
 from .blocks import BLOCK_SIZE, UFUNC_BLOCK_SIZE, Block, map_into, split
+from .lookups import counting
 from .threads import for_each
+
+# In elements. From here, a call for each row beats a mask.
+_LONG_ROW = 512
 
 
 def join_into(
@@ -64,4 +68,23 @@ def select_where(array: np.ndarray, mask: np.ndarray) -> np.ndarray:
         found = mask[block].ravel().nonzero()[0]
         array[block].take(found, None, out[filled : filled + len(found)], "wrap")
         filled += len(found)
+    return out
+
+
+def keep_triangle(array: np.ndarray, diagonal: int, *, lower: bool) -> np.ndarray:
+    """A copy of some matrices, with zeros on one side of a diagonal."""
+    out = array.copy()
+    if out.size == 0:
+        return out
+    rows, columns = out.shape[-2:]
+    diagonal = max(-rows, min(diagonal, columns))
+    if type(out) is np.ndarray and out.size >= _LONG_ROW * rows:
+        for row in range(rows):
+            edge = max(row + diagonal + lower, 0)
+            out[..., row, slice(edge, None) if lower else slice(edge)] = 0
+    else:
+        edges = counting(out, (rows, columns), 0) + diagonal
+        steps = counting(out, (rows, columns), 1)
+        dropped = steps > edges if lower else steps < edges
+        fill_where(out, out, dropped, np.zeros_like(out, shape=()))
     return out

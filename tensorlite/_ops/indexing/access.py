@@ -44,11 +44,14 @@ def getitem(input: Tensor, key: object) -> Tensor:
     layout = plain_layout(input._known_layout or input._layout, key)
     if layout is not None and not tracking(input):
         return input._view(layout)
-    if is_tensor(key) and _is_whole_mask(key, input):
-        result = input._new(select_where(input._array, key._array), input._dtype)
-        if tracking(input):
-            record_pick(result, input, [0], [key])
-        return result
+    if is_tensor(key) and key._shape and input._shape:
+        if key._dtype is dtypes.int64:
+            return pick(input, [0], [key])
+        if _is_whole_mask(key, input):
+            result = input._new(select_where(input._array, key._array), input._dtype)
+            if tracking(input):
+                record_pick(result, input, [0], [key])
+            return result
     subscript = parse(input, key)
     if not subscript.indexes:
         return _view(input, subscript, "SliceBackward0" if type(key) is slice else "AliasBackward0")
@@ -56,9 +59,7 @@ def getitem(input: Tensor, key: object) -> Tensor:
 
 
 def _is_whole_mask(key: Tensor, input: Tensor) -> bool:
-    if key._dtype is not dtypes.bool_ or not key._shape:
-        return False
-    return key._shape == input._shape and key._device is input._device
+    return key._dtype is dtypes.bool_ and (key._shape, key._device) == (input._shape, input._device)
 
 
 def _view(input: Tensor, subscript: Subscript, name: str) -> Tensor:
@@ -90,7 +91,11 @@ def setitem(input: Tensor, key: object, value: object) -> None:
             [2., 0., 3.]])
     """
     layout = plain_layout(input._layout, key)
-    values = value if is_tensor(value) else _number_as_tensor(value, input)
+    if layout is not None and not is_tensor(value) and not tracking(input):
+        stored = _stored_number(value, input)
+        writable(input._view(layout))[...] = stored
+        return
+    values = value if is_tensor(value) else input._new(_stored_number(value, input), input._dtype)
     if layout is not None and not tracking(input, values):
         _overwrite(input._view(layout), values)
     elif key is not False:
@@ -104,7 +109,7 @@ def setitem(input: Tensor, key: object, value: object) -> None:
             place(target, dims, indexes, _without_leading_ones(values))
 
 
-def _number_as_tensor(value: object, input: Tensor) -> Tensor:
+def _stored_number(value: object, input: Tensor) -> np.ndarray:
     dtype = input._dtype
     if not isinstance(value, (int, float, np.integer)):
         kind = "numpy." * isinstance(value, (np.ndarray, np.generic)) + type(value).__name__
@@ -113,7 +118,7 @@ def _number_as_tensor(value: object, input: Tensor) -> Tensor:
         raise ValueError(f"Overflow when unpacking long long: {value} needs over 64 bits")
     # PyTorch lets a narrow float overflow to infinity here, though not in `fill_`.
     store = checked_number if dtype._codec is None else cast_number
-    return input._new(move(store(as_number(value), dtype), input._device), dtype)
+    return move(store(as_number(value), dtype), input._device)
 
 
 def _without_leading_ones(values: Tensor) -> Tensor:
@@ -126,12 +131,9 @@ def _without_leading_ones(values: Tensor) -> Tensor:
 
 def _overwrite(target: Tensor, values: Tensor) -> None:
     shape, given = target._shape, values._shape
-    if not given and values._dtype is target._dtype and not tracking(target, values):
-        stored = move(values._array, target._device)
-        writable(target)[...] = stored
-    elif given == shape:
+    if given == shape:
         target.copy_(values)
-    elif not given:
+    elif not given and not target._layout.is_expanded():
         target.fill_(values)
     else:
         values = _without_leading_ones(values)

@@ -15,8 +15,8 @@ from ..._core.base import TensorBase
 from ..._core.devices import CPU, move
 from ..._core.layout import Layout, row_major
 from ..._core.ordering import pointwise_layout
-from ..._core.shape import Dims, Shape, as_ints, broadcast, check_shape
-from ..._kernels.lookups import Grid, counting, first_outside, take_slices, within
+from ..._core.shape import MAX_DIMS, Dims, Shape, as_ints, broadcast, check_shape
+from ..._kernels.lookups import Grid, combine_at, counting, first_outside, take_elements, take_slices, within
 from ..guard import light_op, op
 from ..writes import deliver, writable
 from .driver import (
@@ -30,6 +30,7 @@ from .driver import (
     read_apart,
     record_write,
 )
+from .slices import record_slices
 from .subscripts import MASK_DTYPES, dims_named
 
 if TYPE_CHECKING:
@@ -147,26 +148,55 @@ def _common_shape(shapes: list[Shape]) -> Shape:
 
 def pick(input: Tensor, dims: Sequence[int], indexes: Sequence[Tensor]) -> Tensor:
     """A copy of the elements that `indexes`, which start at `dims`, name."""
-    selection = Selection(input, dims, indexes)
-    if 0 in selection.shape:
-        result = input._empty(row_major(selection.shape), input._dtype, input._device)
-    else:
-        if len(selection.picks) == 1:
-            picked = take_slices(input._array, dims[0], selection.picks[dims[0]])
-        else:
-            picked = input._array[selection.key()]
-        result = input._new(picked, input._dtype)
-        if not (layout := selection.result_layout(input._layout, indexes)).is_row_major:
-            result = result._copy(layout)
+    result = _pick_plainly(input, dims, indexes)
+    if result is None:
+        result = _pick(input, dims, indexes)
     if tracking(input):
         record_pick(result, input, dims, indexes)
     return result
+
+
+def _pick(input: Tensor, dims: Sequence[int], indexes: Sequence[Tensor]) -> Tensor:
+    selection = Selection(input, dims, indexes)
+    if 0 in selection.shape:
+        return input._empty(row_major(selection.shape), input._dtype, input._device)
+    if len(selection.picks) == 1:
+        picked = take_slices(input._array, dims[0], selection.picks[dims[0]])
+    else:
+        picked = input._array[selection.key()]
+    result = input._new(picked, input._dtype)
+    layout = selection.result_layout(input._layout, indexes)
+    return result if layout.is_row_major else result._copy(layout)
+
+
+def _pick_plainly(input: Tensor, dims: Sequence[int], indexes: Sequence[Tensor]) -> Tensor | None:
+    """A shortcut past `Selection` for valid row-major integer indexes of a row-major tensor."""
+    array, key = input._array, []
+    if input._packed is None:
+        return None
+    for index in indexes:
+        picks = index._array
+        if index._packed is None or index._dtype not in INDEX_DTYPES:
+            return None
+        if type(picks) is not type(array) or picks.size == 0 or picks.ndim + array.ndim > MAX_DIMS:
+            return None
+        key.append(picks)
+    picked = None
+    if len(key) == 1:
+        if within(key[0], array.shape[dims[0]], wraps=True):
+            picked = take_slices(array, dims[0], key[0])
+    elif dims[-1] == len(key) - 1:
+        picked = take_elements(array, tuple(key))
+    return None if picked is None else input._new(picked, input._dtype)
 
 
 def record_pick(
     result: Tensor, input: Tensor, dims: Sequence[int], indexes: Sequence[Tensor]
 ) -> None:
     """Record `pick`. An element that was picked twice gets both gradients."""
+    if len(indexes) == 1 and indexes[0]._dtype in INDEX_DTYPES:
+        record_slices(result, "IndexBackward0", input, dims[0], indexes[0])
+        return
     shape = input._shape
 
     def rule(grad: Tensor, *indexes: Tensor) -> Tensor:
@@ -193,13 +223,12 @@ def place(
             selection.picks[dim] = safe
     destination(input, True, values)
     target = fillable(input, values) if may_repeat and not accumulate else writable(input)
-    if 0 in selection.shape:
-        pass
-    elif accumulate:
+    if accumulate and 0 not in selection.shape:
         if source.shape != selection.shape or not source.shape:
             source = np.broadcast_to(source, selection.shape or 1)
-        combine(np.add, target, selection.grid(target), source, input._dtype)
-    else:
+        grid = selection.grid(target)
+        combine(target, source, input._dtype, lambda a, b: combine_at(np.add, a, grid, b))
+    elif 0 not in selection.shape:
         target[selection.key()] = source
     if tracking(input, values):
         record_place(input, dims, indexes, values, accumulate)
@@ -278,10 +307,10 @@ def index_put(
 def _unravel(flat: Tensor, shape: Shape) -> tuple[Tensor, ...]:
     """The index in each dim of positions that count through `shape` row by row."""
     positions = flat._array.astype(np.int64)
-    return tuple(
-        flat._new(positions // stride % max(size, 1), dtypes.int64)
-        for size, stride in zip(shape, row_major(shape).strides, strict=True)
-    )
+    table = flat._empty(row_major((*flat._shape, len(shape))), dtypes.int64, flat._device)
+    for dim, (size, stride) in enumerate(zip(shape, row_major(shape).strides, strict=True)):
+        table._array[..., dim] = positions // stride % max(size, 1)
+    return table.unbind(-1)
 
 
 @op
@@ -317,7 +346,7 @@ def _flat_indexes(name: str, input: Tensor, index: Tensor) -> tuple[Tensor, Sequ
     if len(input._shape) == 1:
         return input, [index.contiguous()]
     whole = input if input._shape else input.view(1)
-    return whole, _unravel(index, whole._shape)
+    return whole, [part.contiguous() for part in _unravel(index, whole._shape)]
 
 
 @light_op

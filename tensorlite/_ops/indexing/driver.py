@@ -7,6 +7,7 @@ An op that writes has one body for both its forms. After checking every argument
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -16,7 +17,7 @@ from ..._autograd.graph import record, tracking
 from ..._core import dtypes, errors
 from ..._core.casting import decode, encode
 from ..._core.layout import Layout, row_major
-from ..._kernels.lookups import Grid, combine_at, first_outside, within
+from ..._kernels.lookups import first_outside, within
 from ..arguments import number_of
 from ..writes import fill_value, safe_to_read, writable
 
@@ -64,6 +65,8 @@ def number_for(op: str, value: Operand, input: Tensor) -> np.ndarray:
 
 def read_apart(source: Tensor, target: Tensor) -> np.ndarray:
     """`safe_to_read` for a write that moves elements, where even the same elements conflict."""
+    if target._known_storage is None and source is not target:  # fresh: nothing shares it
+        return source._array
     window = safe_to_read(source, target)
     if source._storage.buffer is not target._storage.buffer or not window.size:
         return window
@@ -106,11 +109,14 @@ def record_write(result: Tensor, input: Tensor, name: str, *edges: Edge) -> None
 
 
 def combine(
-    ufunc: np.ufunc, target: np.ndarray, grid: Grid, values: np.ndarray, dtype: dtypes.DType
+    target: np.ndarray,
+    values: np.ndarray,
+    dtype: dtypes.DType,
+    kernel: Callable[[np.ndarray, np.ndarray], None],
 ) -> None:
-    """`combine_at` on stored elements. Narrow floats are combined in float32 and rounded once."""
+    """Run `kernel(target, values)` on the numbers. Narrow floats are rounded once, at the end."""
     numbers = decode(target, dtype)
-    combine_at(ufunc, numbers, grid, decode(values, dtype))
+    kernel(numbers, decode(values, dtype))
     if numbers is not target:
         target[...] = encode(numbers, dtype)
 

@@ -15,7 +15,7 @@ from ..._core import dtypes, errors
 from ..._core.base import TensorBase
 from ..._core.layout import row_major
 from ..._core.shape import Shape, broadcast, wrap_dim
-from ..._kernels.lookups import first_outside, grid_along, take_along
+from ..._kernels.lookups import combine_at, first_outside, grid_along, take_along
 from ..guard import light_op, op
 from ..writes import deliver, fill_value, update, writable
 from .driver import (
@@ -170,12 +170,14 @@ def _write(
         values = fill_value("scatter", src, input)
     target = with_a_dim(writable(result))
     if picks.size:
-        values = values[tuple(map(slice, picks.shape))] if values.ndim else values
+        grid = grid_along(picks, dim)
+        if values.ndim and values.shape != picks.shape:
+            values = values[tuple(map(slice, picks.shape))]
         if how is None:
-            target[grid_along(picks, dim)] = values
+            target[grid] = values
         else:
             values = values if values.ndim else np.broadcast_to(values, picks.shape)
-            combine(how, target, grid_along(picks, dim), values, input._dtype)
+            combine(target, values, input._dtype, lambda a, b: combine_at(how, a, grid, b))
     return result
 
 

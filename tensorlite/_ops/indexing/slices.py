@@ -10,9 +10,10 @@ from ..._autograd.graph import record, tracking, unchanged
 from ..._core import dtypes, errors
 from ..._core.base import TensorBase
 from ..._core.casting import Number, as_number, checked_number, decode, encode
+from ..._core.devices import array_module, move
 from ..._core.ordering import dense_like
 from ..._core.shape import Shape, wrap_dim
-from ..._kernels.lookups import counting, first_outside, take_slices, within
+from ..._kernels.lookups import add_slices, first_outside, take_slices, within
 from ..guard import light_op, op
 from ..writes import deliver, update, writable
 from .driver import (
@@ -67,12 +68,33 @@ def index_select(input: Tensor, dim: int, index: Tensor, *, out: Tensor | None =
     )
     result = input._new(picked, input._dtype)
     if tracking(input):
-
-        def rule(grad: Tensor, index: Tensor) -> Tensor:
-            return index_add_(grad.new_zeros(shape), dim, index, grad)
-
-        record(result, "IndexSelectBackward0", (input, rule, index))
+        record_slices(result, "IndexSelectBackward0", input, dim, index)
     return result if out is None else deliver(result, out)
+
+
+def record_slices(result: Tensor, name: str, input: Tensor, dim: int, index: Tensor) -> None:
+    """Record a copy of the slices of `dim` that `index`, of any shape, names."""
+    shape = input._shape
+    record(result, name, (input, lambda grad, index: _summed_back(grad, shape, dim, index), index))
+
+
+def _summed_back(grad: Tensor, shape: Shape, dim: int, index: Tensor) -> Tensor:
+    """Zeros of `shape`, plus each slice of `grad` in the place that it was taken from."""
+    if not shape:
+        return grad
+    values, picks = grad._values, move(index._array, grad._device).ravel()
+    total = array_module(grad._device).zeros(shape, values.dtype)
+    if values.size:
+        picks = picks if within(picks, shape[dim]) else picks % shape[dim]
+        add_slices(total, dim, picks, values.reshape(*shape[:dim], -1, *shape[dim + 1 :]))
+    result, taken = grad._from_values(total, grad._dtype), grad._shape
+    if tracking(grad):
+
+        def rule(outer: Tensor, index: Tensor) -> Tensor:
+            return outer[(*[slice(None)] * dim, index.reshape(-1))].reshape(taken)
+
+        record(result, "IndexAddBackward0", (grad, rule, index))
+    return result
 
 
 def _not_selectable(input: Tensor, dim: int, picks: np.ndarray) -> Exception:
@@ -141,13 +163,11 @@ def _index_add(
     dim, dtype, alpha = wrap_dim(dim, len(input._shape)), input._dtype, as_number(alpha)
     _check_source("index_add", input, dim, index, source)
     result = destination(input, in_place, source)
-    picks, values = read_apart(index, result), with_a_dim(read_apart(source, result))
+    picks, values = with_a_dim(read_apart(index, result)), with_a_dim(read_apart(source, result))
     if alpha != 1:
         factor = decode(checked_number(alpha, dtype), dtype)[()]
         values = encode(decode(values, dtype) * factor, dtype)
-    grid = [counting(values, values.shape, d) for d in range(values.ndim)]
-    grid[dim] = picks.reshape(grid[dim].shape)
-    combine(np.add, with_a_dim(writable(result)), grid, values, dtype)
+    combine(with_a_dim(writable(result)), values, dtype, lambda a, b: add_slices(a, dim, picks, b))
     if tracking(input, source):
 
         def source_rule(grad: Tensor, index: Tensor) -> Tensor:

@@ -58,23 +58,23 @@ class Subscript:
 
 
 def plain_layout(layout: Layout, key: object) -> Layout | None:
-    """A shortcut past `parse` for valid ints and slices, and None for any other key."""
+    """A shortcut past `parse` for the usual valid basic keys, and None for any other key."""
     dim = 0
     for item in key if type(key) is tuple else (key,):
         shape = layout.shape
-        if dim == len(shape):
-            return None
-        size = shape[dim]
-        if type(item) is int and -size <= item < size:
-            layout = layout.select(dim, item % size)
-        elif type(item) is slice and item.step is None:
-            if item.start is not None or item.stop is not None:
-                try:
-                    start, stop, _ = item.indices(size)
-                except TypeError:
-                    return None
-                layout = layout.narrow(dim, start, stop - start if stop > start else 0)
+        if item is None:
+            layout = layout.unsqueeze(dim)
             dim += 1
+        elif dim == len(shape):
+            return None
+        elif type(item) is int and -shape[dim] <= item < shape[dim]:
+            layout = layout.select(dim, item % shape[dim])
+        elif type(item) is slice:
+            if item.start is not None or item.stop is not None or item.step is not None:
+                layout = layout.narrow(dim, *slice_bounds(item, shape[dim]))
+            dim += 1
+        elif item is Ellipsis and type(key) is tuple and len(key) == 2 and key[0] is item:
+            dim = len(shape) - (key[1] is not None)
         else:
             return None
     return layout
@@ -84,7 +84,7 @@ def parse(input: Tensor, key: object) -> Subscript:
     """Split `key` into the view that it makes of `input`, and its advanced items."""
     subscript = Subscript(input._layout)
     rank = len(subscript.layout.shape)
-    items = [_normalize(input, item) for item in _items(key)]
+    items = [i if type(i) is slice else _normalize(input, i) for i in _items(key)]
     if rank == 0 and type(key) is slice:
         slice_bounds(key, 0)
         raise IndexError("slice() cannot be applied to a 0-dim tensor.")
@@ -93,11 +93,12 @@ def parse(input: Tensor, key: object) -> Subscript:
             "invalid index of a 0-dim tensor. Use `tensor.item()` in Python or "
             "`tensor.item<T>()` in C++ to convert a 0-dim tensor to a number"
         )
-    unnamed = rank - sum(map(dims_named, items))
+    named = list(map(dims_named, items))
+    unnamed = rank - sum(named)
     dim = 0
     for position, item in enumerate(items):
         shape = subscript.layout.shape
-        if unnamed < 0 or dim + dims_named(item) > len(shape):
+        if unnamed < 0 or dim + named[position] > len(shape):
             raise IndexError(f"too many indices for tensor of dimension {rank}")
         if type(item) is int:
             if not -shape[dim] <= item < shape[dim]:
@@ -113,7 +114,7 @@ def parse(input: Tensor, key: object) -> Subscript:
         elif is_tensor(item):
             subscript.dims.append(dim)
             subscript.indexes.append(item)
-            dim += dims_named(item)
+            dim += named[position]
         else:  # None makes a new dim. So does a bool, and then keeps its one slice or drops it.
             subscript.cut(Layout.unsqueeze, dim)
             if item is not None:
@@ -129,11 +130,11 @@ def slice_bounds(item: slice, size: int) -> tuple[int, int, int]:
     """The start, length and step of a slice of `size` elements."""
     try:
         start, stop, step = item.indices(size)
-    except (TypeError, ValueError) as error:
+    except (TypeError, ValueError) as error:  # Python's wording is PyTorch's too
         raise type(error)(*error.args) from None
     if step < 0:
         raise ValueError("step must be greater than zero")
-    return start, len(range(start, stop, step)), step
+    return start, (stop - start - 1) // step + 1 if stop > start else 0, step
 
 
 def dims_named(item: object) -> int:
@@ -169,7 +170,7 @@ def _cannot_be_a_position(item: object) -> bool:
 
 def _normalize(input: Tensor, item: object) -> object:
     """One item of a key as an int, a slice, None, `...`, a bool or a tensor."""
-    if item is None or item is Ellipsis or type(item) in (slice, bool):
+    if item is None or item is Ellipsis or type(item) is bool:
         return item
     if type(item) is int:
         return _checked_int(item)

@@ -6,11 +6,10 @@ import operator
 from typing import TYPE_CHECKING
 
 from ..._autograd.graph import record, tracking
-from ..._core.devices import array_module
 from ..._core.layout import row_major
 from ..._core.promotion import common_dtype
 from ..._core.shape import wrap_dim
-from ..._kernels.moving import fill_where
+from ..._kernels.moving import keep_triangle
 from ..arguments import tensor_list
 from ..guard import light_op
 from ..indexing.driver import check_one_device, known_as
@@ -27,12 +26,7 @@ def _triangle(name: str, input: Tensor, diagonal: int) -> Tensor:
     array, diagonal = input._array, operator.index(diagonal)
     if array.ndim < 2:
         raise RuntimeError(f"{name}: input tensor must have at least 2 dimensions")
-    result = input._empty(row_major(array.shape), input._dtype, input._device)
-    if array.size:
-        module, (rows, columns) = array_module(input._device), array.shape[-2:]
-        edge = module.arange(rows)[:, None] + max(-rows, min(diagonal, columns))
-        dropped = module.arange(columns) > edge if name == "tril" else module.arange(columns) < edge
-        fill_where(result._array, array, dropped, module.zeros((), array.dtype))
+    result = input._new(keep_triangle(array, diagonal, lower=name == "tril"), input._dtype)
     if tracking(input):
         grad_fn = f"{name.title()}Backward0"
         record(result, grad_fn, (input, lambda grad: _triangle(name, grad, diagonal)))
