@@ -11,6 +11,8 @@ import tensorlite
 from tests.parity.compare import assert_same, assert_same_values, attempt
 from tests.table.rows import weighted_total
 
+pytestmark = pytest.mark.filterwarnings("ignore:indexing with dtype torch.uint8")
+
 CASES_PER_SEED = 150
 
 
@@ -34,7 +36,9 @@ def random_index(rng, size, block):
 def random_mask(rng, shape):
     values = [rng.random() < 0.5 for _ in range(math.prod(shape))]
     array = f"np.array({values}, dtype=bool).reshape({shape})"
-    return rng.choice([array, f"torch.tensor({array})", f"torch.tensor({array}).byte()"])
+    tensors = [f"torch.tensor({array})", f"torch.tensor({array}).byte()"]
+    # PyTorch miscounts the dims of a mask that is not yet a tensor.
+    return rng.choice([*tensors, array, f"{array}.tolist()"] if len(shape) == 1 else tensors)
 
 
 def random_key(rng, shape):

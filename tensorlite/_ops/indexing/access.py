@@ -18,8 +18,8 @@ from ..guard import light_op, op
 from ..views.driver import record_part
 from ..writes import safe_to_read, writable
 from .advanced import check_mask_shape, pick, place, record_pick, record_place
-from .masks import fill_in_place
-from .subscripts import Subscript, parse, plain_layout
+from .masks import check_mask_dtype, fill_in_place
+from .subscripts import MASK_DTYPES, Subscript, parse, plain_layout
 
 if TYPE_CHECKING:
     from ..._tensor import Tensor
@@ -103,7 +103,7 @@ def setitem(input: Tensor, key: object, value: object) -> None:
         target, dims, indexes = _view_or_input(input, subscript), subscript.dims, subscript.indexes
         if not indexes:
             _overwrite(target, values)
-        elif len(indexes) == 1 and indexes[0]._dtype is dtypes.bool_ and values.numel() == 1:
+        elif len(indexes) == 1 and indexes[0]._dtype in MASK_DTYPES and values.numel() == 1:
             _fill_under_mask(target, dims[0], indexes[0], values)
         else:
             place(target, dims, indexes, _without_leading_ones(values))
@@ -149,6 +149,7 @@ def _overwrite(target: Tensor, values: Tensor) -> None:
 def _fill_under_mask(target: Tensor, dim: int, mask: Tensor, value: Tensor) -> None:
     """`x[mask] = one_value`, which needs no list of positions, and casts the value."""
     check_mask_shape(mask._shape, dim, target._shape)
+    check_mask_dtype("masked_fill_", mask)
     value = _without_leading_ones(value)
     trailing = (1,) * (len(target._shape) - dim - len(mask._shape))
     where = move(safe_to_read(mask, target), target._device).reshape(mask._shape + trailing)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import warnings
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -31,7 +30,7 @@ from .driver import (
     record_write,
 )
 from .slices import record_slices
-from .subscripts import MASK_DTYPES, dims_named
+from .subscripts import MASK_DTYPES, dims_named, warn_of_byte_mask
 
 if TYPE_CHECKING:
     from ..._tensor import Tensor
@@ -94,19 +93,16 @@ class Selection:
             steps[dim] = positions.reshape(self._around(ones, padded) or 1)
         return [steps[dim] for dim in range(array.ndim)]
 
-    def result_layout(self, source: Layout, indexes: Sequence[Tensor]) -> Layout:
+    def result_layout(self, source: Layout, dims: Sequence[int], indexes: Sequence[Tensor]) -> Layout:
         """As in PyTorch, the result's dims keep the order that they have in the operands."""
-        layouts = [index._layout for index in indexes if index._dtype in INDEX_DTYPES]
-        if source.is_contiguous and all(layout.is_contiguous for layout in layouts):
+        if source.is_contiguous and all(index._layout.is_contiguous for index in indexes):
             return row_major(self.shape)
-        layouts += [row_major(self.block[-1:])] * (len(layouts) < len(indexes))  # the masks
-        still = [0] * len(self.kept)
-        kept_strides = [source.strides[dim] for dim in self.kept]
-        votes = [self._around(kept_strides, [0] * len(self.block))]
-        for layout in layouts:
-            strides = layout.expand(self.block[len(self.block) - len(layout.shape) :]).strides
-            votes.append(self._around(still, (0,) * (len(self.block) - len(strides)) + strides))
-        return pointwise_layout(*[Layout(self.shape, strides) for strides in votes])
+        strides = self._around([source.strides[dim] for dim in self.kept], [0] * len(self.block))
+        operands, padded = [Layout(self.shape, strides)], self._around([1] * len(self.kept), self.block)
+        for dim, index in zip(dims, indexes, strict=True):
+            layout = row_major(self.picks[dim].shape) if index._dtype in MASK_DTYPES else index._layout
+            operands.append(layout.expand(self.block).view(padded) or row_major(padded))
+        return pointwise_layout(*operands)
 
 
 def _positions(index: Tensor, dim: int, sizes: Shape) -> Sequence[np.ndarray]:
@@ -115,13 +111,6 @@ def _positions(index: Tensor, dim: int, sizes: Shape) -> Sequence[np.ndarray]:
         return (index._array,)
     if index._dtype not in MASK_DTYPES:
         raise IndexError("tensors used as indices must be long, int, byte or bool tensors")
-    if index._dtype is dtypes.uint8:
-        warnings.warn(
-            "indexing with dtype torch.uint8 is now deprecated, please use a dtype torch.bool "
-            "instead.",
-            UserWarning,
-            stacklevel=6,
-        )
     check_mask_shape(index._shape, dim, sizes)
     return index._array.nonzero()
 
@@ -165,7 +154,7 @@ def _pick(input: Tensor, dims: Sequence[int], indexes: Sequence[Tensor]) -> Tens
     else:
         picked = input._array[selection.key()]
     result = input._new(picked, input._dtype)
-    layout = selection.result_layout(input._layout, indexes)
+    layout = selection.result_layout(input._layout, dims, indexes)
     return result if layout.is_row_major else result._copy(layout)
 
 
@@ -289,6 +278,7 @@ def index_put_(
     for index in indices:
         if dims_named(index) == 0:
             raise IndexError("index_put_(): a mask must have at least one dim")
+        warn_of_byte_mask(index)
         dims.append(used)
         used += dims_named(index)
     if used > len(input._shape):

@@ -37,7 +37,8 @@ _C_NAMES = {
 }  # fmt: skip
 
 
-def _check_mask(name: str, mask: Tensor) -> None:
+def check_mask_dtype(name: str, mask: Tensor) -> None:
+    """Refuse a mask that is not of bools."""
     if mask._dtype is not dtypes.bool_:
         kind = _C_NAMES.get(mask._dtype, mask._dtype._label)
         raise RuntimeError(f"{name} only supports boolean masks, but got mask with dtype {kind}")
@@ -73,7 +74,7 @@ def masked_fill(input: Tensor, mask: Tensor, value: Operand) -> Tensor:
     """
     array, where = input._array, mask._array
     layout = row_major(broadcast(where.shape, array.shape))
-    _check_mask("masked_fill_", mask)
+    check_mask_dtype("masked_fill_", mask)
     stored = number_for("masked_fill_", value, input)
     if layout.numel <= BLOCK_SIZE and type(array) is type(where):
         result = input._new(np.where(where, stored, array), input._dtype)
@@ -100,7 +101,7 @@ def fill_in_place(input: Tensor, where: np.ndarray, value: Operand) -> None:
 def masked_fill_(input: Tensor, mask: Tensor, value: Operand) -> Tensor:
     """`masked_fill`, in place."""
     _check_fits(mask, input._shape)
-    _check_mask("masked_fill_", mask)
+    check_mask_dtype("masked_fill_", mask)
     check_one_device(input, mask)
     fill_in_place(input, safe_to_read(mask, input), value)
     if tracking(input, value):
@@ -135,7 +136,7 @@ def masked_scatter_(input: Tensor, mask: Tensor, source: Tensor) -> Tensor:
             f"{input._dtype._label} and {source._dtype._label}"
         )
     _check_fits(mask, input._shape)
-    _check_mask("masked_scatter_", mask)
+    check_mask_dtype("masked_scatter_", mask)
     check_one_device(input, mask, source)
     where, shape = _stretched(mask, input._shape).copy(), source._shape
     count = int(np.count_nonzero(where))

@@ -25,7 +25,7 @@ from ..._core.base import is_tensor
 from ..._core.devices import CPU
 from ..._core.layout import Layout
 from ..._core.shape import INT64_LIMIT
-from ..creation.data import read_data
+from ..creation.data import copy_data
 from .driver import out_of_bounds
 
 if TYPE_CHECKING:
@@ -112,6 +112,7 @@ def parse(input: Tensor, key: object) -> Subscript:
         elif item is Ellipsis:
             dim = min(dim + unnamed, len(shape))
         elif is_tensor(item):
+            warn_of_byte_mask(item)
             subscript.dims.append(dim)
             subscript.indexes.append(item)
             dim += named[position]
@@ -144,6 +145,17 @@ def dims_named(item: object) -> int:
     if is_tensor(item):
         return len(item._shape) if item._dtype in MASK_DTYPES else 1
     return 0
+
+
+def warn_of_byte_mask(index: Tensor) -> None:
+    """A uint8 index is a mask, which is seldom what was meant."""
+    if index._dtype is dtypes.uint8:
+        warnings.warn(
+            "indexing with dtype torch.uint8 is now deprecated, please use a dtype torch.bool "
+            "instead.",
+            UserWarning,
+            stacklevel=5,
+        )
 
 
 def _items(key: object) -> Sequence[object]:
@@ -203,10 +215,10 @@ def _checked_int(value: int) -> int:
 def _index_tensor(input: Tensor, data: object) -> Tensor:
     """A list or an array as a mask if it holds bools or bytes, and else as int64 indexes."""
     if isinstance(data, Sequence):
-        index = read_data(type(input), data, None, CPU)
+        index = copy_data("index", type(input), data, {}, None, CPU)
         if index._dtype is dtypes.int64 or index._dtype in MASK_DTYPES:
             return index
-        return read_data(type(input), data, dtypes.int64, CPU)
+        return copy_data("index", type(input), data, {}, dtypes.int64, CPU)
     values = np.array(data)
     if values.dtype in (np.bool_, np.uint8):
         return input._new(values, dtypes.FROM_NUMPY[values.dtype])
