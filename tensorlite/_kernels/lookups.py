@@ -8,12 +8,14 @@ several times faster on one flat index than on one index per dim.
 from __future__ import annotations
 
 import math
+import sys
 from collections.abc import Sequence
 from functools import lru_cache
 from types import ModuleType
 
 import numpy as np
 
+from .._core import errors
 from .._core.devices import CPU, array_module, device_of, move
 from .._core.layout import row_major
 from .._core.shape import Shape
@@ -28,7 +30,7 @@ _SMALL = 1024
 _NARROW_POINTERS = np.dtype(np.intp).itemsize < 8
 # In elements. From here, adding a slice at a time beats adding an element at a time.
 _WIDE_SLICE = 512
-_UNSIGNED = {4: np.dtype(np.uint32), 8: np.dtype(np.uint64)}
+_UNSIGNED: dict[int, np.dtype] = {4: np.dtype(np.uint32), 8: np.dtype(np.uint64)}
 
 
 def within(index: np.ndarray, size: int, wraps: bool = False) -> bool:
@@ -36,6 +38,8 @@ def within(index: np.ndarray, size: int, wraps: bool = False) -> bool:
     count = index.size
     if count == 0:
         return True
+    if count > _SMALL:
+        index = _without_repeats(index)
     if type(index) is np.ndarray and size < 2**31:
         # Read as unsigned, a negative index is huge, so one pass checks both ends.
         unsigned = index.view(_UNSIGNED[index.itemsize])
@@ -47,7 +51,20 @@ def within(index: np.ndarray, size: int, wraps: bool = False) -> bool:
 
 def first_outside(index: np.ndarray, size: int, wraps: bool = False) -> int:
     """The first index that `within` objects to."""
+    index = _without_repeats(index)
     return int(index[(index >= size) | (index < (-size if wraps else 0))][0])
+
+
+def _without_repeats(index: np.ndarray) -> np.ndarray:
+    """An expanded array with its stride-0 dims cut to size 1."""
+    if 0 not in index.strides:
+        return index
+    return index[tuple([slice(None) if stride else slice(1) for stride in index.strides])]
+
+
+def along(dim: int, item: np.ndarray | slice) -> tuple[np.ndarray | slice, ...]:
+    """The subscript that applies `item` to `dim`, and keeps the other dims whole."""
+    return (*[slice(None)] * dim, item)
 
 
 def counting(like: np.ndarray, shape: Shape, dim: int) -> np.ndarray:
@@ -108,9 +125,12 @@ def take_slices(array: np.ndarray, dim: int, index: np.ndarray) -> np.ndarray:
     count = array.size
     if count <= _SMALL and index.size <= _SMALL:
         return array.take(index, dim)
+    picked = count // max(array.shape[dim], 1) * index.size
+    if picked * array.itemsize > sys.maxsize:
+        raise errors.cannot_allocate(picked * array.itemsize)
     if not array.flags.c_contiguous:  # `take` would copy all of the array first
-        return array[(*[slice(None)] * dim, index)]
-    if count * index.size <= UFUNC_BLOCK_SIZE * array.shape[dim] or type(array) is not np.ndarray:
+        return array[along(dim, index)]
+    if picked <= UFUNC_BLOCK_SIZE or type(array) is not np.ndarray:
         return array.take(index, dim)
     before, after = array.shape[:dim], array.shape[dim + 1 :]
     out = np.empty((*before, *index.shape, *after), array.dtype)
@@ -131,9 +151,10 @@ def take_elements(array: np.ndarray, key: tuple[np.ndarray, ...]) -> np.ndarray 
     if _NARROW_POINTERS or type(array) is not np.ndarray or array.size == 0:
         return None
     try:
-        return array[key]
-    except IndexError:
+        picked: np.ndarray = array[key]
+    except (IndexError, ValueError):
         return None
+    return picked
 
 
 @lru_cache(maxsize=128)
@@ -152,10 +173,12 @@ def take_along(array: np.ndarray, dim: int, index: np.ndarray) -> np.ndarray | N
     if index.size <= _SMALL or not (on_host and size):
         if not within(index, size):
             return None
-        if _NARROW_POINTERS or not (on_host and array.flags.c_contiguous):
-            return array[grid_along(index, dim)]
-        starts, step = _line_starts(array.shape, dim, index.shape)
-        picked: np.ndarray = array.take(starts + (index if step is None else index * step))
+        picked: np.ndarray
+        if on_host and array.flags.c_contiguous and not _NARROW_POINTERS:
+            starts, step = _line_starts(array.shape, dim, index.shape)
+            picked = array.take(starts + (index if step is None else index * step))
+        else:
+            picked = array[grid_along(index, dim)]
         return picked
     out, grid = np.empty(index.shape, array.dtype), grid_along(index, dim)
     flat, strides = _flat_window(array)
@@ -192,7 +215,7 @@ def combine_at(ufunc: np.ufunc, target: np.ndarray, grid: Grid, values: np.ndarr
 
 
 def add_slices(target: np.ndarray, dim: int, index: np.ndarray, values: np.ndarray) -> None:
-    """Add slice `i` of `values` to slice `index[i]` of `target`, in order, as `combine_at` would."""
+    """Add slice `i` of `values` to slice `index[i]` of `target`, one by one in order."""
     if values.size > _SMALL and type(target) is np.ndarray:
         if values.size >= _WIDE_SLICE * index.size and dim < target.ndim - 1:
             slices = target.swapaxes(0, dim)

@@ -9,7 +9,7 @@ import numpy as np
 from .._core.casting import cast
 from .._core.dtypes import DType
 from .blocks import BLOCK_SIZE, UFUNC_BLOCK_SIZE, Block, map_into, split
-from .lookups import counting
+from .lookups import along, counting
 from .threads import for_each
 
 # In elements. From here, a call for each row beats a mask.
@@ -24,7 +24,7 @@ def join_into(
     start = 0
     for part, part_dtype in parts:
         stop = start + part.shape[dim]
-        place = out[(*[slice(None)] * dim, slice(start, stop))]
+        place = out[along(dim, slice(start, stop))]
         limit = UFUNC_BLOCK_SIZE if part_dtype is dtype else BLOCK_SIZE
         jobs += [(place, part, part_dtype, block) for block in split(part.shape, limit)]
         start = stop

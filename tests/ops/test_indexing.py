@@ -46,7 +46,10 @@ def test_a_list_of_lists_is_read_as_a_tuple_with_a_warning():
 
 def test_a_uint8_index_is_a_mask_with_a_warning():
     with pytest.warns(UserWarning, match="uint8") as caught:
-        assert torch.tensor([7, 8, 9])[torch.tensor([1, 0, 1], dtype=torch.uint8)].tolist() == [7, 9]
+        assert torch.tensor([7, 8, 9])[torch.tensor([1, 0, 1], dtype=torch.uint8)].tolist() == [
+            7,
+            9,
+        ]
     assert caught[0].filename == __file__
 
 
@@ -80,6 +83,8 @@ def test_repeated_indexes_write_once_but_accumulate_each_time():
         ("x[torch.zeros([1] * 64).long()]", RuntimeError, "at most 64 dims"),
         ("key = []; key += [key, key]; x[key,]", ValueError, "too many dimensions"),
         ("x[T([0]).expand(2**45)]", RuntimeError, "can't allocate memory"),
+        ("x[T([0]).expand(2**59)]", RuntimeError, "can't allocate memory"),
+        ("torch.take(x, T([0]), out=x.double())", RuntimeError, "out tensor to have dtype"),
         ("x.gather(0, T([[0]]).expand(2**45, 1))", RuntimeError, "can't allocate memory"),
         ("x.index_select(0, T([0]).expand(2**45))", RuntimeError, "can't allocate memory"),
         ("x[[0, 1], [0, 1, 2]] = 1", IndexError, r"shapes \[2\], \[3\]"),
@@ -155,6 +160,12 @@ def test_scatter_with_reduce_has_no_gradient():
     result = torch.ones(2, requires_grad=True).scatter(0, torch.tensor([0]), 2, reduce="add")
     with pytest.raises(RuntimeError, match="not implemented"):
         result.sum().backward()
+
+
+def test_the_unused_part_of_a_scattered_source_has_zero_gradient():
+    src = torch.ones(2, 3, requires_grad=True)
+    torch.zeros(2, 2).scatter(1, torch.tensor([[1, 0]]), src).backward(matrix()[1:, :2])
+    assert src.grad.tolist() == [[5, 4, 0], [0, 0, 0]]
 
 
 def test_product_gradient_at_zeros():

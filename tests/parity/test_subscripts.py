@@ -50,7 +50,9 @@ def random_key(rng, shape):
             ["int", "slice", "whole", "index", "mask", "new", "ellipsis"], [3, 3, 2, 4, 1, 2, 1]
         )[0]
         if kind == "new":
-            items.append(rng.choice(["None", "None", "None", "True", "False", "torch.tensor(True)"]))
+            items.append(
+                rng.choice(["None", "None", "None", "True", "False", "torch.tensor(True)"])
+            )
         elif kind == "ellipsis":
             items.append("...")
             rest = rest[rng.randint(0, len(rest)) :]
@@ -61,7 +63,7 @@ def random_key(rng, shape):
         else:
             size = rest.pop(0) if rest else 1
             items.append(random_item(rng, kind, size, block))
-    return items[0] if len(items) == 1 and rng.random() < 0.5 else f"({', '.join(items + [''])})"
+    return items[0] if len(items) == 1 and rng.random() < 0.5 else f"({', '.join([*items, ''])})"
 
 
 def random_item(rng, kind, size, block):
@@ -111,7 +113,10 @@ def read(library, stored, order, key, tracked):
 
 
 def write(library, stored, order, key, tracked, value_shape):
-    leaves = [numbered(library, stored, tracked), numbered(library, value_shape or (), tracked, 500)]
+    leaves = [
+        numbered(library, stored, tracked),
+        numbered(library, value_shape or (), tracked, 500),
+    ]
     x = leaves[0].permute(order).clone()
     value = -1 if value_shape is None else leaves[1]
     failure = attempt(library, lambda: x.__setitem__(evaluate(library, key), value))

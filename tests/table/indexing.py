@@ -4,6 +4,7 @@ from .rows import DTYPES, WIDE, forms, row
 
 # The data moves in the same way in every dtype, so most rows run on one of each kind.
 SOME = ("bool", "int16", "bfloat16", "float32", "float64")
+UNTRACKED = ("bool", "int16", "float16")  # the harnesses take no gradient in these
 NUMBERS = DTYPES[1:]
 
 ROWS_OF = "torch.tensor([2, 0, 2])"
@@ -49,9 +50,10 @@ ROWS = [
     *reads("torch.tensor([1, 0, 1], dtype=torch.uint8)", "torch.tensor([1], dtype=torch.int32)"),
     *reads("torch.tensor([[0, 1], [1, 2]]).T", ":, [torch.tensor(0), torch.tensor(3)]"),
     *reads("[0, 1], :, [2, 3]", "0, :, [1, 2]", "[1], None, [0, 2]", "..., [1]", shape=(2, 3, 4)),
-    *reads("3", "0, 0, 0", "::-1", "::0", "1.5", "0.5:", "2**70", "[2**70]", "[3]", "[2**32]"),
+    *reads("3", "0, 0, 0", "::-1", "::0", "1.5", "0.5:", "2**70", "[3]", "[2**32]"),
     *reads("[0, 1], [0, 1, 2]", "torch.tensor([1.0])", "[True, False]", "{1}"),
     *row("x['a']", (3,), dtypes=SOME, differs=DEGENERATE),
+    *row("x[[2**70]]", (3,), dtypes=SOME, differs=DEGENERATE),
     *writes("1", "2", (3, 4)),
     *writes("...", "True", (3, 4)),
     *writes(":, 1:3", "y", (3, 4), (2,)),
@@ -143,19 +145,18 @@ ROWS = [
     *forms("scatter", f"dim=1, index={PLACES}, value=0.5", (3, 4), dtypes=SOME),
     *forms("scatter", "0, torch.tensor([0]), src=y", (3,), (1,), dtypes=SOME),
     *forms("scatter", f"0, {PLACES}, 1", (3, 4), dtypes=SOME),
-    # `reduce=` has no gradient, so these run in the dtypes that the harness does not track.
-    *forms(
-        "scatter", f"1, {PLACES}, 2, reduce='multiply'", (3, 4), dtypes=("bool", "int16", "float16")
-    ),
+    # `reduce=` has no gradient.
+    *forms("scatter", f"1, {PLACES}, 2, reduce='multiply'", (3, 4), dtypes=UNTRACKED),
     *forms(
         "scatter",
         f"1, {PLACES}, y, reduce='add'",
         (3, 4),
         (3, 2),
-        dtypes=("bool", "int16", "float16"),
+        dtypes=UNTRACKED,
     ),
     *forms("scatter_add", f"1, {PLACES}, y", (3, 4), (3, 2)),
-    *forms("scatter_add", f"1, {PLACES}, y.detach()", (3, 4), (3, 5), dtypes=SOME),
+    # PyTorch has no gradient for a source that is larger than the index.
+    *forms("scatter_add", f"1, {PLACES}, y", (3, 4), (3, 5), dtypes=UNTRACKED),
     *[
         r
         for reduce in ("sum", "prod", "mean", "amax", "amin")
@@ -169,7 +170,9 @@ ROWS = [
         )
     ],
     *in_place(EXPANDED, forms("masked_fill", f"{MASK}, 3", (3, 4))),
-    *in_place(EXPANDED, forms("masked_fill", "x > 0, float('-inf')", (3, 4))),
+    *in_place(
+        EXPANDED, forms("masked_fill", "x > 0, float('-inf')", (3, 4), finite_differences=False)
+    ),
     *in_place(EXPANDED, forms("masked_fill", f"mask={MASK}, value=y", (3, 4), (), dtypes=SOME)),
     *forms("masked_fill", f"{MASK}[:, None], 0", (3,), dtypes=SOME),
     *forms("masked_fill", f"{MASK}.long(), 0", (4,), dtypes=SOME),

@@ -15,14 +15,23 @@ from ..._core.devices import CPU, move
 from ..._core.layout import Layout, row_major
 from ..._core.ordering import pointwise_layout
 from ..._core.shape import MAX_DIMS, Dims, Shape, as_ints, broadcast, check_shape
-from ..._kernels.lookups import Grid, combine_at, counting, first_outside, take_elements, take_slices, within
+from ..._kernels.lookups import (
+    Grid,
+    combine_at,
+    counting,
+    first_outside,
+    take_elements,
+    take_slices,
+    within,
+)
 from ..guard import light_op, op
-from ..writes import deliver, writable
+from ..writes import writable
 from .driver import (
     INDEX_DTYPES,
     check_bounds,
     check_one_device,
     combine,
+    deliver_uncast,
     destination,
     fillable,
     known_as,
@@ -93,14 +102,21 @@ class Selection:
             steps[dim] = positions.reshape(self._around(ones, padded) or 1)
         return [steps[dim] for dim in range(array.ndim)]
 
-    def result_layout(self, source: Layout, dims: Sequence[int], indexes: Sequence[Tensor]) -> Layout:
+    def result_layout(
+        self, source: Layout, dims: Sequence[int], indexes: Sequence[Tensor]
+    ) -> Layout:
         """As in PyTorch, the result's dims keep the order that they have in the operands."""
         if source.is_contiguous and all(index._layout.is_contiguous for index in indexes):
             return row_major(self.shape)
         strides = self._around([source.strides[dim] for dim in self.kept], [0] * len(self.block))
-        operands, padded = [Layout(self.shape, strides)], self._around([1] * len(self.kept), self.block)
+        operands, padded = (
+            [Layout(self.shape, strides)],
+            self._around([1] * len(self.kept), self.block),
+        )
         for dim, index in zip(dims, indexes, strict=True):
-            layout = row_major(self.picks[dim].shape) if index._dtype in MASK_DTYPES else index._layout
+            layout = (
+                row_major(self.picks[dim].shape) if index._dtype in MASK_DTYPES else index._layout
+            )
             operands.append(layout.expand(self.block).view(padded) or row_major(padded))
         return pointwise_layout(*operands)
 
@@ -343,7 +359,7 @@ def _flat_indexes(name: str, input: Tensor, index: Tensor) -> tuple[Tensor, Sequ
 def take(input: Tensor, index: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The elements at `index`, counting through `input` row by row as if it were flat."""
     whole, indexes = _flat_indexes("take", input, index)
-    return deliver(known_as(pick(whole, range(len(indexes)), indexes), "TakeBackward0"), out)
+    return deliver_uncast(known_as(pick(whole, range(len(indexes)), indexes), "TakeBackward0"), out)
 
 
 @op

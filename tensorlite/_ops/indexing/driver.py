@@ -13,13 +13,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..._autograd.aliasing import check_rewritable, rewrite_history
-from ..._autograd.graph import record, tracking
+from ..._autograd.graph import Port, record, tracking
 from ..._core import dtypes, errors
+from ..._core.base import TensorBase
 from ..._core.casting import decode, encode
 from ..._core.layout import Layout, row_major
 from ..._kernels.lookups import first_outside, within
 from ..arguments import number_of
-from ..writes import fill_value, safe_to_read, writable
+from ..writes import deliver, fill_value, safe_to_read, writable
 
 if TYPE_CHECKING:
     from ..._autograd.graph import Edge
@@ -58,25 +59,24 @@ def check_one_device(input: Tensor, *others: Tensor) -> None:
 def number_for(op: str, value: Operand, input: Tensor) -> np.ndarray:
     """Like `fill_value`, but a 0-d tensor too must hold a value that `input`'s dtype can."""
     stored = fill_value(op, value, input)
-    if getattr(value, "_dtype", input._dtype) is not input._dtype:
+    if isinstance(value, TensorBase) and value._dtype is not input._dtype:
         fill_value(op, number_of(value), input)
     return stored
 
 
 def read_apart(source: Tensor, target: Tensor) -> np.ndarray:
     """`safe_to_read` for a write that moves elements, where even the same elements conflict."""
-    if target._known_storage is None and source is not target:  # fresh: nothing shares it
-        return source._array
-    window = safe_to_read(source, target)
-    if source._storage.buffer is not target._storage.buffer or not window.size:
+    window, written = source._array, target._array
+    if type(window) is not type(written) or not np.may_share_memory(window, written):
         return window
-    if window is source._array and np.may_share_memory(window, target._array):
+    safe = safe_to_read(source, target)
+    if safe is window:
         raise RuntimeError(
             "unsupported operation: some elements of the input tensor and the written-to tensor "
             "refer to a single memory location. Please clone() the tensor before performing the "
             "operation."
         )
-    return window
+    return safe
 
 
 def destination(
@@ -121,9 +121,20 @@ def combine(
         target[...] = encode(numbers, dtype)
 
 
+def deliver_uncast(result: Tensor, out: Tensor | None) -> Tensor:
+    """`deliver` for an op that only moves elements, whose `out` must have their dtype."""
+    if isinstance(out, TensorBase) and out._dtype is not result._dtype:
+        raise RuntimeError(
+            f"Expected out tensor to have dtype {result._dtype}, but got {out._dtype} instead"
+        )
+    return deliver(result, out)
+
+
 def known_as(result: Tensor, name: str) -> Tensor:
     """Give a fresh result that was composed of other ops the `grad_fn` name of the whole."""
     node = result._node
     if node is not None:
-        node.name = getattr(node, "joint", node).name = name
+        node.name = name
+    if isinstance(node, Port):
+        node.joint.name = name
     return result

@@ -5,24 +5,24 @@ With `dim=1`, gather reads `input[i, index[i, j]]` for every `i` and `j`, and sc
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING, NoReturn
 
 import numpy as np
 
-from ..._autograd.graph import record, record_jointly, tracking, unchanged
+from ..._autograd.graph import record, tracking, unchanged
 from ..._core import dtypes, errors
 from ..._core.base import TensorBase
 from ..._core.layout import row_major
 from ..._core.shape import Shape, broadcast, wrap_dim
 from ..._kernels.lookups import combine_at, first_outside, grid_along, take_along
 from ..guard import light_op, op
-from ..writes import deliver, fill_value, update, writable
+from ..writes import fill_value, writable
 from .driver import (
     INDEX_DTYPES,
     check_bounds,
     check_one_device,
     combine,
+    deliver_uncast,
     destination,
     out_of_bounds,
     read_apart,
@@ -31,16 +31,10 @@ from .driver import (
 )
 
 if TYPE_CHECKING:
-    from ..._autograd.graph import Grads
     from ..._tensor import Tensor
     from ..arguments import Operand
 
-__all__ = ["gather", "scatter", "scatter_add", "scatter_reduce", "take_along_dim"]
-
-_COMBINERS: dict[str, np.ufunc] = {
-    "sum": np.add, "mean": np.add, "prod": np.multiply, "amax": np.maximum, "amin": np.minimum,
-    "max": np.maximum, "min": np.minimum,
-}  # fmt: skip
+__all__ = ["gather", "scatter", "scatter_add", "take_along_dim"]
 
 
 def _too_long(index: Shape, shape: Shape, dim: int | None = None) -> int | None:
@@ -83,7 +77,7 @@ def gather(
             return scatter_add_(grad.new_zeros(shape), dim, index, grad)
 
         record(result, "GatherBackward0", (input, rule, index))
-    return result if out is None else deliver(result, out)
+    return result if out is None else deliver_uncast(result, out)
 
 
 def _gathered(array: np.ndarray, dim: int, picks: np.ndarray) -> np.ndarray:
@@ -157,7 +151,7 @@ def _check_scatter(input: Tensor, dim: int, index: Tensor, src: Operand) -> None
     check_bounds(index._array, dim, shape[dim], RuntimeError)
 
 
-def _write(
+def write_scattered(
     input: Tensor, dim: int, index: Tensor, src: Operand, how: np.ufunc | None, in_place: bool
 ) -> Tensor:
     """Scatter, overwriting or combining by `how`. Records nothing."""
@@ -181,7 +175,7 @@ def _write(
     return result
 
 
-def _padded(grad: Tensor, shape: Shape) -> Tensor:
+def padded(grad: Tensor, shape: Shape) -> Tensor:
     """The gradient of a source that was larger than the index, which used only its first part."""
     if grad._shape == shape:
         return grad
@@ -209,7 +203,7 @@ def _scatter(
     if reduce not in (None, "add", "multiply"):
         raise RuntimeError("reduce argument must be either add or multiply.")
     dim, how = wrap_dim(dim, len(input._shape)), getattr(np, reduce) if reduce else None
-    result = _write(input, dim, index, src, how, in_place)
+    result = write_scattered(input, dim, index, src, how, in_place)
     if not tracking(input, src):
         return result
     if reduce:
@@ -223,7 +217,7 @@ def _scatter(
         input,
         "ScatterBackward0" if isinstance(src, TensorBase) else "ScatterBackward1",
         (input, lambda grad, index: scatter(grad, dim, index, 0), index),
-        (src, lambda grad, index: _padded(gather(grad, dim, index), shape), index),
+        (src, lambda grad, index: padded(gather(grad, dim, index), shape), index),
     )
     return result
 
@@ -245,7 +239,7 @@ def scatter(
     tensor([[0., 0., 1.],
             [1., 0., 0.]])
     """
-    return deliver(_scatter(input, dim, index, (src, value), reduce, False), out)
+    return deliver_uncast(_scatter(input, dim, index, (src, value), reduce, False), out)
 
 
 @op
@@ -264,14 +258,14 @@ def scatter_(
 
 def _scatter_add(input: Tensor, dim: int, index: Tensor, src: Tensor, in_place: bool) -> Tensor:
     dim, shape = wrap_dim(dim, len(input._shape)), src._shape
-    result = _write(input, dim, index, src, np.add, in_place)
+    result = write_scattered(input, dim, index, src, np.add, in_place)
     if tracking(input, src):
         record_write(
             result,
             input,
             "ScatterAddBackward0",
             (input, unchanged),
-            (src, lambda grad, index: _padded(gather(grad, dim, index), shape), index),
+            (src, lambda grad, index: padded(gather(grad, dim, index), shape), index),
         )
     return result
 
@@ -281,113 +275,10 @@ def scatter_add(
     input: Tensor, dim: int, index: Tensor, src: Tensor, *, out: Tensor | None = None
 ) -> Tensor:
     """Like `scatter`, but adding, once for each repeat of an index."""
-    return deliver(_scatter_add(input, dim, index, src, False), out)
+    return deliver_uncast(_scatter_add(input, dim, index, src, False), out)
 
 
 @op
 def scatter_add_(input: Tensor, dim: int, index: Tensor, src: Tensor) -> Tensor:
     """`scatter_add`, in place."""
     return _scatter_add(input, dim, index, src, True)
-
-
-@op
-def scatter_reduce(
-    input: Tensor,
-    dim: int,
-    index: Tensor,
-    src: Tensor,
-    reduce: str,
-    *,
-    include_self: bool = True,
-    out: Tensor | None = None,
-) -> Tensor:
-    """Like `scatter`, but combining by "sum", "prod", "mean", "amax" or "amin".
-
-    Without `include_self`, a place that the index names forgets its own value first.
-
-    >>> groups, scores = torch.tensor([0, 1, 0]), torch.tensor([-3.0, 5.0, -1.0])
-    >>> torch.zeros(2).scatter_reduce(0, groups, scores, "amax", include_self=False)
-    tensor([-1.,  5.])
-    """
-    if reduce not in _COMBINERS:
-        raise RuntimeError(
-            f"reduce argument must be either sum, prod, mean, amax or amin, got {reduce}"
-        )
-    dim, shape, start = wrap_dim(dim, len(input._shape)), src._shape, input
-    if not include_self:
-        # Any one of a place's values is a neutral start for their maximum and their minimum.
-        neutral = {"sum": 0, "mean": 0, "prod": 1}
-        start = _write(input, dim, index, neutral.get(reduce, src), None, False)
-    result = _write(start, dim, index, src, _COMBINERS[reduce], False)
-    if reduce == "mean":
-        result = _divided(result, _counts(input, dim, index, include_self))
-    if tracking(input, src):
-
-        def rule(grads: Sequence[Tensor], needed: object, *saved: Tensor) -> Grads:
-            for_input, for_src = _reduction_grads(reduce, dim, include_self, grads[0], *saved)
-            if not include_self:
-                for_input = scatter(for_input, dim, saved[1], 0)
-            return for_input, _padded(for_src, shape)
-
-        name = "ScatterReduceBackward0"
-        record_jointly([result], name, (input, src), rule, input, index, src, result)
-    return deliver(result, out)
-
-
-@light_op
-def scatter_reduce_(
-    input: Tensor, dim: int, index: Tensor, src: Tensor, reduce: str, *, include_self: bool = True
-) -> Tensor:
-    """`scatter_reduce`, in place."""
-    return update(scatter_reduce, input, dim, index, src, reduce, include_self=include_self)
-
-
-def _counts(input: Tensor, dim: int, index: Tensor, include_self: bool) -> Tensor:
-    """How many values each place's mean is over."""
-    start = input._empty(row_major(input._shape), dtypes.int64, input._device)
-    return _write(start.fill_(include_self), dim, index, 1, np.add, True).clamp(min=1)
-
-
-def _divided(sums: Tensor, counts: Tensor) -> Tensor:
-    if sums._dtype is dtypes.bool_:
-        raise errors.unsupported_dtype("scatter_reduce mean", dtypes.bool_)
-    if sums._dtype.is_floating_point:
-        return sums / counts
-    return sums._from_values(sums._array // counts._array, sums._dtype)
-
-
-def _reduction_grads(
-    reduce: str, dim: int, include_self: bool, grad: Tensor, *saved: Tensor
-) -> tuple[Tensor, Tensor]:
-    """The gradients of `scatter_reduce` for its input and for the part of `src` that it used."""
-    input, index, src, result = saved
-    if index.numel() == 0:
-        return grad, gather(grad, dim, index)
-    src = src.view(src._shape or (1,))[tuple(map(slice, index._shape or (1,)))].view(index._shape)
-    if reduce in ("sum", "mean"):
-        share = grad if reduce == "sum" else grad / _counts(input, dim, index, include_self)
-        return share, gather(share, dim, index)
-    if reduce == "prod":
-        ones = grad.new_ones(grad._shape)
-        outer = grad * (input if include_self else ones)
-        for_src = gather(outer, dim, index) * _product_of_others(ones, dim, index, src)
-        return grad * scatter_reduce(ones, dim, index, src, "prod"), for_src
-    # The values that tie for the extreme share its gradient.
-    input_won = input.eq(result).to(grad._dtype)
-    src_won = src.eq(gather(result, dim, index)).to(grad._dtype)
-    share = grad / scatter_add(input_won, dim, index, src_won)
-    return share * input_won, gather(share, dim, index) * src_won
-
-
-def _product_of_others(ones: Tensor, dim: int, index: Tensor, src: Tensor) -> Tensor:
-    """For each value, the product of the others sent to its place, without dividing by zero."""
-
-    def sum_of_others(values: Tensor) -> Tensor:
-        return gather(scatter_add(ones * 0, dim, index, values), dim, index) - values
-
-    is_zero = src.eq(0)
-    safe = src.masked_fill(is_zero, 1)
-    others = gather(scatter_reduce(ones, dim, index, safe, "prod"), dim, index) / safe
-    zeros = sum_of_others(is_zero.to(src._dtype))
-    # A lone zero among the others makes the product 0, but still has a slope.
-    return others * (zeros.eq(0) + zeros.eq(1) * sum_of_others(src * is_zero))

@@ -4,4 +4,5 @@ from .advanced import *
 from .elements import *
 from .masks import *
 from .parts import *
+from .reducing import *
 from .slices import *

@@ -14,9 +14,10 @@ from ..._core.shape import Shape, broadcast
 from ..._kernels.blocks import BLOCK_SIZE
 from ..._kernels.moving import fill_where, select_where
 from ..guard import light_op, op
-from ..writes import deliver, safe_to_read, writable
+from ..writes import safe_to_read, writable
 from .driver import (
     check_one_device,
+    deliver_uncast,
     destination,
     fillable,
     number_for,
@@ -124,7 +125,7 @@ def masked_select(input: Tensor, mask: Tensor, *, out: Tensor | None = None) -> 
             return masked_scatter_(grad.new_zeros(shape), mask, grad)
 
         record(result, "MaskedSelectBackward0", (input, rule, mask))
-    return deliver(result, out)
+    return deliver_uncast(result, out)
 
 
 @light_op
@@ -198,11 +199,7 @@ def nonzero(
         if out is not None:
             raise TypeError("nonzero does not support the out kwarg when as_tuple is True")
         return _found(input, with_a_dim(input._values)).unbind(1)
-    if out is not None and out._dtype is not dtypes.int64:
-        raise RuntimeError(
-            f"nonzero: Expected out tensor to have scalar type Long but got {out._dtype._label}"
-        )
-    return deliver(_found(input, input._values), out)
+    return deliver_uncast(_found(input, input._values), out)
 
 
 @light_op

@@ -1,6 +1,6 @@
 """This family's Tensor methods."""
 
-from . import access, advanced, elements, masks, parts, slices
+from . import access, advanced, elements, masks, parts, reducing, slices
 
 
 class IndexingMethods:
@@ -22,8 +22,6 @@ class IndexingMethods:
     scatter_ = elements.scatter_
     scatter_add = elements.scatter_add
     scatter_add_ = elements.scatter_add_
-    scatter_reduce = elements.scatter_reduce
-    scatter_reduce_ = elements.scatter_reduce_
     take_along_dim = elements.take_along_dim
 
     argwhere = masks.argwhere
@@ -38,6 +36,9 @@ class IndexingMethods:
     fill_diagonal_ = parts.fill_diagonal_
     select_scatter = parts.select_scatter
     slice_scatter = parts.slice_scatter
+
+    scatter_reduce = reducing.scatter_reduce
+    scatter_reduce_ = reducing.scatter_reduce_
 
     index_add = slices.index_add
     index_add_ = slices.index_add_

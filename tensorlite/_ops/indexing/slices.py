@@ -13,14 +13,15 @@ from ..._core.casting import Number, as_number, checked_number, decode, encode
 from ..._core.devices import array_module, move
 from ..._core.ordering import dense_like
 from ..._core.shape import Shape, wrap_dim
-from ..._kernels.lookups import add_slices, first_outside, take_slices, within
+from ..._kernels.lookups import add_slices, along, first_outside, take_slices, within
 from ..guard import light_op, op
-from ..writes import deliver, update, writable
+from ..writes import update, writable
 from .driver import (
     INDEX_DTYPES,
     check_bounds,
     check_one_device,
     combine,
+    deliver_uncast,
     destination,
     fillable,
     known_as,
@@ -30,7 +31,7 @@ from .driver import (
     record_write,
     with_a_dim,
 )
-from .elements import scatter_reduce
+from .reducing import scatter_reduce
 
 if TYPE_CHECKING:
     from ..._tensor import Tensor
@@ -69,7 +70,7 @@ def index_select(input: Tensor, dim: int, index: Tensor, *, out: Tensor | None =
     result = input._new(picked, input._dtype)
     if tracking(input):
         record_slices(result, "IndexSelectBackward0", input, dim, index)
-    return result if out is None else deliver(result, out)
+    return result if out is None else deliver_uncast(result, out)
 
 
 def record_slices(result: Tensor, name: str, input: Tensor, dim: int, index: Tensor) -> None:
@@ -108,10 +109,6 @@ def _not_selectable(input: Tensor, dim: int, picks: np.ndarray) -> Exception:
             f"axis_dim={size}"
         )
     return IndexError("index out of range in self")
-
-
-def _slices(dim: int, picks: np.ndarray) -> tuple[slice | np.ndarray, ...]:
-    return (*[slice(None)] * dim, with_a_dim(picks))
 
 
 def _other_sizes(shape: Shape, dim: int) -> Shape:
@@ -194,7 +191,7 @@ def index_add(
     >>> torch.zeros(3).index_add(0, torch.tensor([2, 0, 2]), torch.tensor([1.0, 2.0, 3.0]))
     tensor([2., 0., 4.])
     """
-    return deliver(_index_add(input, dim, index, source, alpha, False), out)
+    return deliver_uncast(_index_add(input, dim, index, source, alpha, False), out)
 
 
 @op
@@ -250,7 +247,7 @@ def _index_copy(input: Tensor, dim: int, index: Tensor, source: Tensor, in_place
     _check_copy(input, dim, index, source)
     result = destination(input, in_place, source)
     picks, values = read_apart(index, result), read_apart(source, result)
-    with_a_dim(writable(result))[_slices(dim, picks)] = values
+    with_a_dim(writable(result))[along(dim, with_a_dim(picks))] = values
     if tracking(input, source):
 
         def source_rule(grad: Tensor, index: Tensor) -> Tensor:
@@ -271,7 +268,7 @@ def index_copy(
     input: Tensor, dim: int, index: Tensor, source: Tensor, *, out: Tensor | None = None
 ) -> Tensor:
     """A copy with slice `index[i]` of `dim` replaced by slice `i` of `source`."""
-    return deliver(_index_copy(input, dim, index, source, False), out)
+    return deliver_uncast(_index_copy(input, dim, index, source, False), out)
 
 
 @light_op
@@ -290,7 +287,7 @@ def _index_fill(input: Tensor, dim: int, index: Tensor, value: Operand, in_place
     check_bounds(index._array, dim, with_a_dim(input._array).shape[dim], IndexError, wraps=True)
     result = destination(input, in_place, value, layout=dense_like(input._layout))
     picks = read_apart(index, result)
-    with_a_dim(fillable(result, value))[_slices(dim, picks)] = stored
+    with_a_dim(fillable(result, value))[along(dim, with_a_dim(picks))] = stored
     if tracking(input, value):
         device = value._device if isinstance(value, TensorBase) else None
 
@@ -339,10 +336,10 @@ def index_reduce(
         )
     dim = wrap_dim(dim, len(input._shape))
     _check_source("index_reduce", input, dim, index, source)
-    along = [size if d == dim else 1 for d, size in enumerate(source._shape)]
-    spread = index.view(along).expand(source._shape)
+    sizes = [size if d == dim else 1 for d, size in enumerate(source._shape)]
+    spread = index.view(sizes).expand(source._shape)
     result = scatter_reduce(input, dim, spread, source, reduce, include_self=include_self)
-    return deliver(known_as(result, "IndexReduceBackward0"), out)
+    return deliver_uncast(known_as(result, "IndexReduceBackward0"), out)
 
 
 @light_op

@@ -12,7 +12,7 @@ from ..._core.shape import wrap_dim
 from ..._kernels.moving import keep_triangle
 from ..arguments import tensor_list
 from ..guard import light_op
-from ..indexing.driver import check_one_device, known_as
+from ..indexing.driver import check_one_device, deliver_uncast, known_as
 from ..views.stretching import atleast_2d
 from ..writes import deliver, update
 
@@ -41,7 +41,7 @@ def tril(input: Tensor, diagonal: int = 0, *, out: Tensor | None = None) -> Tens
     tensor([[1., 0., 0.],
             [1., 1., 0.]])
     """
-    return deliver(_triangle("tril", input, diagonal), out)
+    return deliver_uncast(_triangle("tril", input, diagonal), out)
 
 
 @light_op
@@ -53,7 +53,7 @@ def tril_(input: Tensor, diagonal: int = 0) -> Tensor:
 @light_op
 def triu(input: Tensor, diagonal: int = 0, *, out: Tensor | None = None) -> Tensor:
     """The upper triangle of each matrix: zeros below `diagonal`."""
-    return deliver(_triangle("triu", input, diagonal), out)
+    return deliver_uncast(_triangle("triu", input, diagonal), out)
 
 
 @light_op

@@ -31,9 +31,9 @@ def flip(input: Tensor, *which: Dims, dims: Dims | None = None) -> Tensor:
     """
     array, dtype = input._array, input._dtype
     flipped = wrap_dims(spread_ints("flip", which, dims), array.ndim)
-    key = [slice(None, None, -1 if dim in flipped else 1) for dim in range(array.ndim)]
+    key = tuple([slice(None, None, -1 if dim in flipped else 1) for dim in range(array.ndim)])
     result = input._empty(dense_like(input._layout), dtype, input._device)
-    copy_into(result._array, dtype, array[(*key, ...)], dtype)
+    copy_into(result._array, dtype, array[key] if key else array, dtype)
     if tracking(input):
         record(result, "FlipBackward0", (input, lambda grad: flip(grad, flipped)))
     return result
