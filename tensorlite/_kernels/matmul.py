@@ -12,6 +12,7 @@ _SMALL = 1024
 
 def multiply(left: np.ndarray, right: np.ndarray) -> np.ndarray:
     """`left @ right` as a new array, for matrices or batches of them whose shapes agree."""
+    product: np.ndarray
     if left.shape[-1] == 1:  # nothing to add up, and BLAS would take NaN * 0 to be 0
         product = left * right
         product += 0  # a sum starts from +0, so it is never -0

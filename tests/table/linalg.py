@@ -66,7 +66,7 @@ ROWS = [
     *each_shape(f"la.cholesky({POSITIVE})", (3, 3), (2, 3, 3)),
     *linalg(f"la.cholesky({POSITIVE}, upper=True)", (3, 3)),
     *linalg(f"la.cholesky(-{POSITIVE})", (3, 3)),
-    *linalg(f"torch.cholesky({POSITIVE} * 1.0), {POSITIVE}.cholesky(True)", (3, 3)),
+    *linalg(f"torch.cholesky({POSITIVE} * 1.0), ({POSITIVE} * 1.0).cholesky(True)", (3, 3)),
     *each_shape("la.pinv(x)", *ANY_SHAPE),
     *linalg(f"la.pinv({SYMMETRIC}, hermitian=True)", (3, 3)),
     *linalg("la.pinv(x.detach(), rtol=0.6), la.pinv(x.detach(), atol=2.1)", (4, 3)),

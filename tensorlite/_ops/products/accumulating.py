@@ -61,9 +61,9 @@ def _accumulate(
     return result
 
 
-def _factor(number: Number, like: np.ndarray) -> np.generic:
-    factor: np.generic = checked_number(as_number(number), FROM_NUMPY[like.dtype])[()]
-    return factor
+def _factor(number: Number, like: np.ndarray) -> np.ndarray:
+    """`number` as a NumPy scalar of `like`'s dtype, which must be able to hold it."""
+    return checked_number(as_number(number), FROM_NUMPY[like.dtype])[()]
 
 
 def _scaled(rule: Rule, factor: Number) -> Rule:

@@ -37,10 +37,9 @@ def qr(
             f"qr received unrecognized mode '{mode}' but expected one of 'reduced' (default), "
             "'r', or 'complete'"
         )
+    q, r = np.linalg.qr(matrices, "complete" if mode == "complete" else "reduced")
     if mode == "r":
-        q, r = np.empty(0), np.linalg.qr(matrices, "r")
-    else:
-        q, r = np.linalg.qr(matrices, "complete" if mode == "complete" else "reduced")
+        q = np.empty(0)
     parts = from_host(q, A, by_columns=True), from_host(r, A, by_columns=True)
     if tracking(A):
         record_jointly(parts, "LinalgQrBackward0", (A,), qr_grads, *parts)

@@ -85,8 +85,8 @@ def _by_product(left: np.ndarray, right: np.ndarray) -> np.ndarray:
     squares = multiply(left * -2, right.swapaxes(-1, -2))
     squares += (left * left).sum(-1)[..., :, None]
     squares += (right * right).sum(-1)[..., None, :]
-    distances: np.ndarray = np.sqrt(np.maximum(squares, 0, out=squares), out=squares)
-    return distances
+    np.sqrt(np.maximum(squares, 0, out=squares), out=squares)
+    return squares
 
 
 def _pair_by_pair(x1: Tensor, x2: Tensor, p: float) -> np.ndarray:
