@@ -3,18 +3,15 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from .. import Generator, empty_like
 from .._autograd.modes import no_grad
 from .._core.devices import CPU, move
 from .._core.naming import refusing
 from .._ops.guard import light_op
 from .._tensor import Tensor
-
-if TYPE_CHECKING:
-    from .. import Generator
 
 __all__ = [
     "calculate_gain", "constant_", "eye_", "kaiming_normal_", "kaiming_uniform_", "normal_",
@@ -105,10 +102,27 @@ def trunc_normal_(
     generator: Generator | None = None,
 ) -> Tensor:
     """Draw from the part of a normal distribution that lies between `a` and `b`."""
+    if not (std > 0 and a <= b):
+        raise ValueError(f"trunc_normal_ needs std > 0 and a <= b, but got {std}, {a} and {b}")
     width = std * math.sqrt(2)
-    uniform_(tensor, math.erf((a - mean) / width), math.erf((b - mean) / width), generator)
+    mass = (math.erf((b - mean) / width) - math.erf((a - mean) / width)) / 2
+    peak = (min(max(mean, a), b) - mean) / width
+
+    def propose() -> tuple[Tensor, Tensor]:
+        """Candidates, and which of them to reject."""
+        if mass > 0.3:  # enough plain normal draws land inside
+            drawn = normal_(empty_like(tensor), mean, std, generator)
+            return drawn, (drawn < a) | (drawn > b)
+        drawn = uniform_(empty_like(tensor), a, b, generator)
+        log_density = peak**2 - ((drawn - mean) / width) ** 2
+        return drawn, uniform_(empty_like(tensor), generator=generator).log() > log_density
+
+    values, is_open = propose()
+    while is_open.any():
+        drawn, is_rejected = propose()
+        values, is_open = drawn.where(is_open, values), is_open & is_rejected
     with no_grad():
-        return tensor.erfinv_().mul_(width).add_(mean).clamp_(a, b)
+        return tensor.copy_(values)
 
 
 def _xavier_std(tensor: Tensor, gain: float) -> float:

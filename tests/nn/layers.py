@@ -85,13 +85,13 @@ LAYERS = [
         "nn.MultiheadAttention(4, 2, kdim=3, vdim=5)",
         f"r(5, 2, 4), r(3, 2, 3), r(3, 2, 5), {PADDED}, True, r(4, 5, 3) > 2",
     ),
-    ("nn.TransformerEncoderLayer(4, 2, 8)", "r(3, 2, 4)"),
+    ("nn.TransformerEncoderLayer(4, 2, 8, activation=nn.SiLU())", "r(3, 2, 4)"),
     (
         "nn.TransformerEncoder(nn.TransformerEncoderLayer(4, 2, 8, 0.2, 'gelu', batch_first=True, norm_first=True), 2)",
         f"r(2, 3, 4), {CAUSAL}",
     ),
     (
-        "nn.TransformerDecoder(nn.TransformerDecoderLayer(4, 2, 8, activation=nn.SiLU()), 1)",
+        "nn.TransformerDecoder(nn.TransformerDecoderLayer(4, 2, 8), 1)",
         f"r(3, 2, 4), r(5, 2, 4), {CAUSAL}",
     ),
     (

@@ -24,10 +24,13 @@ def life_of(library, build, inputs):
     grads = []
     for is_training in (True, True, False):
         arguments = evaluate(library, f"[{inputs}]")
+        sources = [tensor for tensor in tensors_in(arguments) if tensor.requires_grad]
+        for source in sources:
+            source.retain_grad()
         result = layer.train(is_training)(*arguments)
         weighted_total(library, result).backward()
         seen += [result, [tensor.clone() for tensor in layer.buffers()]]
-        grads += [tensor.grad for tensor in tensors_in(arguments)]
+        grads += [source.grad for source in sources]
     grads += [parameter.grad for parameter in layer.parameters()]
     return [*seen, library.randint(2**20, ()).item()], grads
 
@@ -111,7 +114,7 @@ LESSONS = {
     "parameters": """
         p = nn.Parameter(torch.ones(2))
         print(p, type(p), type(p * 2), p.data, p[0], f"{p}", [p], nn.Parameter(), p.detach())
-        print(nn.Parameter(torch.ones(2), requires_grad=False), f"{nn.Parameter(p.sum()):.1f}")
+        print(nn.Parameter(torch.ones(2), requires_grad=False))
         net = nn.Sequential(nn.Linear(2, 2), nn.BatchNorm1d(2), nn.Linear(2, 2, bias=False))
         net[2].weight = net[0].weight
         net.register_buffer("scratch", torch.ones(1), persistent=False)

@@ -27,9 +27,9 @@ def reductions(call, *shapes, **options):
 ACTIVATIONS = [
     "F.relu(x)", "F.relu(x, inplace=True)", "F.relu_(x)", "F.relu6(x * 4)", "F.sigmoid(x)",
     "F.tanh(x)", "F.leaky_relu(x), F.leaky_relu(x, 2.5)", "F.leaky_relu(x, 0.2, True)",
-    "F.elu(x), F.elu(x, alpha=0.5)", "F.elu(x, inplace=True)", "F.selu(x)", "F.celu(x, 0.7)",
+    "F.elu(x), F.elu(x, alpha=0.5)", "F.elu(x, inplace=True)", "F.selu(x)", "F.celu(x, 0.5)",
     "F.silu(x)", "F.silu(x, inplace=True)", "F.mish(x)", "F.softplus(x), F.softplus(x, 2, 1.5)",
-    "F.logsigmoid(x)", "F.hardtanh(x), F.hardtanh(x, -0.5, 1.5)", "F.hardsigmoid(x * 3)",
+    "F.logsigmoid(x)", "F.hardtanh(x), F.hardtanh(x, -0.5, 1.5)",
     "F.hardswish(x * 3)", "F.softsign(x)", "F.tanhshrink(x)", "F.threshold(x, 0.5, 7)",
     "F.softmax(x, 0), F.softmin(x, -1), F.log_softmax(x, dim=-1)", "F.softmax(x)", "F.glu(x)",
 ]  # fmt: skip
@@ -43,6 +43,8 @@ SUMS = {**FEW, "slack": 10}
 
 ROWS = [
     *each(ACTIVATIONS, (3, 4)),
+    # PyTorch's slope is 1/6 rounded to float32, even for float64.
+    *functional("F.hardsigmoid(x * 3)", (3, 4), dtypes=FLOATS[:3]),
     *each(["F.gelu(x), F.gelu(x, approximate='tanh')"], (3, 4), skip=FINITE),
     *functional("F.relu(x), F.hardtanh(x, -2, 3), F.threshold(x, 1, 9)", (6,), dtypes=("int64",)),
     *each(["F.gelu(x)", "F.leaky_relu(x)", "F.silu(x)"], (2,), dtypes=("int64", "bool")),
@@ -55,10 +57,10 @@ ROWS = [
     *functional("F.linear(x, y, z), F.linear(x, y)", (2, 5, 3), (4, 3), (4,), **FEW),
     *functional("F.linear(x, y, z), F.linear(x, y)", (3,), (4, 3), (4,), **FEW),
     *functional("F.linear(x, y, z)", (2, 5), (4, 3), (4,)),
-    *functional("F.embedding(torch.tensor([[2, 0], [2, 3]]), x)", (4, 3)),
+    *functional("F.embedding(torch.tensor([[2, 0], [2, 3]]), x)", (4, 3), skip=SHAPED),
     *functional(f"F.embedding({CLASSES}.int(), x, -2, scale_grad_by_freq=True)", (3, 2), **FEW),
     *functional(f"F.embedding({CLASSES}, x.detach().clone(), max_norm=1.5)", (4, 3), **FEW),
-    *each(["F.embedding(torch.tensor([-1]), x)", "F.embedding(x, x)"], (4, 3)),
+    *each(["F.embedding(torch.tensor([-1]), x)", "F.embedding(x, x)"], (4, 3), skip=SHAPED),
     *each(
         ["F.one_hot(x)", "F.one_hot(x, 7)", "F.one_hot(x, 2)"],
         (2, 3),

@@ -258,8 +258,9 @@ def softplus(input: Tensor, beta: float = 1.0, threshold: float = 20.0) -> Tenso
 @light_op
 def logsigmoid(input: Tensor) -> Tensor:
     """`log(sigmoid(x))`, without overflow."""
+    packed = Tensor.contiguous(input)
     return _activate(
-        "LogSigmoid", input, kernels.log_sigmoid, lambda grad, x: grad * (-x).sigmoid()
+        "LogSigmoid", packed, kernels.log_sigmoid, lambda grad, x: grad * (-x).sigmoid()
     )
 
 
@@ -312,7 +313,7 @@ def glu(input: Tensor, dim: int = -1) -> Tensor:
         )
     require_float("glu_cpu", input)
     gated = input.narrow(dim, 0, half) * input.narrow(dim, half, half).sigmoid()
-    return shown_as("GluBackward0", gated.contiguous())
+    return shown_as("GluBackward0", gated)
 
 
 def _softmax_dim(name: str, input: Tensor, dim: int | None) -> int:

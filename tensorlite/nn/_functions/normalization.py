@@ -178,7 +178,7 @@ def rms_norm(
     """Divide by the root mean square over the last dims; then scale."""
     dims = tuple(range(-len(_trailing_shape(input, normalized_shape, weight=weight)), 0))
     require_float("rms_norm", input)
-    wide = input.float() if input._dtype._codec else input
+    wide = (input.float() if input._dtype._codec else input).contiguous()
     if eps is None:
         eps = float(np.finfo(wide._dtype._stored).eps)
     result = wide * ((wide * wide).mean(dims, keepdim=True) + eps).rsqrt()

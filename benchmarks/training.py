@@ -1,0 +1,73 @@
+"""One training step of three course-sized models, built from either library."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+from types import ModuleType
+
+Step = Callable[[], None]
+
+TRANSFORMER = Path(__file__).parents[1] / "examples" / "transformer.py"
+BATCH, CLASSES = 64, 10
+
+
+def _classifier_step(library: ModuleType, *layers: object) -> Step:
+    """Adam on one batch of 28 x 28 images."""
+    model, loss_of = library.nn.Sequential(*layers), library.nn.CrossEntropyLoss()
+    images, labels = library.randn(BATCH, 1, 28, 28), library.randint(CLASSES, (BATCH,))
+    # A tiny rate: a model that has learnt its one batch by heart has denormal gradients.
+    optimizer = library.optim.Adam(model.parameters(), lr=1e-6)
+
+    def step() -> None:
+        optimizer.zero_grad()
+        loss_of(model(images), labels).backward()
+        optimizer.step()
+
+    return step
+
+
+def _mlp(library: ModuleType) -> Step:
+    library.manual_seed(0)
+    nn = library.nn
+    return _classifier_step(
+        library,
+        nn.Flatten(),
+        *(nn.Linear(28 * 28, 128), nn.ReLU()),
+        *(nn.Linear(128, 64), nn.ReLU()),
+        nn.Linear(64, CLASSES),
+    )
+
+
+def _cnn(library: ModuleType) -> Step:
+    library.manual_seed(0)
+    nn = library.nn
+    return _classifier_step(
+        library,
+        *(nn.Conv2d(1, 16, 3, padding=1), nn.ReLU(), nn.MaxPool2d(2)),
+        *(nn.Conv2d(16, 32, 3, padding=1), nn.ReLU(), nn.MaxPool2d(2)),
+        nn.Flatten(),
+        nn.Linear(32 * 7 * 7, CLASSES),
+    )
+
+
+def _transformer(library: ModuleType) -> Step:
+    """The example's own model and step."""
+    source = TRANSFORMER.read_text("utf-8")
+    source = re.sub(r"^(import|from) tensorlite", rf"\1 {library.__name__}", source, flags=re.M)
+    example = ModuleType("transformer")
+    exec(source, vars(example))
+    library.manual_seed(0)
+    model, data = example.LanguageModel(), example.encode(example.TEXT)
+    optimizer = library.optim.AdamW(model.parameters(), lr=1e-6)
+
+    def step() -> None:
+        example.train_step(model, optimizer, data)
+
+    return step
+
+
+STEPS: dict[str, Callable[[ModuleType], Step]] = {
+    "MLP": _mlp,
+    "transformer": _transformer,
+    "CNN": _cnn,
+}
