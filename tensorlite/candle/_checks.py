@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
@@ -16,9 +15,6 @@ from ._dtype import FROM_CORE, STORAGE_ONLY, encode, rounded, unsupported
 from ._errors import CompileError, Error, wrong_type
 from ._layout import is_contiguous
 
-if TYPE_CHECKING:
-    from ._tensor import Tensor
-
 
 def core_of(op: str, operand: object) -> Core:
     """The core tensor inside an operand, which must be a tensor of the dialect."""
@@ -27,12 +23,11 @@ def core_of(op: str, operand: object) -> Core:
     return operand._core
 
 
-def read_tensors(op: str, tensors: object) -> list[Tensor]:
+def cores_of(op: str, tensors: object) -> list[Core]:
+    """`core_of` for each tensor in a list."""
     if not isinstance(tensors, (tuple, list)):
         raise wrong_type(op, "a list of tensors", tensors)
-    for tensor in tensors:
-        core_of(op, tensor)
-    return cast("list[Tensor]", list(tensors))
+    return [core_of(op, tensor) for tensor in tensors]
 
 
 def read_flag(op: str, value: object) -> bool:
@@ -88,14 +83,14 @@ def check_computable(op: str, dtype: CoreDType) -> None:
 
 
 def check_same_device(op: str, lhs: Core, rhs: Core) -> None:
-    if lhs._device is not rhs._device:
+    if type(lhs._array) is not type(rhs._array):
         left, right = device_for(lhs._device), device_for(rhs._device)
         raise Error(f"device mismatch in {op}, lhs: {left}, rhs: {right}")
 
 
 def check_alike(op: str, lhs: Core, rhs: Core) -> None:
     """Both operands have one device, and one dtype that Candle computes in."""
-    if type(lhs._array) is not type(rhs._array):
+    if type(lhs._window) is not np.ndarray or type(rhs._window) is not np.ndarray:
         check_same_device(op, lhs, rhs)
     dtype = lhs._dtype
     if dtype is not rhs._dtype:
@@ -108,5 +103,6 @@ def check_alike(op: str, lhs: Core, rhs: Core) -> None:
 
 def check_contiguous(op: str, *operands: Core) -> None:
     for operand in operands:
-        if not is_contiguous(operand._layout):
+        array = operand._packed
+        if not ((array is not None and array.size) or is_contiguous(operand._layout)):
             raise Error(f"{op} only supports contiguous tensors")

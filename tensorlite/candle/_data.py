@@ -49,7 +49,7 @@ def read_data(op: str, data: object, dtype: CoreDType | None) -> tuple[np.ndarra
         dtype = _infer_dtype(op, values, isinstance(data, (np.ndarray, np.generic)))
     check_computable(op, dtype)
     if not dtype.is_floating_point and values.dtype != dtype._stored and values.size:
-        fractions = values[values != np.floor(values)] if values.dtype.kind == "f" else values[:0]
+        fractions = values[values != np.floor(values)] if values.dtype.kind == "f" else ()
         for extreme in (values.min(), values.max(), *fractions[:1]):
             check_literal(op, extreme.item(), dtype)
     return encode(values, dtype), dtype

@@ -4,13 +4,17 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from .._kernels import special
-from .._kernels.blocks import Kernel
-from .._ops.pointwise.driver import ANY, binary, unary
+from .._core import dtypes
+from .._kernels import elementwise, special_erf
+from .._kernels.blocks import BLOCK_SIZE, Kernel
+from .._kernels.quiet import quiet
+from .._ops.pointwise.driver import binary, transcendental, unary
+from .._ops.pointwise.typings import ANY
 from .._tensor import Tensor as Core
 from ._checks import check_computable, read_constant, read_number
 from ._dtype import FROM_CORE, STORAGE_ONLY, unsupported
@@ -26,6 +30,8 @@ Rule = Callable[[Core, Core, Core], Core]
 # What an op does with an integer tensor: raises, or gives the kernel to run instead.
 OnIntegers = Callable[[str, Core], Kernel]
 
+_WIDE_FLOATS = (dtypes.float32, dtypes.float64)
+_TRANSCENDENTAL = frozenset([np.exp, np.log, np.sin, np.cos, np.tanh])
 _GELU_SCALE, _GELU_CUBIC = math.sqrt(2 / math.pi), 0.044715
 
 
@@ -56,7 +62,10 @@ def _map(
         raise unsupported(op, core._dtype)
     if on_integers and not core._dtype.is_floating_point:
         kernel = on_integers(op, core)
-    result = t._computed(unary(op, kernel, ANY, core))
+    if isinstance(kernel, np.ufunc) and kernel in _TRANSCENDENTAL:
+        result = t._computed(transcendental(op, kernel, core, None))
+    else:
+        result = t._computed(unary(op, kernel, ANY, core))
     if t._step:
         record(result, *[(t, rule, core, result._core)] if rule else [])
     return result
@@ -114,7 +123,7 @@ def abs(t: Tensor) -> Tensor:
 
 def sign(t: Tensor) -> Tensor:
     """-1, 0 or 1. NaN gives 0."""
-    return _map("sign", t, lambda x: (x > 0).astype(x.dtype) - (x < 0), None, None)
+    return _map("sign", t, elementwise.sign, None, None)
 
 
 def relu(t: Tensor) -> Tensor:
@@ -173,7 +182,7 @@ def gelu(t: Tensor) -> Tensor:
 
 
 def _gelu_erf(x: np.ndarray) -> np.ndarray:
-    result: np.ndarray = (special.erf(x * math.sqrt(0.5)) + 1) * 0.5 * x
+    result: np.ndarray = (special_erf.erf(x * math.sqrt(0.5)) + 1) * 0.5 * x
     return result
 
 
@@ -193,7 +202,7 @@ def _erf_rule(grad: Core, x: Core, y: Core) -> Core:
 
 def erf(t: Tensor) -> Tensor:
     """The error function."""
-    return _map("erf", t, special.erf, _erf_rule, _refuse_zeros)
+    return _map("erf", t, special_erf.erf, _erf_rule, _refuse_zeros)
 
 
 def _silu_rule(grad: Core, x: Core, y: Core) -> Core:
@@ -241,24 +250,32 @@ def affine(t: Tensor, mul: float, add: float) -> Tensor:
     >>> torch.candle.Tensor.new([1., 2.]).affine(10., 0.5)
     Tensor[10.5, 20.5; f32]
     """
+    return scaled(t, float(read_number("affine", mul)), float(read_number("affine", add)))
+
+
+def scaled(t: Tensor, mul: float, add: float) -> Tensor:
+    """`affine`, once its numbers are read."""
     core = t._core
-    if type(mul) is not float or type(add) is not float:
-        mul, add = float(read_number("affine", mul)), float(read_number("affine", add))
-    if 0 in core._shape:
+    array, dtype = core._packed, core._dtype
+    if array is not None and 0 < array.size <= BLOCK_SIZE and dtype in _WIDE_FLOATS:
+        values = core._new(quiet().run(_multiply_add, array, mul, add), dtype)
+    elif 0 in core._shape:
         return t.clone()
-    dtype, scale, shift = core._dtype, mul, add
-    if dtype._codec or not dtype.is_floating_point:
-        check_computable("affine", dtype)
-        scale, shift = read_constant("affine", mul, dtype), read_constant("affine", add, dtype)
-    if scale == 1:
-        values = binary("affine", np.add, ANY, core, shift)
-    elif dtype._codec:  # the product is rounded to the narrow dtype before the sum
-        values = binary(
-            "affine", np.add, ANY, binary("affine", np.multiply, ANY, core, scale), shift
-        )
     else:
-        values = unary("affine", lambda x: x * scale + shift, ANY, core)
+        check_computable("affine", dtype)
+        scale, shift = (read_constant("affine", float(n), dtype) for n in (mul, add))
+        if dtype._codec:  # the product is rounded to the narrow dtype before the sum
+            core, scale = binary("affine", np.multiply, ANY, core, scale), 1
+        values = unary("affine", partial(_multiply_add, mul=scale, add=shift), ANY, core)
     result = t._computed(values)
     if t._step:
-        record(result, *[(t, Core.mul, mul)] if mul else [])
+        record(result, *[(t, Core.mul, float(mul))] if mul else [])
     return result
+
+
+def _multiply_add(x: np.ndarray, mul: float, add: float) -> np.ndarray:
+    if mul == 1:
+        return x + add
+    product = x * mul
+    product += add
+    return product

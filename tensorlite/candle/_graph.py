@@ -37,14 +37,18 @@ class Step(Node):
 
     __slots__ = ("core", "derivatives", "is_variable", "tensor_id")
 
-    def __init__(self, tensor: Wrapper, *, is_variable: bool = False) -> None:
+    def __init__(
+        self, tensor: Wrapper, edges: Sequence[Edge] = (), *, is_variable: bool = False
+    ) -> None:
         core = tensor._core
         is_tiny = isinstance(core._dtype._codec, MiniFloat)
-        super().__init__("Step", core._shape, dtypes.float32 if is_tiny else core._dtype)
+        # An untracked operand gets a node too, because the GradStore holds its gradient.
+        targets: list[Node | None] = [edge[0]._step or Step(edge[0]) for edge in edges]
+        super().__init__("Step", core._shape, dtypes.float32 if is_tiny else core._dtype, targets)
         self.core = core
         self.tensor_id = tensor.id()
         self.is_variable = is_variable
-        self.derivatives: list[tuple[Callable[..., Core], Sequence[object]]] = []
+        self.derivatives = [(edge[1], edge[2:]) for edge in edges]
 
     @property
     def leads_to_variable(self) -> bool:
@@ -59,15 +63,10 @@ class Step(Node):
 
 def record(result: Wrapper, *edges: Edge) -> None:
     """Make `result` tracked. With no edges, or as an integer tensor, it stops the flow."""
-    sources = [edge[0] for edge in edges]
     flows = result._core._dtype.is_floating_point and any(
-        source._step and source._step.leads_to_variable for source in sources
+        (step := edge[0]._step) and step.leads_to_variable for edge in edges
     )
-    # An untracked operand gets a node too, because the GradStore holds its gradient.
-    targets: list[Node | None] = [source._step or Step(source) for source in sources if flows]
-    step = result._step = Step(result)
-    step.targets = targets
-    step.derivatives = [(edge[1], edge[2:]) for edge in edges if flows]
+    result._step = Step(result, edges if flows else ())
 
 
 def is_variable(t: Tensor) -> bool:

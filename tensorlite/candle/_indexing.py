@@ -16,6 +16,7 @@ from .._core import dtypes
 from .._core.casting import integer_range
 from .._core.dtypes import DType as CoreDType
 from .._core.shape import Shape as Ints
+from .._kernels.lookups import within
 from .._ops.rearranging.functions import cat
 from .._tensor import Tensor as Core
 from ._checks import check_alike, check_computable, check_contiguous, check_same_device, core_of
@@ -38,11 +39,13 @@ class _Positions:
 
     def __init__(self, op: str, ids: Core, shape: Ints, dim: int) -> None:
         self.dim, self.size, self.skips = dim, shape[dim], False
-        self.ids = converted(ids, dtypes.int64)
-        skip = integer_range(ids._dtype)[1]
-        values = self.ids._array
-        unsigned = values.view(np.uint64)  # as Rust's usize: a negative id is a huge one
-        if values.size and int(unsigned.max()) >= min(self.size, skip):
+        skip, values = integer_range(ids._dtype)[1], ids._array
+        if ids._dtype is not dtypes.int64:
+            values = values.astype(np.int64)
+            ids = ids._new(values, dtypes.int64)
+        self.ids = ids
+        if not within(values, min(self.size, skip)):
+            unsigned = values.view(np.uint64)  # as Rust's usize: a negative id is a huge one
             invalid = unsigned[(unsigned >= self.size) & (values != skip)]
             if invalid.size:
                 raise Error(f"{op} invalid index {int(invalid[0])} with dim size {self.size}")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from .._core.shape import Shape as Ints
 from .._ops.rearranging.functions import cat as core_cat
 from .._tensor import Tensor as Core
-from ._checks import check_alike, core_of, read_flag, read_tensors
+from ._checks import check_alike, core_of, cores_of, read_flag
 from ._dtype import DType
 from ._errors import Error, Panic, shape_mismatch, unexpected_rank, wrong_type
 from ._graph import record
@@ -27,32 +27,35 @@ def cat(tensors: Sequence[Tensor], dim: Dim) -> Tensor:
     >>> Tensor.cat([Tensor.new([1, 2]), Tensor.new([3])], 0)
     Tensor[1, 2, 3; i64]
     """
-    parts = read_tensors("cat", tensors)
-    if not parts:
+    cores = cores_of("cat", tensors)
+    if not cores:
         raise Error("cat expects at least one tensor")
-    if len(parts) == 1:
-        return parts[0].clone()
-    cores = [part._core for part in parts]
-    dim = _check_cat_shapes([core._shape for core in cores], dim)
+    if len(tensors) == 1:
+        return tensors[0].clone()
+    first, tracked = cores[0], tensors[0]._step
+    shape = first._shape
+    dim = read_dim("cat", dim, shape)
     for core in cores[1:]:
-        check_alike("cat", cores[0], core)
+        if core._shape != shape:
+            _check_cat_shapes([core._shape for core in cores], dim)
+            break
+    for part in tensors[1:]:
+        check_alike("cat", first, part._core)
+        tracked = tracked or part._step
     if dim and not all(is_contiguous(core._layout) for core in cores):
-        return cat([part.transpose(0, dim) for part in parts], 0).transpose(0, dim)
-    result = parts[0]._computed(core_cat(cores, dim))
-    if any(part._step for part in parts):
+        return cat([part.transpose(0, dim) for part in tensors], 0).transpose(0, dim)
+    result = tensors[0]._computed(core_cat(cores, dim))
+    if tracked:
         edges, start = [], 0
-        for part, core in zip(parts, cores, strict=True):
+        for part, core in zip(tensors, cores, strict=True):
             edges.append((part, Core.narrow, dim, start, core._shape[dim]))
             start += core._shape[dim]
         record(result, *edges)
     return result
 
 
-def _check_cat_shapes(shapes: Sequence[Ints], dim: Dim) -> int:
+def _check_cat_shapes(shapes: Sequence[Ints], along: int) -> None:
     first = shapes[0]
-    along = read_dim("cat", dim, first)
-    if shapes.count(first) == len(shapes):
-        return along
     for shape in shapes:
         read_dim("cat", along, shape)
     for number, shape in enumerate(shapes, 1):
@@ -64,29 +67,26 @@ def _check_cat_shapes(shapes: Sequence[Ints], dim: Dim) -> int:
                     f"shape mismatch in cat for dim {other}, shape for arg 1: {list(first)} "
                     f"shape for arg {number}: {list(shape)}"
                 )
-    return along
 
 
 def stack(tensors: Sequence[Tensor], dim: Dim) -> Tensor:
     """Join tensors of one shape along a new dim."""
-    parts = read_tensors("stack", tensors)
-    if not parts:
+    if not cores_of("stack", tensors):
         raise Error("stack expects at least one tensor")
-    dim = read_dim("stack", dim, parts[0]._core._shape, 1)
-    return cat([part.unsqueeze(dim) for part in parts], dim)
+    dim = read_dim("stack", dim, tensors[0]._core._shape, 1)
+    return cat([part.unsqueeze(dim) for part in tensors], dim)
 
 
 def meshgrid(tensors: Sequence[Tensor], xy_indexing: bool) -> list[Tensor]:
     """One grid of coordinates for each vector. `xy_indexing` reverses all the axes."""
-    vectors = read_tensors("meshgrid", tensors)
-    if len(vectors) < 2:
+    if len(cores_of("meshgrid", tensors)) < 2:
         raise Error("meshgrid expects at least two tensors")
     direction = -1 if read_flag("meshgrid", xy_indexing) else 1
-    shape = tuple(vector.dims1() for vector in vectors[::direction])
+    shape = tuple(vector.dims1() for vector in tensors[::direction])
     ones = (1,) * len(shape)
     grids = [
         repeat(vector.reshape(with_size(ones, dim, shape[dim])), with_size(shape, dim, 1))
-        for dim, vector in enumerate(vectors[::direction])
+        for dim, vector in enumerate(tensors[::direction])
     ]
     return grids[::direction]
 

@@ -9,7 +9,7 @@ from .._core.base import TensorBase
 from .._core.casting import SCALAR_TYPES
 from ._base import Wrapper
 from ._checks import read_number
-from ._elementwise import affine, recip, reciprocal
+from ._elementwise import recip, reciprocal, scaled
 from ._errors import CompileError, wrong_type
 from ._pairwise import add, div, mul, sub
 
@@ -18,29 +18,31 @@ if TYPE_CHECKING:
 
 
 def plus(t: Tensor, rhs: Tensor | float) -> Tensor:
-    return add(t, rhs) if isinstance(rhs, Wrapper) else affine(t, 1.0, read_number("+", rhs))
+    return add(t, rhs) if isinstance(rhs, Wrapper) else scaled(t, 1.0, float(read_number("+", rhs)))
 
 
 def minus(t: Tensor, rhs: Tensor | float) -> Tensor:
-    return sub(t, rhs) if isinstance(rhs, Wrapper) else affine(t, 1.0, -read_number("-", rhs))
+    return (
+        sub(t, rhs) if isinstance(rhs, Wrapper) else scaled(t, 1.0, -float(read_number("-", rhs)))
+    )
 
 
 def times(t: Tensor, rhs: Tensor | float) -> Tensor:
-    return mul(t, rhs) if isinstance(rhs, Wrapper) else affine(t, read_number("*", rhs), 0.0)
+    return mul(t, rhs) if isinstance(rhs, Wrapper) else scaled(t, float(read_number("*", rhs)), 0.0)
 
 
 def over(t: Tensor, rhs: Tensor | float) -> Tensor:
     if isinstance(rhs, Wrapper):
         return div(t, rhs)
-    return affine(t, reciprocal(read_number("/", rhs)), 0.0)
+    return scaled(t, reciprocal(float(read_number("/", rhs))), 0.0)
 
 
 def number_minus(t: Tensor, lhs: float) -> Tensor:
-    return affine(t, -1.0, read_number("-", lhs))
+    return scaled(t, -1.0, float(read_number("-", lhs)))
 
 
 def number_over(t: Tensor, lhs: float) -> Tensor:
-    return affine(recip(t), read_number("/", lhs), 0.0)
+    return scaled(recip(t), float(read_number("/", lhs)), 0.0)
 
 
 def missing(syntax: str, instead: str) -> Callable[..., NoReturn]:

@@ -12,8 +12,11 @@ from .._core import dtypes
 from .._core.casting import integer_range
 from .._core.shape import Shape as Ints
 from .._core.shape import broadcast
-from .._kernels.blocks import Kernel
-from .._ops.pointwise.driver import ANY, TO_BOOL, binary
+from .._kernels.blocks import BLOCK_SIZE, Kernel
+from .._kernels.elementwise import divide_toward_zero, select
+from .._kernels.quiet import quiet
+from .._ops.pointwise.driver import binary
+from .._ops.pointwise.typings import ANY, TO_BOOL
 from .._tensor import Tensor as Core
 from ._base import Wrapper
 from ._checks import (
@@ -34,18 +37,14 @@ if TYPE_CHECKING:
 # An operand's gradient, from that of the result `y`: rule(grad, this operand, the other one, y).
 Rule = Callable[[Core, Core, Core, Core], Core]
 
+_BYTE = dtypes.uint8._stored
+
 
 class _Arithmetic(NamedTuple):
     name: str
     kernel: Kernel
     lhs_rule: Rule
     rhs_rule: Rule
-
-
-def _divide(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    """Integers are truncated toward zero, where NumPy would round down."""
-    quotient: np.ndarray = a / b if a.dtype.kind == "f" else (a - np.fmod(a, b)) // b
-    return quotient
 
 
 def _share_ties(grad: Core, x: Core, other: Core, y: Core) -> Core:
@@ -65,25 +64,31 @@ _SUB = _Arithmetic("sub", np.subtract, _passed_on, lambda grad, x, other, y: -gr
 _MUL = _Arithmetic("mul", np.multiply, _times_other, _times_other)
 _DIV = _Arithmetic(
     "div",
-    _divide,
+    np.true_divide,
     lambda grad, x, other, y: grad / other,
     lambda grad, x, other, y: -(grad * other) / (x * x),
 )
-_MAXIMUM = _Arithmetic("maximum", lambda a, b: np.where(a < b, b, a), _share_ties, _share_ties)
-_MINIMUM = _Arithmetic("minimum", lambda a, b: np.where(a > b, b, a), _share_ties, _share_ties)
+_MAXIMUM = _Arithmetic("maximum", lambda a, b: select(a < b, b, a), _share_ties, _share_ties)
+_MINIMUM = _Arithmetic("minimum", lambda a, b: select(a > b, b, a), _share_ties, _share_ties)
 
 
-def _combine(op: _Arithmetic, t: Tensor, rhs: Tensor) -> Tensor:
+def _combine(op: _Arithmetic, t: Tensor, rhs: Tensor, broadcast_name: str = "") -> Tensor:
     name, kernel, lhs_rule, rhs_rule = op
-    left, right = t._core, core_of(name, rhs)
+    left, right = t._core, core_of(broadcast_name or name, rhs)
     shape = left._shape
     if shape != right._shape:
-        raise shape_mismatch(name, shape, right._shape)
+        if not broadcast_name:
+            raise shape_mismatch(name, shape, right._shape)
+        shape = common_shape(broadcast_name, shape, right._shape)
+        # The driver broadcasts by itself, so the views are made only where they can be seen.
+        if t._step or rhs._step or 0 in shape:
+            return _combine(op, *_stretched(broadcast_name, t, rhs))
     if 0 in shape:
         return t.clone()
     check_alike(name, left, right)
     if op is _DIV and not left._dtype.is_floating_point:
         _check_divisor(left, right)
+        kernel = divide_toward_zero
     result = t._computed(binary(name, kernel, ANY, left, right))
     if t._step or rhs._step:
         y = result._core
@@ -174,8 +179,12 @@ def _compare(kernel: Kernel, t: Tensor, rhs: Tensor | float) -> Tensor:
     else:
         check_computable("cmp", left._dtype)
         right = read_constant("cmp", rhs, left._dtype)
-    mask = binary("cmp", kernel, TO_BOOL, left, right)
-    result = t._computed(left._new(mask._array.view(np.uint8), dtypes.uint8))
+    array = left._packed
+    if array is not None and array.size <= BLOCK_SIZE and left._dtype._codec is None:
+        mask = quiet().run(kernel, array, right._array if isinstance(right, Core) else right)
+    else:
+        mask = binary("cmp", kernel, TO_BOOL, left, right)._array
+    result = t._computed(left._new(mask.view(_BYTE), dtypes.uint8))
     if tracked:
         record(result)
     return result
@@ -261,32 +270,32 @@ def _stretched(op: str, t: Tensor, rhs: Tensor) -> tuple[Tensor, Tensor]:
 
 def broadcast_add(t: Tensor, rhs: Tensor) -> Tensor:
     """`add`, after stretching both tensors to one shape."""
-    return add(*_stretched("broadcast_add", t, rhs))
+    return _combine(_ADD, t, rhs, "broadcast_add")
 
 
 def broadcast_sub(t: Tensor, rhs: Tensor) -> Tensor:
     """`sub`, after stretching both tensors to one shape."""
-    return sub(*_stretched("broadcast_sub", t, rhs))
+    return _combine(_SUB, t, rhs, "broadcast_sub")
 
 
 def broadcast_mul(t: Tensor, rhs: Tensor) -> Tensor:
     """`mul`, after stretching both tensors to one shape."""
-    return mul(*_stretched("broadcast_mul", t, rhs))
+    return _combine(_MUL, t, rhs, "broadcast_mul")
 
 
 def broadcast_div(t: Tensor, rhs: Tensor) -> Tensor:
     """`div`, after stretching both tensors to one shape."""
-    return div(*_stretched("broadcast_div", t, rhs))
+    return _combine(_DIV, t, rhs, "broadcast_div")
 
 
 def broadcast_maximum(t: Tensor, rhs: Tensor) -> Tensor:
     """`maximum`, after stretching both tensors to one shape."""
-    return maximum(*_stretched("broadcast_maximum", t, rhs))
+    return _combine(_MAXIMUM, t, rhs, "broadcast_maximum")
 
 
 def broadcast_minimum(t: Tensor, rhs: Tensor) -> Tensor:
     """`minimum`, after stretching both tensors to one shape."""
-    return minimum(*_stretched("broadcast_minimum", t, rhs))
+    return _combine(_MINIMUM, t, rhs, "broadcast_minimum")
 
 
 def broadcast_eq(t: Tensor, rhs: Tensor) -> Tensor:

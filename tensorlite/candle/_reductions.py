@@ -9,11 +9,11 @@ import numpy as np
 
 from .._core import dtypes
 from .._core.shape import Shape as Ints
-from .._kernels.quiet import quiet
+from .._kernels.blocks import BLOCK_SIZE
 from .._tensor import Tensor as Core
 from ._checks import check_computable, check_contiguous, read_flag
 from ._dtype import converted, widened
-from ._elementwise import affine, reciprocal, sqr
+from ._elementwise import reciprocal, scaled, sqr
 from ._errors import Error, needs_floats
 from ._graph import record
 from ._shape import Dim, Dims, read_dim, read_dims, with_size
@@ -24,10 +24,14 @@ if TYPE_CHECKING:
 
 def _sum(t: Tensor, dims: Ints, keepdim: bool) -> Tensor:
     core = t._core
-    check_computable("sum", core._dtype)
+    dtype = core._dtype
+    if dtype._codec:
+        check_computable("sum", dtype)
+        core = widened(core)
     if not dims:
         return t.force_contiguous()
-    result = t._computed(converted(widened(core).sum(dims, keepdim), core._dtype))
+    total = core.sum(dims[0] if len(dims) == 1 else dims, keepdim)
+    result = t._computed(total if total._dtype is dtype else converted(total, dtype))
     if t._step:
         record(result, (t, _spread, core._shape, dims))
     return result
@@ -66,7 +70,7 @@ def _mean(t: Tensor, dims: Ints, keepdim: bool) -> Tensor:
     count = math.prod([shape[dim] for dim in dims])
     if count != 1 and not t._core._dtype.is_floating_point:
         raise needs_floats("mean", "on integers Candle gives only zeros")
-    return affine(_sum(t, dims, keepdim), reciprocal(count), 0.0)
+    return scaled(_sum(t, dims, keepdim), reciprocal(count), 0.0)
 
 
 def mean(t: Tensor, dims: Dims) -> Tensor:
@@ -87,20 +91,20 @@ def mean_all(t: Tensor) -> Tensor:
 def _read_search(op: str, t: Tensor, dim: Dim) -> tuple[Core, int]:
     """What a search for an extreme runs on: a NaN wins in position 0, and loses anywhere else."""
     core = t._core
-    dim = read_dim(op, dim, core._shape)
-    check_computable(op, core._dtype)
-    if 0 in core._shape:
+    shape = core._shape
+    dim = read_dim(op, dim, shape)
+    if 0 in shape:
         raise Error("empty tensor for reduce")
-    core = widened(core)
-    # A sum of squares is NaN exactly when an element is, and is the cheapest way to ask.
-    if core._dtype.is_floating_point and math.isnan(quiet().run(_squares, core._values)):
+    if core._dtype._codec:
+        check_computable(op, core._dtype)
+        core = converted(core, dtypes.float32)
+    values = core._array
+    # Both give NaN if there is one. On a small array `argmax` starts up much faster.
+    is_small = type(values) is np.ndarray and values.size <= BLOCK_SIZE
+    if math.isnan(values.item(values.argmax()) if is_small else values.max()):
         first = core.narrow(dim, 0, 1)
         core = core.where(~(core.isnan() | first.isnan()), first)
     return core, dim
-
-
-def _squares(values: np.ndarray) -> float:
-    return float(np.vdot(values, values))
 
 
 def _extreme(op: str, t: Tensor, dim: Dim, keepdim: bool) -> Tensor:
@@ -119,7 +123,7 @@ def _to_every_tie(grad: Core, x: Core, extreme: Core, kept: Ints) -> Core:
 def _position(op: str, t: Tensor, dim: Dim, keepdim: bool) -> Tensor:
     core, dim = _read_search(op, t, dim)
     found = core.argmax(dim, keepdim) if op == "argmax" else core.argmin(dim, keepdim)
-    return t._computed(converted(found, dtypes.uint32))
+    return t._computed(core._new(found._array.astype(np.uint32), dtypes.uint32))
 
 
 def max(t: Tensor, dim: Dim) -> Tensor:

@@ -97,22 +97,29 @@ def read_shape(op: str, shape: object) -> Ints:
 
 def fill_shape(op: str, shape: ShapeWithHole, count: int) -> Ints:
     """Read a shape that may have one hole, `()` or -1, to fill so that it has `count` elements."""
-    given = tuple(shape) if isinstance(shape, (tuple, list)) else (shape,)
-    holes = [dim for dim, size in enumerate(given) if _is_hole(size)]
-    if not holes:
-        return read_shape(op, given)
-    if len(holes) > 1:
-        raise CompileError(f"{op}: a shape has at most one hole, got {shape}")
-    before, after = read_shape(op, given[: holes[0]]), read_shape(op, given[holes[0] + 1 :])
-    known = math.prod(before + after)
+    sizes: list[int] = []
+    hole = None
+    for size in shape if isinstance(shape, (tuple, list)) else (shape,):
+        if type(size) is int and size >= 0:
+            sizes.append(size)
+        elif not _is_hole(op, size):
+            sizes.append(read_size(op, size))
+        elif hole is None:
+            hole = len(sizes)
+        else:
+            raise CompileError(f"{op}: a shape has at most one hole, got {shape}")
+    if hole is None:
+        return tuple(sizes)
+    known = math.prod(sizes)
     if known == 0 or count % known:
-        spec = (*before, (), *after)
+        spec = (*sizes[:hole], (), *sizes[hole:])
         raise Error(f"cannot reshape tensor {'with' if known else 'of'} {count} elements to {spec}")
-    return (*before, count // known, *after)
+    sizes.insert(hole, count // known)
+    return tuple(sizes)
 
 
-def _is_hole(size: object) -> bool:
-    return isinstance(size, (int, np.integer, tuple)) and size in (-1, ())
+def _is_hole(op: str, size: object) -> bool:
+    return size == () if isinstance(size, tuple) else read_int(op, size) == -1
 
 
 def read_dim(op: str, dim: object, shape: Ints, added: int = 0) -> int:

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ._base import Wrapper
 from ._errors import CompileError, Error, wrong_type
 from ._shape import read_dim, read_int
 
@@ -32,7 +31,7 @@ def i(t: Tensor, index: Index | tuple[Index, ...]) -> Tensor:
             shape = t._core._shape
             start, stop = read_range("i", part, shape[read_dim("narrow", dim, shape)])
             t = t.narrow(dim, start, max(stop - start, 0))
-        elif isinstance(part, (list, Wrapper)):
+        elif isinstance(part, (list, t._plain)):
             t = t.index_select(_read_ids(t, part), dim)
         else:
             t = _select(t, dim, _read_position("i", part))
