@@ -57,8 +57,8 @@ def _clamp(
 
 
 def _as_number(bound: Operand | None) -> Number | None:
-    if bound is None:
-        return None
+    if bound is None or type(bound) is float or type(bound) is int:
+        return bound
     if isinstance(bound, TensorBase) and (bound._shape or bound.requires_grad):
         raise TypeError("clamp(): 'min' and 'max' must both be numbers or both be tensors")
     return scalar_of(bound)
