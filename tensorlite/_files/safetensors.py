@@ -31,7 +31,7 @@ def read(path: PathLike) -> dict[str, Tensor]:
     with open(path, "rb") as file:
         contents = file.read()
     try:
-        entries = dict(safetensors.deserialize(contents))
+        entries = dict(safetensors.deserialize(contents))  # type: ignore[no-untyped-call]
         return {name: _tensor(name, **entries[name]) for name in sorted(entries)}
     except (safetensors.SafetensorError, RuntimeError) as error:
         hint = " (it is a zip archive: try torch.load)" if contents.startswith(b"PK\3\4") else ""

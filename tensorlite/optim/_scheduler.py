@@ -5,7 +5,7 @@ from __future__ import annotations
 import bisect
 import copy
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from .._tensor import Tensor
@@ -20,6 +20,7 @@ class LRScheduler:
 
     # The attributes are those of PyTorch's state dicts, which are therefore interchangeable.
     _is_initial = False
+    _get_lr_called_within_step = False
 
     def __init__(self, optimizer: Optimizer, last_epoch: int = -1) -> None:
         self._attach(optimizer)
@@ -71,7 +72,14 @@ class LRScheduler:
 
     def _move_to(self, epoch: int | None) -> None:
         self.last_epoch = self.last_epoch + 1 if epoch is None else epoch
-        self._set_rates(self.get_lr() if epoch is None else self._rates_from_scratch())
+        self._apply(self.get_lr if epoch is None else self._rates_from_scratch)
+
+    def _apply(self, find_rates: Callable[[], list[float]]) -> None:
+        self._get_lr_called_within_step = True  # subclasses from courses look at this
+        try:
+            self._set_rates(find_rates())
+        finally:
+            self._get_lr_called_within_step = False
 
     def _rates(self) -> list[float]:
         return [group["lr"] for group in self.optimizer.param_groups]

@@ -271,4 +271,4 @@ class CosineAnnealingWarmRestarts(LRScheduler):
                 self.T_i *= self.T_mult
             self.T_cur = epoch - start
         self.last_epoch = math.floor(epoch)
-        self._set_rates(self.get_lr())
+        self._apply(self.get_lr)

@@ -7,7 +7,7 @@ costs one Python call for each parameter, where tensor ops would cost a dozen.
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, TypeVar, overload
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -39,10 +39,6 @@ class BuiltInOptimizer(Optimizer, metaclass=PrintsAsTorch):
         _check_options(defaults)
         super().__init__(params, defaults)
 
-    @overload
-    def step(self, closure: None = None) -> None: ...
-    @overload
-    def step(self, closure: Callable[[], Loss]) -> Loss: ...
     def step(self, closure: Callable[[], Loss] | None = None) -> Loss | None:
         """Update every parameter that has a gradient. Returns what `closure` returns."""
         loss = None

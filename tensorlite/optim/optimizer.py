@@ -104,7 +104,8 @@ class Optimizer:
                 if set_to_none:
                     param._grad = None
                 elif param._grad is not None:
-                    param._grad = param._grad.detach() if param._grad.requires_grad else param._grad
+                    if param._grad.requires_grad:
+                        param._grad = param._grad.detach()
                     param._grad.zero_()
 
     def state_dict(self) -> dict[str, Any]:

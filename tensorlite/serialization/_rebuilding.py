@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TypeVar
 
 from .._core.dtypes import DType
 from .._core.layout import Layout
@@ -12,6 +13,8 @@ from .._core.storage import Storage
 from .._tensor import Tensor
 from ..nn.parameter import Parameter
 from ._archive import UnreadableError
+
+Owner = TypeVar("Owner")
 
 
 @dataclass(frozen=True)
@@ -83,7 +86,7 @@ def rebuild_parameter_with_attributes(
     data: Tensor, requires_grad: bool, hooks: object, attributes: dict[str, object]
 ) -> Tensor:
     """A parameter on which its owner had set attributes."""
-    return _with_attributes(Parameter(data, requires_grad), attributes)
+    return with_attributes(Parameter(data, requires_grad), attributes)
 
 
 def rebuild_with_class(
@@ -95,21 +98,25 @@ def rebuild_with_class(
     """A tensor with attributes, or one of a subclass."""
     if rebuild not in (rebuild_tensor, rebuild_tensor_of_dtype) or not issubclass(cls, Tensor):
         raise UnreadableError("it is corrupt: a tensor's class or recipe is not a tensor's")
+    if not isinstance(arguments, tuple):
+        raise UnreadableError("it is corrupt: a tensor's recipe has no arguments")
     plain, tensor = rebuild(*arguments), object.__new__(cls)
     tensor._point_at(plain._storage, plain._layout, plain._dtype)
     tensor._node = tensor._base = None
     tensor.requires_grad = plain.requires_grad
-    return _with_attributes(tensor, attributes)
+    return with_attributes(tensor, attributes)
 
 
-def _with_attributes(tensor: Tensor, attributes: dict[str, object]) -> Tensor:
+def with_attributes(owner: Owner, attributes: dict[str, object]) -> Owner:
+    """`owner`, with attributes that are new to its class."""
     if not isinstance(attributes, dict):
-        raise UnreadableError("it is corrupt: a tensor's attributes are not a dict")
+        raise UnreadableError("it is corrupt: an object's attributes are not a dict")
+    builtin = Tensor if isinstance(owner, Tensor) else type(owner)
     for name in attributes:
-        if hasattr(Tensor, name):
-            raise UnreadableError(f"it would replace a tensor's own attribute, {name!r}")
-    vars(tensor).update(attributes)
-    return tensor
+        if hasattr(builtin, name):
+            raise UnreadableError(f"it would replace {builtin.__name__}.{name}")
+    vars(owner).update(attributes)
+    return owner
 
 
 def layout_named(name: str) -> LayoutKind:

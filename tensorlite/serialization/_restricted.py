@@ -17,6 +17,7 @@ from typing import Any
 from .._core.devices import Device
 from .._core.shape import Size
 from ._names import ALLOWED
+from ._rebuilding import with_attributes
 
 # The instructions whose argument is the value.
 _LITERALS = frozenset((
@@ -83,12 +84,10 @@ class _Machine:
             case "REDUCE":
                 stack.append(_call(*self._take(2)))
             case "BUILD":  # a state dict keeps its `_metadata` in an attribute
-                [attributes] = self._take(1)
-                if type(stack[-1]) is not OrderedDict or any(
-                    hasattr(OrderedDict, name) for name in attributes
-                ):
+                attributes = stack.pop()
+                if type(stack[-1]) is not OrderedDict:
                     raise ValueError(f"cannot set the state of a {type(stack[-1]).__name__}")
-                vars(stack[-1]).update(attributes)
+                with_attributes(stack[-1], attributes)
             case "BINPERSID":
                 stack.append(self.load_storage(stack.pop()))
             case "PROTO" | "FRAME" | "STOP":

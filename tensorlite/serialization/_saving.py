@@ -7,9 +7,10 @@ import os
 import pickle
 import warnings
 from collections import OrderedDict
+from collections.abc import Callable
 from dataclasses import dataclass
-from types import ModuleType, NotImplementedType
-from typing import IO
+from types import ModuleType
+from typing import IO, cast
 
 import numpy as np
 
@@ -26,7 +27,8 @@ from ._archive import write_archive
 from ._names import STORAGE_TYPES, TORCH_NAMES, UNTYPED, find_counterpart
 from ._rebuilding import StorageType
 
-Recipe = tuple[object, ...]  # a function, and the arguments with which it makes an object again
+# A function, and the arguments with which it makes an object again.
+Recipe = tuple[Callable[..., object], tuple[object, ...]]
 
 _NAMES_BY_ID = {id(thing): name for name, thing in TORCH_NAMES.items()}
 
@@ -97,10 +99,11 @@ class _Pickler(pickle._Pickler):
     def save(self, obj: object, save_persistent_id: bool = True) -> None:
         name = _torch_name(obj)
         if name is None:
-            super().save(obj, save_persistent_id)
+            super().save(obj, save_persistent_id)  # type: ignore[misc]  # the stubs omit it
         else:
             module, _, attribute = name.rpartition(".")
-            self.write(pickle.GLOBAL + f"{module}\n{attribute}\n".encode())
+            instruction = pickle.GLOBAL + f"{module}\n{attribute}\n".encode()
+            self.write(instruction)  # type: ignore[attr-defined]  # the stubs omit it
 
     def persistent_id(self, obj: object) -> tuple[object, ...] | None:
         if not isinstance(obj, _Record):
@@ -108,7 +111,7 @@ class _Pickler(pickle._Pickler):
         numel = obj.buffer.nbytes // obj.kind.dtype.itemsize
         return "storage", obj.kind, obj.key, obj.location, numel
 
-    def reducer_override(self, obj: object) -> Recipe | NotImplementedType:
+    def reducer_override(self, obj: object) -> Recipe:
         if isinstance(obj, Tensor):
             return self._tensor_recipe(obj)
         if isinstance(obj, Size):
@@ -117,7 +120,7 @@ class _Pickler(pickle._Pickler):
             return Device, (obj.type,) if obj.index is None else (obj.type, obj.index)
         if isinstance(obj, LayoutKind):
             return _rebuilding.layout_named, (repr(obj),)
-        return NotImplemented
+        return cast("Recipe", NotImplemented)  # pickle's own way
 
     def _tensor_recipe(self, tensor: Tensor) -> Recipe:
         try:
@@ -133,7 +136,7 @@ class _Pickler(pickle._Pickler):
                 return _rebuilding.rebuild_parameter_with_attributes, (*parts, attributes)
             return _rebuilding.rebuild_parameter, parts
 
-        rebuild: object = _rebuilding.rebuild_tensor
+        rebuild: Callable[..., Tensor] = _rebuilding.rebuild_tensor
         arguments: tuple[object, ...] = (
             record, layout.offset, layout.shape, layout.strides, tensor.requires_grad, no_hooks,
         )  # fmt: skip

@@ -1,6 +1,5 @@
 """Optimisers and schedulers against PyTorch's."""
 
-import copy
 import io
 
 import numpy as np
@@ -113,10 +112,7 @@ def rates(lib, schedule, arguments, resume=False):
         if resume and count % 5 == 4:
             scheduler = schedule(lib.optim.lr_scheduler, optimizer, last_epoch=count)
         seen.append((scheduler.get_last_lr(), [g["lr"] for g in optimizer.param_groups]))
-    state = copy.copy(scheduler.state_dict())
-    for bookkeeping in ("_get_lr_called_within_step", "_schedulers"):
-        state.pop(bookkeeping, None)
-    return repr(seen), list(state.items())
+    return repr(seen), list(scheduler.state_dict().items())
 
 
 @pytest.mark.parametrize("resume", [False, True])

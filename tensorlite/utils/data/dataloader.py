@@ -97,7 +97,7 @@ class DataLoader(Generic[Sample], metaclass=PrintsAsTorch):
 
         self.dataset, self.batch_size, self.drop_last = dataset, batch_size, drop_last
         self.sampler, self.batch_sampler, self.generator = sampler, batch_sampler, generator
-        self.collate_fn = collate_fn
+        self.collate_fn: Callable[[Any], object] = collate_fn
         self.num_workers, self.prefetch_factor = num_workers, prefetch_factor
         self.persistent_workers = persistent_workers
         # Without worker processes, these have nothing to act on.
@@ -152,7 +152,8 @@ class DataLoader(Generic[Sample], metaclass=PrintsAsTorch):
             return self.collate_fn(self.dataset[index])
         dataset, indexes = self.dataset, index
         while type(dataset) is Subset:
-            dataset, indexes = dataset.dataset, [dataset.indices[i] for i in indexes]
+            indexes = [dataset.indices[i] for i in indexes]
+            dataset = dataset.dataset
         if self.collate_fn is default_collate and _can_take_rows(dataset, indexes):
             rows = tensor(indexes)
             return [whole[rows] for whole in cast("TensorDataset", dataset).tensors]
