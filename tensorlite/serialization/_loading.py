@@ -22,8 +22,8 @@ from ._restricted import read_pickle
 
 MapLocation = DeviceLike | Mapping[str, str] | Callable[[Tensor, str], Tensor | None] | None
 
-# What a pickle that makes no sense runs into.
-_NONSENSE = (LookupError, OverflowError, RuntimeError, TypeError, ValueError)
+# What a pickle that makes no sense runs into. The warning is for a stray backslash in a name.
+_NONSENSE = (DeprecationWarning, LookupError, OverflowError, RuntimeError, TypeError, ValueError)
 
 
 def load(

@@ -112,7 +112,7 @@ def rates(lib, schedule, arguments, resume=False):
         if resume and count % 5 == 4:
             scheduler = schedule(lib.optim.lr_scheduler, optimizer, last_epoch=count)
         seen.append((scheduler.get_last_lr(), [g["lr"] for g in optimizer.param_groups]))
-    return repr(seen), list(scheduler.state_dict().items())
+    return repr(seen), scheduler.state_dict()
 
 
 @pytest.mark.parametrize("resume", [False, True])
