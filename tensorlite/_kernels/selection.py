@@ -52,11 +52,9 @@ def flat_position(array: np.ndarray, largest: bool) -> np.ndarray | np.integer:
 
 def take_along(array: np.ndarray, positions: np.ndarray, dim: int) -> np.ndarray:
     """The elements at `positions` of each line."""
-    result: np.ndarray
-    if array.ndim == 1:
-        result = array[positions]
-    else:
-        result = np.take_along_axis(array, positions, dim)
+    result: np.ndarray = (
+        array[positions] if array.ndim == 1 else np.take_along_axis(array, positions, dim)
+    )
     return result
 
 

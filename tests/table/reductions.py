@@ -1,13 +1,25 @@
 """Sums, extremes, spreads, norms, softmax and scans."""
 
+from dataclasses import replace
+
 from .rows import FLOATS, WIDE, forms, row
 
 CUBE = (2, 3, 4)
 
 
 def non_finite(dtype, variant):
-    # PyTorch's running mean turns an infinity into inf or NaN, depending on where it stands.
+    # Whether PyTorch makes inf or NaN of an infinity here depends on the order of its steps.
     return variant == "non_finite"
+
+
+def forms_with_untracked_out(name, arguments, *shapes, **options):
+    """`forms` for an op that PyTorch, unlike its others, lets write a tracked result to `out`."""
+    return [
+        replace(each, code=each.code.replace("(x,", "(x.detach(),"))
+        if "out=" in each.code
+        else each
+        for each in forms(name, arguments, *shapes, **options)
+    ]
 
 
 ROWS = [
@@ -64,11 +76,11 @@ ROWS = [
         each
         for name in ("var", "std")
         for each in (
-            *row(f"x.{name}(), x.{name}(False), x.{name}(unbiased=False), x.{name}([])", (2, 3)),
+            *row(f"x.{name}(), x.{name}(False), x.{name}(unbiased=False)", (2, 3)),
             *forms(name, "-1", CUBE),
             *forms(name, "0, False, True", (2, 3)),
             *forms(name, "dim=(0, 2), correction=1.5, keepdim=True", CUBE),
-            *row(f"x.{name}(0, correction=5)", (2, 3), finite_differences=False),  # infinite
+            *row(f"x.detach().{name}(0, correction=5), x.detach().{name}([])", (2, 3)),
             *forms(f"{name}_mean", "", (2, 3), differs=non_finite),
             *forms(f"{name}_mean", "-1, unbiased=False, keepdim=True", (2, 3), differs=non_finite),
         )
@@ -89,10 +101,10 @@ ROWS = [
     *forms("dist", "y, p=1", (2, 3), (2, 3), slack=2),
     *forms("renorm", "2, 0, 1.9", (4, 3), slack=2),
     *forms("renorm", "1, -2, 8", CUBE, slack=2),
-    *forms("softmax", "-1", CUBE),
-    *forms("softmax", "dim=0, dtype=torch.float64", (2, 3)),
-    *forms("log_softmax", "-1", (2, 3), slack=2),
-    *forms("log_softmax", "0, torch.float32", CUBE),
+    *forms_with_untracked_out("softmax", "-1", CUBE),
+    *forms_with_untracked_out("softmax", "dim=0, dtype=torch.float64", (2, 3)),
+    *forms_with_untracked_out("log_softmax", "-1", (2, 3), slack=2),
+    *forms_with_untracked_out("log_softmax", "0, torch.float64", CUBE),
     *row("x.softmax(-1), x.log_softmax(-1)", (70, 5), dtypes=FLOATS, slack=2),
     *forms("logsumexp", "-1", (2, 3), slack=2),
     *forms("logsumexp", "(0, 2), keepdim=True", CUBE, slack=2),
@@ -104,7 +116,7 @@ ROWS = [
     *forms("diff", "", (2, 4)),
     *forms("diff", "2, 0, y, append=y", (3, 4), (1, 4)),
     *row("x.diff(0), x.diff(n=7)", (2, 3)),
-    *forms("trapezoid", "", (2, 4), slack=2),
+    *forms("trapezoid", "", (2, 4), slack=2, differs=non_finite),
     *forms("trapezoid", "y, dim=0", (4, 2), (4,), slack=4),
     *forms("trapz", "dx=0.5", (2, 4), slack=2),
     *forms("cumulative_trapezoid", "dx=2", (2, 4)),

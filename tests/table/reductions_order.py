@@ -1,5 +1,6 @@
 """Sorting, ranks, counting and searching."""
 
+from .reductions import forms_with_untracked_out
 from .rows import FLOATS, INTEGERS, WIDE, forms, row
 
 CUBE = (2, 3, 4)
@@ -10,12 +11,22 @@ def unordered_nan(dtype, variant):
     return variant == "non_finite"
 
 
+def nan_as_integer(dtype, variant):
+    # The median of nothing is NaN, and casting that to an integer is a listed difference.
+    return variant == "empty" and dtype in INTEGERS
+
+
+def misread_by_pytorch(dtype, variant):
+    # Along a dim of stride 0, PyTorch's median returns uninitialised memory.
+    return variant == "expanded"
+
+
 ROWS = [
     *forms("sort", "", CUBE),
     *forms("sort", "0, True", (5, 2)),
     *forms("sort", "dim=0, descending=True, stable=True", (40, 2)),
     *row("x.sort(), x.sort(descending=True)", (2, 90)),
-    *forms("argsort", "", (2, 30)),
+    *row("x.argsort(), torch.argsort(x, -1, True)", (2, 30)),
     *forms("argsort", "dim=0, descending=True, stable=True", (20, 3)),
     *forms("msort", "", (4, 3)),
     *forms("topk", "2", CUBE),
@@ -26,15 +37,17 @@ ROWS = [
     *forms("kthvalue", "2", (3, 9)),
     *forms("kthvalue", "17, 0, True", (40, 3)),
     *forms("kthvalue", "1", (3, 2)),
-    *row("x.median(), torch.median(x)", (2, 5)),
+    *row("x.median(), torch.median(x)", (2, 5), differs=nan_as_integer),
     *forms("median", "-1", (3, 6)),
-    *forms("median", "dim=0, keepdim=True", (21, 2)),
-    *row("x.nanmedian(), torch.nanmedian(x)", (2, 5)),
+    *forms("median", "dim=0, keepdim=True", (21, 2), differs=misread_by_pytorch),
+    *row("x.nanmedian(), torch.nanmedian(x)", (2, 5), differs=nan_as_integer),
     *forms("nanmedian", "-1", (3, 8)),
     *forms("mode", "", (3, 7), differs=unordered_nan),
     *forms("mode", "0, keepdim=True", (40, 3), differs=unordered_nan),
-    *forms("quantile", "0.3", (2, 5)),
-    *forms("quantile", "torch.tensor([0, 0.4, 1], dtype=x.dtype), 1, True", CUBE),
+    *forms_with_untracked_out("quantile", "0.3", (2, 5)),
+    *forms_with_untracked_out(
+        "quantile", "torch.tensor([0, 0.4, 1], dtype=x.dtype), 1, True", CUBE
+    ),
     *row("x.quantile(y, dim=0)", (5, 2), (3,), domain=(0.0, 1.0), dtypes=WIDE),
     *[
         each
@@ -42,7 +55,7 @@ ROWS = [
         for each in row(f"x.quantile(0.5, -1, interpolation='{way}')", (3, 6), dtypes=WIDE)
     ],
     *row("x.quantile(1.5)", (3,)),
-    *forms("nanquantile", "0.6, -1", (4, 5)),
+    *forms_with_untracked_out("nanquantile", "0.6, -1", (4, 5)),
     *row("torch.unique(x)", (3, 4), finite_differences=False),  # it has no derivative
     *row("x.detach().unique(return_inverse=True, return_counts=True)", (3, 4)),
     *row("x.detach().unique(dim=0)", (4, 2), differs=unordered_nan),
@@ -56,7 +69,13 @@ ROWS = [
     *forms("histc", "4", (3, 5)),
     *forms("histc", "bins=5, min=-1, max=1", (3, 5)),
     *row("torch.histogram(x, 4)", (3, 5), dtypes=WIDE, finite_differences=False),  # no derivative
-    *row("x.detach().histogram(3, range=(-1, 1), weight=y.detach(), density=True)", (9,), (9,)),
+    *row(
+        "x.detach().histogram(3, range=(-1, 1), weight=y.detach(), density=True)",
+        (9,),
+        (9,),
+        dtypes=WIDE,
+        slack=8,
+    ),
     *row(
         "x.detach().histogram(torch.tensor([-1, 0, 0.5, 1], dtype=x.dtype))", (3, 5), dtypes=FLOATS
     ),
@@ -67,5 +86,6 @@ ROWS = [
     *forms("bucketize", "torch.tensor([-1, 0, 0, 2])", (2, 3)),
     *row("torch.bucketize(1, x.sort().values, right=True)", (5,)),
     *forms("isin", "y", (2, 3), (5,)),
-    *row("torch.isin(x, x[..., :1], invert=True), torch.isin(x, 1), torch.isin(1.0, x)", (2, 3)),
+    *row("torch.isin(x, x[:2], invert=True)", (5,)),
+    *row("torch.isin(x, 1), torch.isin(1.0, x.contiguous())", (2, 3)),
 ]

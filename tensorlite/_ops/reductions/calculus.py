@@ -60,12 +60,15 @@ def diff(
     return deliver(result, out)
 
 
-def _doubled_areas(name: str, y: Tensor, x: Tensor | None, dx: Number | None, dim: int) -> Tensor:
-    """Twice the area of each trapezoid, where a missing `x` gives each a width of 1."""
+def _check_samples(name: str, y: Tensor, x: Tensor | None, dx: Number | None) -> None:
     if x is not None and dx is not None:
         raise TypeError(f"{name}() takes either 'x' or 'dx', not both")
     if y._dtype is dtypes.bool_ or (x is not None and x._dtype is dtypes.bool_):
         raise RuntimeError(f"{name}: received a bool input, but bool is not supported")
+
+
+def _doubled_areas(name: str, y: Tensor, x: Tensor | None, dim: int) -> Tensor:
+    """Twice the area of each trapezoid, where a missing `x` gives each a width of 1."""
     left, right = _neighbours(y, dim)
     if x is None:
         return left + right
@@ -89,7 +92,10 @@ def trapezoid(
     tensor(1.5000)
     """
     dim = wrap_existing_dim(y, dim)
-    doubled = _doubled_areas("trapezoid", y, x, dx, dim).sum(dim)
+    if not y._shape[dim]:
+        return y.detach().sum(dim, dtype=y._dtype)
+    _check_samples("trapezoid", y, x, dx)
+    doubled = _doubled_areas("trapezoid", y, x, dim).sum(dim)
     if x is not None:
         return renamed(doubled / 2, "DivBackward1")
     return renamed(doubled * (0.5 if dx is None else number_of(dx) / 2), "MulBackward1")
@@ -103,8 +109,9 @@ def cumulative_trapezoid(
     y: Tensor, x: Tensor | None = None, *, dx: Number | None = None, dim: int = -1
 ) -> Tensor:
     """The area under `y` up to each sample after the first, as `trapezoid` finds it."""
+    _check_samples("cumulative_trapezoid", y, x, dx)
     dim = wrap_existing_dim(y, dim)
-    doubled = _doubled_areas("cumulative_trapezoid", y, x, dx, dim)
+    doubled = _doubled_areas("cumulative_trapezoid", y, x, dim)
     if x is not None:
         return renamed(doubled.cumsum(dim) / 2, "DivBackward1")
     return (doubled * (0.5 if dx is None else number_of(dx) / 2)).cumsum(dim)

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from functools import lru_cache
-from typing import TYPE_CHECKING
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING, TypeVar, cast
 
 import numpy as np
 
@@ -17,10 +17,13 @@ from ..._core.dtypes import DType, as_dtype
 from ..._core.shape import Dims, Shape, wrap_dim, wrap_dims
 from ..._kernels.blocks import Kernel
 from ..._kernels.folds import Reducer, fold
+from ..results import NamedResult
 from ..writes import check_out, deliver
 
 if TYPE_CHECKING:
     from ..._tensor import Tensor
+
+Named = TypeVar("Named", bound=NamedResult)
 
 # As in PyTorch, an empty list of dims means all of them.
 EVERY_DIM: Shape = ()
@@ -140,17 +143,25 @@ def deliver_exactly(result: Tensor, out: Tensor | None) -> Tensor:
     return deliver(result, out)
 
 
-def deliver_all(results: Sequence[Tensor], out: Sequence[Tensor] | None) -> Sequence[Tensor]:
+def deliver_named(
+    named: type[Named], results: Sequence[Tensor], out: Sequence[Tensor] | None
+) -> Named:
     """`deliver_exactly` for several results. Every `out` is checked before any is written."""
     if out is None:
-        return results
+        return named(results)
     is_list = isinstance(out, (tuple, list)) and all(isinstance(t, TensorBase) for t in out)
     if not is_list or len(out) != len(results):
         raise TypeError(f"argument 'out' must be a tuple of {len(results)} Tensors")
     for result, target in zip(results, out, strict=True):
         check_out(target, result)
         check_out_dtype(target, result._dtype)
-    return [deliver(result, target) for result, target in zip(results, out, strict=True)]
+    return cast("Named", _out_form(named)(map(deliver, results, out)))
+
+
+@cache
+def _out_form(named: type) -> type:
+    """The subclass that prints as PyTorch's result with `out=` does: `max_out` for `max`."""
+    return type(f"{named.__name__}_out", (named,), {"__slots__": ()})
 
 
 def renamed(result: Tensor, node: str) -> Tensor:

@@ -16,7 +16,7 @@ from ..guard import light_op
 from ..results import ValuesAndIndices
 from ..writes import deliver
 from . import results
-from .driver import EVERY_DIM, Reduction, deliver_all, deliver_exactly, over_dims, over_one_dim
+from .driver import EVERY_DIM, Reduction, deliver_exactly, deliver_named, over_dims, over_one_dim
 from .picking import pick_one, share_among_ties
 
 if TYPE_CHECKING:
@@ -102,7 +102,7 @@ def aminmax(
             return [first + second[0] if second else first]
 
         record_jointly(ends, "AminmaxBackward0", [input], rule, input, *ends)
-    return results.aminmax(deliver_all(ends, out))
+    return deliver_named(results.aminmax, ends, out)
 
 
 def _position(
@@ -158,7 +158,7 @@ def _any_form(
         over = over_one_dim(input, dim, keepdim)
         over.need_elements(end.name)
         pair = pick_one(input, over, partial(map_lines, end.locate), f"{end.name.title()}Backward0")
-        return end.named(deliver_all(pair, out))
+        return deliver_named(end.named, pair, out)
     if keepdim or not (out is None or isinstance(out, TensorBase)):
         raise TypeError(f"{end.name}() without a dim takes no 'keepdim', and one tensor for 'out'")
     if other is not None:

@@ -19,8 +19,8 @@ from ..guard import op
 from . import results
 from .driver import (
     check_flag,
-    deliver_all,
     deliver_exactly,
+    deliver_named,
     from_host,
     on_host,
     record_no_derivative,
@@ -175,4 +175,4 @@ def histogram(
     pair = [from_host(input, numbers, input._dtype) for numbers in (counts, edges)]
     for result in pair:
         record_no_derivative(result, "NotImplemented", "histogram", input, bins, weight)
-    return results.histogram(deliver_all(pair, out))
+    return deliver_named(results.histogram, pair, out)

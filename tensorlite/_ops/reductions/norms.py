@@ -62,7 +62,6 @@ def _gradient(
 
 def _norm(name: str, node: str, input: Tensor, p: Number, over: Reduction) -> Tensor:
     order = float(number_of(p))
-    _check_floating(name, input)
     if not over.count and (order < 0 or order == math.inf):
         raise RuntimeError(
             f"{name} cannot compute the {order:g} norm on an empty tensor because the operation "
@@ -85,7 +84,6 @@ def _check_floating(name: str, input: Tensor) -> None:
 def _widened(input: Tensor, dtype: DType | None) -> Tensor:
     if dtype is None:
         return input
-    _check_floating("linalg.vector_norm", input)
     dtype = as_dtype(dtype)
     if promote_types(input._dtype, dtype) is not dtype:
         raise RuntimeError(
@@ -109,6 +107,7 @@ def vector_norm(
 
     An `ord` of `inf` gives the largest magnitude, `-inf` the smallest, and 0 counts the non-zeros.
     """
+    _check_floating("linalg.vector_norm", x)
     over = over_dims(x, dim, keepdim)
     result = _norm("linalg.vector_norm", "LinalgVectorNormBackward0", _widened(x, dtype), ord, over)
     return deliver_exactly(result, out)
@@ -133,6 +132,7 @@ def norm(
         return vector_norm(input, order, dim, keepdim, dtype=dtype, out=out)
     if p != "nuc":
         raise RuntimeError(f"norm(): p must be a number, 'fro' or 'nuc', but got {p!r}")
+    _check_floating("norm", input)
     return deliver_exactly(_nuclear_norm(_widened(input, dtype), dim, keepdim), out)
 
 
@@ -140,16 +140,17 @@ def _nuclear_norm(input: Tensor, dim: Dims | None, keepdim: bool) -> Tensor:
     over = over_dims(input, (-2, -1) if dim is None and input.ndim > 1 else dim, keepdim)
     if len(over.dims) != 2:
         raise RuntimeError(f"the nuclear norm needs 2 dims, but got {len(over.dims)}")
-    result = input.movedim(over.dims, (-2, -1)).svd()[1].sum(-1)
-    for kept in over.dims if keepdim else ():
-        result = result.unsqueeze(kept)
-    return result
+    singular_values = input.movedim(over.dims, (-2, -1)).svd()[1]
+    if not keepdim:
+        return singular_values.sum(-1)
+    return singular_values.sum(-1, True).unsqueeze(-1).movedim((-2, -1), over.dims)
 
 
 @op
 def dist(input: Tensor, other: Tensor, p: Number = 2) -> Tensor:
     """The norm of order `p` of `input - other`."""
     difference = input.sub(other)
+    _check_floating("dist", difference)
     return _norm("dist", "DistBackward0", difference, p, over_dims(difference, None, False))
 
 

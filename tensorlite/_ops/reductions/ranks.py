@@ -12,14 +12,14 @@ import numpy as np
 from ..._autograd.graph import record, tracking
 from ..._core import dtypes, errors
 from ..._core.base import TensorBase
-from ..._core.casting import as_number, integer_range
+from ..._core.casting import as_number
 from ..._core.devices import CPU, move
 from ..._kernels import selection
 from ..._kernels.lines import map_lines
 from ..guard import light_op, op
 from ..results import ValuesAndIndices
 from . import results
-from .driver import deliver_all, deliver_exactly, from_host, over_dims, over_one_dim, renamed
+from .driver import deliver_exactly, deliver_named, from_host, over_dims, over_one_dim, renamed
 from .picking import pick_one, share_among_ties
 
 if TYPE_CHECKING:
@@ -31,23 +31,17 @@ __all__ = ["kthvalue", "median", "mode", "nanmedian", "nanquantile", "quantile"]
 _INTERPOLATIONS = ("linear", "lower", "higher", "midpoint", "nearest")
 
 
-def _refuse_bools(kernel: str, input: Tensor) -> None:
-    if input._dtype is dtypes.bool_ and input._layout.numel:
-        raise errors.unsupported_dtype(kernel, input._dtype)
-
-
 def _median_of_all(name: str, input: Tensor) -> Tensor:
-    _refuse_bools("median_cpu", input)
     values = input._values.ravel()
+    if input._dtype is dtypes.bool_ and values.size:
+        raise errors.unsupported_dtype("median_cpu", input._dtype)
     numbers = values[values == values]
     if numbers.size and (name == "nanmedian" or numbers.size == values.size):
         middle = (numbers.size - 1) // 2
         numbers.partition(middle)
         result = input._from_values(numbers[middle].copy(), input._dtype)
     else:
-        is_integer = input._dtype._kind is dtypes.Kind.INTEGER
-        missing = integer_range(input._dtype)[0] if is_integer else np.nan
-        result = from_host(input, np.array(missing), input._dtype)
+        result = from_host(input, np.array(np.nan), input._dtype)
     if tracking(input):
         over = over_dims(input, None, False)
         record(result, f"{name.title()}Backward0", (input, share_among_ties, input, result, over))
@@ -68,10 +62,10 @@ def _median(
         return _median_of_all(name, input)
     over = over_one_dim(input, dim, keepdim)
     over.need_elements(name)
-    if input._shape:
-        _refuse_bools("median_out", input)
+    if input._dtype is dtypes.bool_:
+        raise errors.unsupported_dtype("median_out", input._dtype)
     locate = partial(map_lines, partial(selection.position_of_median, skip_nan=name != "median"))
-    return named(deliver_all(pick_one(input, over, locate, f"{name.title()}Backward1"), out))
+    return deliver_named(named, pick_one(input, over, locate, f"{name.title()}Backward1"), out)
 
 
 @overload
@@ -133,7 +127,7 @@ def kthvalue(
     if input._shape and input._dtype is dtypes.bool_:
         raise errors.unsupported_dtype("kthvalue_cpu", input._dtype)
     pair = pick_one(input, over, partial(selection.kth_position, k=k - 1), "KthvalueBackward0")
-    return results.kthvalue(deliver_all(pair, out))
+    return deliver_named(results.kthvalue, pair, out)
 
 
 @light_op
@@ -151,7 +145,7 @@ def mode(
     def locate(lines: np.ndarray, dim: int) -> np.ndarray:
         return move(selection.mode_position(move(lines, CPU), dim), device)
 
-    return results.mode(deliver_all(pick_one(input, over, locate, "ModeBackward0"), out))
+    return deliver_named(results.mode, pick_one(input, over, locate, "ModeBackward0"), out)
 
 
 def _fractions(name: str, input: Tensor, q: Operand) -> Tensor:
@@ -174,9 +168,15 @@ def _fractions(name: str, input: Tensor, q: Operand) -> Tensor:
 
 
 def _quantile(
-    name: str, input: Tensor, q: Operand, dim: int | None, keepdim: bool, interpolation: str
+    name: str,
+    input: Tensor,
+    q: Operand,
+    dim: int | None,
+    keepdim: bool,
+    interpolation: str,
+    out: Tensor | None,
 ) -> Tensor:
-    over, q = over_one_dim(input, dim, keepdim), _fractions(name, input, q)
+    q, over = _fractions(name, input, q), over_one_dim(input, dim, keepdim)
     if interpolation not in _INTERPOLATIONS:
         raise RuntimeError(
             f"{name}() interpolation must be one of linear, lower, higher, midpoint or nearest, "
@@ -202,7 +202,8 @@ def _quantile(
         values = at({"lower": below, "higher": above, "nearest": ranks.round()}[interpolation])
     if q._shape:
         values = values.unsqueeze(0).transpose(0, -1)
-    return renamed(values.squeeze(-1), "SqueezeBackward4")
+    result = renamed(values.squeeze(-1), "SqueezeBackward4")
+    return result if out is None else deliver_exactly(result.contiguous(), out)
 
 
 @light_op
@@ -222,7 +223,7 @@ def quantile(
     >>> torch.tensor([4.0, 1.0, 3.0, 2.0]).quantile(torch.tensor([0.5, 1.0]))
     tensor([2.5000, 4.0000])
     """
-    return deliver_exactly(_quantile("quantile", input, q, dim, keepdim, interpolation), out)
+    return _quantile("quantile", input, q, dim, keepdim, interpolation, out)
 
 
 @light_op
@@ -236,4 +237,4 @@ def nanquantile(
     out: Tensor | None = None,
 ) -> Tensor:
     """The `quantile` of the elements that are not NaN."""
-    return deliver_exactly(_quantile("nanquantile", input, q, dim, keepdim, interpolation), out)
+    return _quantile("nanquantile", input, q, dim, keepdim, interpolation, out)

@@ -18,7 +18,7 @@ from ..._kernels.selection import running_extreme_positions
 from ..guard import light_op, op
 from ..writes import deliver, update
 from . import results
-from .driver import accumulating, deliver_all, deliver_exactly, lines_of
+from .driver import accumulating, deliver_exactly, deliver_named, lines_of
 from .picking import pick
 
 if TYPE_CHECKING:
@@ -27,9 +27,11 @@ if TYPE_CHECKING:
 __all__ = ["cummax", "cummin", "cumprod", "cumsum", "logcumsumexp"]
 
 
-def _scan(ufunc: np.ufunc, input: Tensor, dim: int, dtype: DType) -> Tensor:
+def _scan(name: str, ufunc: np.ufunc, input: Tensor, dim: int, dtype: DType) -> Tensor:
     """Accumulate in a wider type than the result's, so that rounding errors do not pile up."""
     lines, dim = lines_of(input, dim)
+    if dtype is dtypes.bool_ and input._shape and lines.size:
+        raise errors.unsupported_dtype(f"{name}_out_cpu", dtype)
     wide = np.int64 if not dtype.is_floating_point else np.float32 if dtype._codec else np.float64
 
     def kernel(block: np.ndarray, dim: int) -> np.ndarray:
@@ -55,7 +57,7 @@ def cumsum(
     tensor([1, 3, 6])
     """
     input, dtype = accumulating(input, dtype, out)
-    result = _scan(np.add, input, dim, dtype)
+    result = _scan("cumsum", np.add, input, dim, dtype)
     if tracking(input):
         record(result, "CumsumBackward0", (input, lambda grad: _from_the_end(cumsum, grad, dim)))
     return deliver(result, out)
@@ -67,7 +69,7 @@ def cumprod(
 ) -> Tensor:
     """The running product along `dim`. Integers and bools multiply in int64."""
     input, dtype = accumulating(input, dtype, out)
-    result = _scan(np.multiply, input, dim, dtype)
+    result = _scan("cumprod", np.multiply, input, dim, dtype)
     if tracking(input):
         record(result, "CumprodBackward0", (input, _cumprod_gradient, input, result, dim))
     return deliver(result, out)
@@ -119,12 +121,9 @@ def cumprod_(input: Tensor, dim: int, *, dtype: DType | None = None) -> Tensor:
 def logcumsumexp(input: Tensor, dim: int, *, out: Tensor | None = None) -> Tensor:
     """`log(cumsum(exp(input)))` along `dim`, without overflow."""
     dim = wrap_dim(dim, len(input._shape))
-    if input._dtype.is_floating_point:
-        result = _scan(np.logaddexp, input, dim, input._dtype)
-    elif input._shape and input._layout.numel:
+    if not input._dtype.is_floating_point:
         raise errors.unsupported_dtype("logcumsumexp_out_cpu", input._dtype)
-    else:
-        result = input.clone()
+    result = _scan("logcumsumexp", np.logaddexp, input, dim, input._dtype)
     if tracking(input):
         record(result, "LogcumsumexpBackward0", (input, _logcumsumexp_gradient, input, result, dim))
     return deliver_exactly(result, out)
@@ -157,11 +156,11 @@ def cummax(input: Tensor, dim: int, *, out: Sequence[Tensor] | None = None) -> r
     tensor([0, 1, 1, 3])
     """
     pair = _running_extreme(np.maximum, "CummaxBackward0", input, dim)
-    return results.cummax(deliver_all(pair, out))
+    return deliver_named(results.cummax, pair, out)
 
 
 @op
 def cummin(input: Tensor, dim: int, *, out: Sequence[Tensor] | None = None) -> results.cummin:
     """The running minimum along `dim`, and the latest index at which it occurs."""
     pair = _running_extreme(np.minimum, "CumminBackward0", input, dim)
-    return results.cummin(deliver_all(pair, out))
+    return deliver_named(results.cummin, pair, out)

@@ -13,8 +13,9 @@ from ..._core.layout import row_major
 from ..._core.ordering import dense_like
 from ..._kernels.selection import sorting_positions, top_positions
 from ..guard import light_op
+from ..writes import check_out
 from . import results
-from .driver import check_flag, deliver_all, deliver_exactly, lines_of
+from .driver import check_flag, deliver_exactly, deliver_named, lines_of
 from .picking import pick
 
 if TYPE_CHECKING:
@@ -49,7 +50,7 @@ def sort(
     positions, dim = _order(input, dim, descending, stable or False)
     node = "SortBackward0" if stable is None else "SortBackward1"
     pair = pick(input, dim, positions, node, dense_like(input._layout))
-    return results.sort(deliver_all(pair, out))
+    return deliver_named(results.sort, pair, out)
 
 
 @light_op
@@ -62,6 +63,8 @@ def argsort(
     out: Tensor | None = None,
 ) -> Tensor:
     """The indexes that `sort` gives."""
+    if out is not None:
+        check_out(out, input)
     positions = _order(input, dim, descending, stable)[0].reshape(input._shape)
     result = input._from_values(positions, dtypes.int64, dense_like(input._layout))
     return deliver_exactly(result, out)
@@ -100,4 +103,4 @@ def topk(
         raise RuntimeError("topk does not support bool dtypes on CPU")
     positions = top_positions(lines, dim, k if input._shape else 1, largest, sorted)
     layout = row_major(positions.shape if input._shape else ())
-    return results.topk(deliver_all(pick(input, dim, positions, "TopkBackward0", layout), out))
+    return deliver_named(results.topk, pick(input, dim, positions, "TopkBackward0", layout), out)

@@ -53,9 +53,9 @@ class _Spread:
             if correction is not None:
                 raise TypeError(f"{name}() takes either 'unbiased' or 'correction', not both")
             correction = int(unbiased)
-        self.over = over_dims(input, dim, keepdim)
         if not input._dtype.is_floating_point:
             raise RuntimeError("std and var only support floating point and complex dtypes")
+        self.over = over_dims(input, dim, keepdim)
         self.is_root = name.startswith("std")
         self.freedom = max(self.over.count - as_number(1 if correction is None else correction), 0)
         if not self.freedom:
@@ -71,6 +71,9 @@ class _Spread:
 
         over = self.over
         mean = over.fold(total, input, lambda values: values.astype(np.float64)) / over.count
+        if input._dtype is dtypes.float64:  # undo its rounding, so that equal values give exactly 0
+            error = fold(total, input._array, over.dims, np.subtract, mean) / over.count
+            mean = np.where(np.isfinite(error), mean + error, mean)
         variance = fold(total, input._array, over.dims, squared_distance, mean) / self.freedom
         return np.sqrt(variance) if self.is_root else variance, mean
 

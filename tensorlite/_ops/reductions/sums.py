@@ -63,7 +63,7 @@ def sum_to_size(input: Tensor, *sizes: Dims, size: Dims | None = None) -> Tensor
     """
     shape, wanted = input._shape, spread_ints("sum_to_size", sizes, size)
     dims = _stretched_dims(wanted, shape)
-    if not dims:
+    if not dims and wanted:
         return input
     if len(dims) == len(shape) - len(wanted) and not (wanted and tracking(input)):
         return sum(input, dims) if wanted else sum(input)
@@ -189,7 +189,7 @@ def prod(
 
 
 def _product_of_others(input: Tensor, dim: int) -> Tensor:
-    """For each element, the product of the rest of its line. It never divides, so zeros are safe."""
+    """For each element, the product of the rest of its line. It never divides by a zero."""
 
     def product_before(lines: Tensor) -> Tensor:
         shifted = lines.roll(1, dim)
