@@ -12,12 +12,14 @@ from itertools import product
 import numpy as np
 
 from .._core.shape import Shape
-from .blocks import BLOCK_SIZE, UFUNC_BLOCK_SIZE, Kernel
+from .blocks import BLOCK_SIZE, Kernel
 from .threads import for_each
 
 # Reduces these dims of an array to size 1. It must give the same answer when applied in stages.
 Reducer = Callable[[np.ndarray, Shape], np.ndarray]
 
+# A reducer alone is quick and needs little scratch, so few, large blocks suit it best.
+_PLAIN_BLOCK_SIZE = 1 << 20
 # A block reduces at least this many elements to one, which keeps the partial results small.
 _LEAST_SHRINKAGE = 64
 
@@ -33,7 +35,14 @@ def fold(
 
     `prepare` works element by element, and `others` broadcast to the shape of `array`.
     """
-    limit = UFUNC_BLOCK_SIZE if prepare is None else BLOCK_SIZE
+    if (
+        1 < array.ndim == len(dims)
+        and array.size > BLOCK_SIZE
+        and _is_gapless(array)
+        and not others
+    ):
+        return fold(reduce, array.ravel("A"), (0,), prepare).reshape((1,) * array.ndim)
+    limit = _PLAIN_BLOCK_SIZE if prepare is None else BLOCK_SIZE
     if array.size <= limit or type(array) is not np.ndarray:
         return reduce(array if prepare is None else prepare(array, *others), dims)
     operands = [array, *[np.broadcast_to(other, array.shape) for other in others]]
@@ -58,6 +67,10 @@ def fold(
     return partials if all(counts[dim] == 1 for dim in dims) else fold(reduce, partials, dims)
 
 
+def _is_gapless(array: np.ndarray) -> bool:
+    return array.flags.c_contiguous or array.flags.f_contiguous
+
+
 def _block_shape(array: np.ndarray, dims: Shape, limit: int) -> list[int]:
     """Shorten the dims, from the slowest in memory on, until a block fits in `limit`."""
     steps = list(array.shape)
@@ -70,13 +83,19 @@ def _block_shape(array: np.ndarray, dims: Shape, limit: int) -> list[int]:
     return steps
 
 
+def is_fastest(array: np.ndarray, dim: int) -> bool:
+    """Whether no other dim that is longer than 1 takes smaller steps through memory."""
+    steps = zip(array.shape, array.strides, strict=True)
+    return not any(size > 1 and 0 < stride < array.strides[dim] for size, stride in steps)
+
+
 def largest(array: np.ndarray, dims: Shape) -> np.ndarray:
     """The reducer for the maximum, which is NaN if any element is."""
-    result: np.ndarray = array.max(dims, None, True)
+    result: np.ndarray = array.max(dims, keepdims=True)
     return result
 
 
 def smallest(array: np.ndarray, dims: Shape) -> np.ndarray:
     """The reducer for the minimum, which is NaN if any element is."""
-    result: np.ndarray = array.min(dims, None, True)
+    result: np.ndarray = array.min(dims, keepdims=True)
     return result

@@ -7,22 +7,23 @@ from collections.abc import Callable
 import numpy as np
 
 from .blocks import BLOCK_SIZE, split
+from .folds import is_fastest
 from .threads import for_each
 
 # Takes an array and a dim. Its result has the same shape, apart from the size of that dim.
 LineKernel = Callable[[np.ndarray, int], np.ndarray]
 
 # In elements. Large enough that handing the GIL between threads costs little.
-_LINES_BLOCK_SIZE = 2 * BLOCK_SIZE
+LINES_BLOCK_SIZE = 2 * BLOCK_SIZE
 # Lines that lie across memory are taken at least this many at a time, to use whole cache lines.
 _LEAST_WIDTH = 128
 
 
-def line_blocks(array: np.ndarray, dim: int) -> list[tuple[slice, ...]]:
+def _line_blocks(array: np.ndarray, dim: int) -> list[tuple[slice, ...]]:
     """Indexes that cut `array` into blocks of whole lines, and keep its number of dims."""
     shape = array.shape
-    width = max(_LINES_BLOCK_SIZE // shape[dim], 1)
-    if array.strides[dim] > array.itemsize and shape[dim] <= _LINES_BLOCK_SIZE // 16:
+    width = max(LINES_BLOCK_SIZE // shape[dim], 1)
+    if not is_fastest(array, dim) and shape[dim] <= LINES_BLOCK_SIZE // 16:
         width = max(width, _LEAST_WIDTH)
     blocks = split((*shape[:dim], 1, *shape[dim + 1 :]), width)
     return [
@@ -36,9 +37,9 @@ def line_blocks(array: np.ndarray, dim: int) -> list[tuple[slice, ...]]:
 
 def map_lines(kernel: LineKernel, array: np.ndarray, dim: int) -> np.ndarray:
     """`kernel(array, dim)`, a block at a time on every thread."""
-    if array.size <= _LINES_BLOCK_SIZE or type(array) is not np.ndarray:
+    if array.size <= LINES_BLOCK_SIZE or type(array) is not np.ndarray:
         return kernel(array, dim)
-    first, *others = line_blocks(array, dim)
+    first, *others = _line_blocks(array, dim)
     sample = kernel(array[first], dim)
     if not others:
         return sample

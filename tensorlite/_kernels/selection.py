@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 
-from .blocks import UFUNC_BLOCK_SIZE, split
-from .lines import map_lines
+from .._core.layout import row_major
+from .._core.shape import Shape
+from . import folds
+from .blocks import UFUNC_BLOCK_SIZE, Block, split
+from .folds import is_fastest
+from .lines import LINES_BLOCK_SIZE, map_lines
 from .threads import for_each
 from .ties import SHORT_SORT, Line
 
@@ -18,44 +22,77 @@ TIE_LIMIT = 4096
 _HEAP_RATIO = 64
 # Lines longer than this are partitioned before their best elements are sorted.
 _WORTH_PARTITIONING = 64
+# With this many lines side by side in memory, it pays to work on all of them at once.
+_WIDE = 32
+# Up to this size, where each line starts is worth remembering.
+_SMALL = 4096
 
 
-def position_of_max(array: np.ndarray, dim: int) -> np.ndarray:
-    """The line kernel for where the first maximum, or the first NaN, is."""
+def extreme_positions(array: np.ndarray, dim: int, largest: bool) -> np.ndarray:
+    """Where the first maximum or minimum, or else the first NaN, of each line is."""
+    locate = _first_max if largest else _first_min
+    if array.size <= LINES_BLOCK_SIZE or type(array) is not np.ndarray:
+        return locate(array, dim)
+    length = array.shape[dim]
+    side_by_side = array.strides[dim] // array.itemsize
+    if is_fastest(array, dim) or side_by_side < _WIDE:
+        return map_lines(locate, array, dim)
+    # NumPy would copy the lines out one by one. Finding the values first reads memory in order.
+    extremes = folds.fold(folds.largest if largest else folds.smallest, array, (dim,))
+    countdown = (length - _places_along(array, dim)).astype(np.min_scalar_type(length))
+
+    def score(values: np.ndarray, extremes: np.ndarray, countdown: np.ndarray) -> np.ndarray:
+        result: np.ndarray = ((values == extremes) | (values != values)) * countdown
+        return result
+
+    best = folds.fold(folds.largest, array, (dim,), score, extremes, countdown)
+    positions: np.ndarray = length - best.astype(np.int64)
+    return positions
+
+
+def _first_max(array: np.ndarray, dim: int) -> np.ndarray:
     result: np.ndarray = array.argmax(dim, keepdims=True)
     return result
 
 
-def position_of_min(array: np.ndarray, dim: int) -> np.ndarray:
-    """The line kernel for where the first minimum, or the first NaN, is."""
+def _first_min(array: np.ndarray, dim: int) -> np.ndarray:
     result: np.ndarray = array.argmin(dim, keepdims=True)
     return result
 
 
-def flat_position(array: np.ndarray, largest: bool) -> np.ndarray | np.integer:
+def flat_position(array: np.ndarray, largest: bool) -> np.ndarray:
     """Where the first extreme of the whole array is, counted in row-major order."""
     if array.size <= UFUNC_BLOCK_SIZE or type(array) is not np.ndarray:
-        return array.argmax() if largest else array.argmin()
+        return (_first_max if largest else _first_min)(array.ravel(), 0)
     blocks = [array[block] for block in split(array.shape, UFUNC_BLOCK_SIZE)]
     starts = np.cumsum([0, *[block.size for block in blocks]], dtype=np.int64)
     winners = np.empty(len(blocks), array.dtype)
 
     def work(number: int) -> None:
-        position = flat_position(blocks[number], largest)
+        position = flat_position(blocks[number], largest).item()
         starts[number] += position
-        winners[number] = blocks[number].flat[int(position)]
+        winners[number] = blocks[number].flat[position]
 
     for_each(work, range(len(blocks)))
-    result: np.integer = starts[flat_position(winners, largest)]
-    return result
+    return starts.take(flat_position(winners, largest))
 
 
 def take_along(array: np.ndarray, positions: np.ndarray, dim: int) -> np.ndarray:
     """The elements at `positions` of each line."""
-    result: np.ndarray = (
-        array[positions] if array.ndim == 1 else np.take_along_axis(array, positions, dim)
-    )
+    if array.ndim == 1:
+        return array.take(positions)
+    if array.size > _SMALL or type(array) is not np.ndarray:
+        return np.take_along_axis(array, positions, dim)
+    starts, step = _line_starts(array.shape, dim)
+    result: np.ndarray = array.take(starts + (positions if step == 1 else positions * step))
     return result
+
+
+@lru_cache(maxsize=128)
+def _line_starts(shape: Shape, dim: int) -> tuple[np.ndarray, int]:
+    """In the flattened array: where each line starts, and the step from one element to the next."""
+    layout = row_major(shape)
+    return _part(np.arange(layout.numel).reshape(shape), dim, slice(1)), layout.strides[dim]
 
 
 def _part(array: np.ndarray, dim: int, cut: slice) -> np.ndarray:
@@ -64,10 +101,10 @@ def _part(array: np.ndarray, dim: int, cut: slice) -> np.ndarray:
 
 def _stable_order(array: np.ndarray, dim: int, descending: bool) -> np.ndarray:
     if not descending:
-        return np.argsort(array, dim, kind="stable")
+        return array.argsort(dim, kind="stable")
     # Negating would misplace NaN and wrap integers. Read backwards, sort, and read backwards again.
     backwards = slice(None, None, -1)
-    order = np.argsort(_part(array, dim, backwards), dim, kind="stable")
+    order = _part(array, dim, backwards).argsort(dim, kind="stable")
     return array.shape[dim] - 1 - _part(order, dim, backwards)
 
 
@@ -134,8 +171,8 @@ def _position_of_rank(array: np.ndarray, dim: int, rank: int | np.ndarray) -> np
         value = _part(ordered, dim, slice(rank, rank + 1))
     else:
         value = take_along(ordered, rank, dim)
-    earlier_equals = rank - position_of_max(_same(ordered, value), dim)
-    return position_of_max(_same(array, value).cumsum(dim) > earlier_equals, dim)
+    earlier_equals = rank - _first_max(_same(ordered, value), dim)
+    return _first_max(_same(array, value).cumsum(dim) > earlier_equals, dim)
 
 
 def mode_position(array: np.ndarray, dim: int) -> np.ndarray:
@@ -144,7 +181,7 @@ def mode_position(array: np.ndarray, dim: int) -> np.ndarray:
     ordered = take_along(array, order, dim)
     places = _places_along(array, dim)
     run_starts = np.maximum.accumulate(places * (ordered != np.roll(ordered, 1, dim)), dim)
-    return take_along(order, position_of_max(places - run_starts, dim), dim)
+    return take_along(order, _first_max(places - run_starts, dim), dim)
 
 
 def running_extreme_positions(array: np.ndarray, dim: int, extreme: np.ufunc) -> np.ndarray:
@@ -170,8 +207,8 @@ def _can_replay(array: np.ndarray) -> bool:
 
 def _has_ties(array: np.ndarray, order: np.ndarray, dim: int) -> np.ndarray:
     ordered = take_along(array, order, dim)
-    pairs = _same(_part(ordered, dim, slice(1, None)), _part(ordered, dim, slice(-1)))
-    return np.asarray(pairs.any(dim))
+    first, second = _part(ordered, dim, slice(-1)), _part(ordered, dim, slice(1, None))
+    return np.asarray(_same(first, second).any(dim))
 
 
 def _replay(
@@ -184,10 +221,10 @@ def _replay(
     start: int = 0,
 ) -> None:
     """Overwrite the `chosen` lines of `positions` with what `steps` leaves from `start` on."""
-    if not chosen.any():
+    if not np.count_nonzero(chosen):
         return
     for place in np.argwhere(chosen).tolist():
-        key = (*place[:dim], slice(None), *place[dim:])
+        key: Block = (*place[:dim], slice(None), *place[dim:])
         ranks = np.searchsorted(np.sort(array[key]), array[key])
         line = Line((-ranks if descending else ranks).tolist())
         steps(line)

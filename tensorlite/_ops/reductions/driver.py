@@ -32,13 +32,21 @@ EVERY_DIM: Shape = ()
 class Reduction:
     """The dims that a call reduces, and the shapes that follow from them."""
 
-    __slots__ = ("count", "dims", "keepdim", "kept_shape", "result_shape", "shape")
+    __slots__ = ("axis", "count", "dims", "keepdim", "kept_shape", "result_shape", "shape")
 
     def __init__(self, shape: Shape, dim: Dims | None, keepdim: bool) -> None:
         check_flag("keepdim", keepdim)
         asked = () if dim is None else wrap_dims(dim, len(shape))
         self.shape = shape
         self.dims = tuple(d for d in range(len(shape)) if d in asked or not asked)
+        # The same dims, in the spelling that NumPy reads fastest.
+        self.axis = (
+            None
+            if len(self.dims) == len(shape)
+            else self.dims[0]
+            if len(self.dims) == 1
+            else self.dims
+        )
         self.keepdim = bool(keepdim)
         self.count = math.prod(shape[d] for d in self.dims)  # of elements behind each result
         self.kept_shape = tuple(1 if d in self.dims else size for d, size in enumerate(shape))
@@ -143,19 +151,26 @@ def deliver_exactly(result: Tensor, out: Tensor | None) -> Tensor:
     return deliver(result, out)
 
 
-def deliver_named(
-    named: type[Named], results: Sequence[Tensor], out: Sequence[Tensor] | None
-) -> Named:
+def deliver_all(results: Sequence[Tensor], out: Sequence[Tensor] | None) -> Sequence[Tensor]:
     """`deliver_exactly` for several results. Every `out` is checked before any is written."""
     if out is None:
-        return named(results)
+        return results
     is_list = isinstance(out, (tuple, list)) and all(isinstance(t, TensorBase) for t in out)
     if not is_list or len(out) != len(results):
         raise TypeError(f"argument 'out' must be a tuple of {len(results)} Tensors")
     for result, target in zip(results, out, strict=True):
         check_out(target, result)
         check_out_dtype(target, result._dtype)
-    return cast("Named", _out_form(named)(map(deliver, results, out)))
+    return list(map(deliver, results, out))
+
+
+def deliver_named(
+    named: type[Named], results: Sequence[Tensor], out: Sequence[Tensor] | None
+) -> Named:
+    """`deliver_all`, as a named tuple."""
+    if out is None:
+        return named(results)
+    return cast("Named", _out_form(named)(deliver_all(results, out)))
 
 
 @cache

@@ -14,7 +14,6 @@ from ..._core.promotion import to_floating
 from ..._core.shape import Dims, wrap_dim
 from ..._kernels import softmax as kernels
 from ..._kernels.folds import fold, largest
-from ..._kernels.lines import LineKernel, map_lines
 from ..._kernels.sums import total
 from ..guard import op
 from ..writes import deliver
@@ -26,16 +25,16 @@ if TYPE_CHECKING:
 __all__ = ["log_softmax", "logsumexp", "softmax"]
 
 
-def _normalise(name: str, kernel: LineKernel, input: Tensor, dim: int) -> Tensor:
+def _normalise(input: Tensor, dim: int, log: bool) -> Tensor:
     values, dtype = input._values, input._dtype
     dim = wrap_dim(dim, values.ndim)
     if not values.size:
         return input._new(input._array.copy(), dtype)
     if not dtype.is_floating_point:
-        raise errors.unsupported_dtype(f"{name}_kernel_impl", dtype)
+        raise errors.unsupported_dtype(f"{'log_' * log}softmax_kernel_impl", dtype)
     if not values.ndim:
-        return input._from_values(kernel(values.reshape(1), 0).reshape(()), dtype)
-    return input._from_values(map_lines(kernel, values, dim), dtype)
+        return input._from_values(kernels.softmax(values.reshape(1), 0, log).reshape(()), dtype)
+    return input._from_values(kernels.softmax(values, dim, log), dtype)
 
 
 @op
@@ -49,7 +48,7 @@ def softmax(
     """
     if dtype is not None:
         input = input.to(as_dtype(dtype))
-    result = _normalise("softmax", kernels.softmax, input, dim)
+    result = _normalise(input, dim, log=False)
     if tracking(input):
         record(result, "SoftmaxBackward0", (input, _softmax_gradient, result, dim))
     return result if out is None else deliver_exactly(result, out)
@@ -70,7 +69,7 @@ def log_softmax(
     """
     if dtype is not None:
         input = input.to(as_dtype(dtype))
-    result = _normalise("log_softmax", kernels.log_softmax, input, dim)
+    result = _normalise(input, dim, log=True)
     if tracking(input):
         record(result, "LogSoftmaxBackward0", (input, _log_softmax_gradient, result, dim))
     return result if out is None else deliver_exactly(result, out)

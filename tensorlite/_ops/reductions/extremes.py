@@ -11,7 +11,7 @@ from ..._core import dtypes, errors
 from ..._core.base import TensorBase
 from ..._core.shape import Dims
 from ..._kernels import folds, selection
-from ..._kernels.lines import LineKernel, map_lines
+from ..._kernels.blocks import BLOCK_SIZE
 from ..guard import light_op
 from ..results import ValuesAndIndices
 from ..writes import deliver
@@ -30,12 +30,11 @@ class _End(NamedTuple):
 
     name: str
     reduce: folds.Reducer
-    locate: LineKernel
     named: type[ValuesAndIndices]
 
 
-_MAX = _End("max", folds.largest, selection.position_of_max, results.max)
-_MIN = _End("min", folds.smallest, selection.position_of_min, results.min)
+_MAX = _End("max", folds.largest, results.max)
+_MIN = _End("min", folds.smallest, results.min)
 
 
 def _no_dim_given(name: str) -> str:
@@ -118,8 +117,9 @@ def _position(
     if dim is None or not over.dims:
         positions = selection.flat_position(input._values, end is _MAX)
     else:
-        positions = map_lines(end.locate, input._values, over.dims[0])
-    return deliver_exactly(over.result(input, positions, dtypes.int64), out)
+        positions = selection.extreme_positions(input._values, over.dims[0], end is _MAX)
+    result = over.result(input, positions, dtypes.int64)
+    return result if out is None else deliver_exactly(result, out)
 
 
 @light_op
@@ -157,7 +157,8 @@ def _any_form(
             raise TypeError(f"{end.name}() with a dim takes no other tensor, and two for 'out'")
         over = over_one_dim(input, dim, keepdim)
         over.need_elements(end.name)
-        pair = pick_one(input, over, partial(map_lines, end.locate), f"{end.name.title()}Backward0")
+        locate = partial(selection.extreme_positions, largest=end is _MAX)
+        pair = pick_one(input, over, locate, f"{end.name.title()}Backward0")
         return deliver_named(end.named, pair, out)
     if keepdim or not (out is None or isinstance(out, TensorBase)):
         raise TypeError(f"{end.name}() without a dim takes no 'keepdim', and one tensor for 'out'")
@@ -165,10 +166,14 @@ def _any_form(
         if not isinstance(input, TensorBase):
             raise errors.not_a_tensor(end.name, input)
         return deliver(input.maximum(other) if end is _MAX else input.minimum(other), out)
-    over = over_dims(input, None, False)
-    result = _extreme_values(end.name, end, input, over, True)
+    array = input._packed
+    if array is not None and 0 < array.size <= BLOCK_SIZE and input._dtype._codec is None:
+        position = array.argmax() if end is _MAX else array.argmin()  # quicker to start than `max`
+        result = input._new(array.ravel()[position, ...].copy(), input._dtype)
+    else:
+        result = _extreme_values(end.name, end, input, over_dims(input, None, False), True)
     if tracking(input):
-        name = f"{end.name.title()}Backward1"
+        name, over = f"{end.name.title()}Backward1", over_dims(input, None, False)
         record(result, name, (input, share_among_ties, input, result, over))
     return deliver_exactly(result, out)
 

@@ -10,8 +10,9 @@ from ..._autograd.graph import record, tracking
 from ..._core.dtypes import DType, as_dtype
 from ..._core.layout import remembered
 from ..._core.shape import Dims, Shape, spread_ints
-from ..._kernels.sums import SHORT, total
-from ..guard import light_op, op
+from ..._kernels.blocks import Kernel
+from ..._kernels.sums import SHORT, SMALL, total
+from ..guard import op
 from ..writes import deliver
 from .driver import EVERY_DIM, Reduction, accumulating, over_dims, over_one_dim
 
@@ -20,13 +21,15 @@ if TYPE_CHECKING:
 
 __all__ = ["mean", "nanmean", "nansum", "prod", "sum"]
 
+_plain_sum: Kernel = np.add.reduce
+
 
 def _add_up(input: Tensor, over: Reduction) -> np.ndarray:
     """The sum, in the result's shape and in a dtype that is wide enough."""
-    if over.count <= SHORT and (array := input._array).size <= 1 << 15 and not input._dtype._codec:
-        wide = None if input._dtype.is_floating_point else np.int64
-        result: np.ndarray = np.add.reduce(array, over.dims, wide, None, over.keepdim)
-        return result
+    array, dtype = input._array, input._dtype
+    if over.count <= SHORT and array.size <= SMALL and dtype._codec is None:
+        wide = None if dtype.is_floating_point else np.int64
+        return _plain_sum(array, over.axis, wide, None, over.keepdim)
     return over.fold(total, input).reshape(over.result_shape)
 
 
@@ -53,7 +56,7 @@ def sum(
     return result if out is None else deliver(result, out)
 
 
-@light_op
+@op
 def sum_to_size(input: Tensor, *sizes: Dims, size: Dims | None = None) -> Tensor:
     """Undo broadcasting: sum over the dims that this size would be stretched along.
 
@@ -61,22 +64,25 @@ def sum_to_size(input: Tensor, *sizes: Dims, size: Dims | None = None) -> Tensor
     tensor([[3.],
             [3.]])
     """
-    shape, wanted = input._shape, spread_ints("sum_to_size", sizes, size)
-    dims = _stretched_dims(wanted, shape)
-    if not dims and wanted:
+    wanted = spread_ints("sum_to_size", sizes, size)
+    over = _undoing_broadcast(wanted, input._shape)
+    if not wanted:
+        return sum(input)
+    if over is None:
         return input
-    if len(dims) == len(shape) - len(wanted) and not (wanted and tracking(input)):
-        return sum(input, dims) if wanted else sum(input)
-    summed = sum(input, dims, True)
-    return summed if len(shape) == len(wanted) else summed.view(wanted)
+    if input._dtype.is_floating_point and not tracking(input):  # as in every backward pass
+        return input._from_values(_add_up(input, over).reshape(wanted), input._dtype)
+    summed = sum(input, over.dims, True)
+    return summed if over.kept_shape == wanted else summed.view(wanted)
 
 
 @remembered
-def _stretched_dims(small: Shape, large: Shape) -> Shape:
+def _undoing_broadcast(small: Shape, large: Shape) -> Reduction | None:
     added = len(large) - len(small)
     if added < 0 or any(a not in (1, b) for a, b in zip(small, large[added:], strict=True)):
         raise RuntimeError(f"size {list(small)} is not expandable to size {list(large)}.")
-    return tuple(d for d in range(len(large)) if d < added or small[d - added] != large[d])
+    dims = [d for d in range(len(large)) if d < added or small[d - added] != large[d]]
+    return Reduction(large, dims, True) if dims else None
 
 
 @op
@@ -173,7 +179,7 @@ def prod(
     over = over_one_dim(input, dim, keepdim)
     input, dtype = accumulating(input, dtype, out)
     wide = dtype._computed if dtype.is_floating_point else np.int64
-    result = input._from_values(input._values.prod(over.dims, wide, None, over.keepdim), dtype)
+    result = input._from_values(input._values.prod(over.dims, wide, keepdims=over.keepdim), dtype)
     if tracking(input):
 
         def rule(grad: Tensor, input: Tensor, result: Tensor) -> Tensor:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
@@ -33,7 +33,8 @@ def _truth_test(
         dtype = out._dtype
         if dtype not in (dtypes.bool_, dtypes.uint8):
             raise RuntimeError(f"{name} only supports bool tensor for result, got: {dtype._label}")
-    return deliver(input._from_values(test(dims, keepdims=over.keepdim), dtype), out)
+    answers = cast("np.ndarray", test(dims, keepdims=over.keepdim))
+    return deliver(input._from_values(answers, dtype), out)
 
 
 @light_op
