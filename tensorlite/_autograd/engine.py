@@ -16,7 +16,9 @@ from .modes import anomalies, mode
 
 if TYPE_CHECKING:
     from .._tensor import Tensor
-    from .graph import Grads
+
+# Up to this many rows, adding them one by one is as accurate as `sum`, and far cheaper to call.
+_FEW_ROWS = 64
 
 
 def walk(
@@ -50,22 +52,24 @@ class _Walk:
         self.queue: list[tuple[float, Node]] = []
         self.leaf_turns: dict[Node | None, float] | None = None
         self.grads: dict[Node, Tensor] = {}
+        self.reached: dict[Node, Tensor] = {}
         self.joint_grads: dict[Node, dict[int, Tensor]] = {}
         for node, grad in seeds:
             self.send(node, grad)
 
     def send(self, node: Node, grad: Tensor) -> None:
-        if grad._shape != node.shape:
-            grad = grad.sum_to_size(node.shape)
-        if grad._dtype is not node.dtype:
-            grad = grad.to(node.dtype)
-        earlier = self.grads.get(node)
-        if earlier is None:
-            self.grads[node] = grad
-            is_watched = node.hooks and type(node) is Leaf
-            heappush(self.queue, (self.turn_of(node) if is_watched else -node.birth, node))
-        else:
-            self.grads[node] = earlier + grad
+        """Add `grad` to what has reached `node`."""
+        if grad._shape != node.shape or grad._dtype is not node.dtype:
+            grad = _fit(grad, node)
+        grads = self.grads
+        if node in grads:
+            grads[node] = grads[node] + grad
+            return
+        grads[node] = grad
+        if type(node) is not Leaf:
+            heappush(self.queue, (-node.birth, node))
+        elif node.hooks:  # any other leaf can wait until the end
+            heappush(self.queue, (self.turn_of(node), node))
 
     def turn_of(self, leaf: Node) -> float:
         """A leaf's hooks run as soon as its oldest user has, so they print in PyTorch's order."""
@@ -85,59 +89,90 @@ class _Walk:
         grads[port.position] = grads[port.position] + grad if port.position in grads else grad
 
     def run(self, retain_graph: bool) -> dict[Node, Tensor]:
-        reached: dict[Node, Tensor] = {}
-        queue, wanted, goals = self.queue, self.wanted, self.goals
+        queue, wanted = self.queue, self.wanted
         while queue:
             node = heappop(queue)[1]
-            if wanted is not None and node not in wanted:
-                continue
-            if type(node) is Joint:
-                grad = None
-            else:
-                grad = self.arrive(node)
-                if goals is not None and node in goals:
-                    reached[node] = grad
-                if type(node) is Port:
-                    self.send_through(node, grad)
-                    continue
-                if type(node) is Leaf or (wanted is not None and wanted.isdisjoint(node.targets)):
-                    continue
             try:
-                grads = self.differentiate(node, grad)
+                if type(node) is Joint:
+                    has_run = self.run_joint(node)
+                else:
+                    grad = self.grads.pop(node)
+                    if wanted is not None or node.hooks or node.retained is not None:
+                        grad = self.arrive(node, grad)
+                    if type(node) is Port:
+                        self.send_through(node, grad)
+                    has_run = type(node) is Node and self.run_node(node, grad)
             except Exception:
                 complaints.point_at_origin(node.name, node.origin)
                 raise
-            if not retain_graph:
+            if has_run and not retain_graph and node.watched is not None:
                 node.free()
-            for position, target in enumerate(node.targets):
-                if target is not None and (source_grad := grads[position]) is not None:
-                    self.send(target, source_grad)
-        return reached
+        for leaf, grad in self.grads.items():
+            self.arrive(leaf, grad)
+        return self.reached
 
-    def differentiate(self, node: Node, grad: Tensor | None) -> Grads:
-        """A gradient for each target. A `Joint` takes no `grad`: its ports have left theirs."""
-        if grad is None:
-            assert isinstance(node, Joint)
-            grads = node.backward_jointly(self.joint_grads.pop(node), self.wanted)
-        else:
-            grads = node.backward(grad, self.wanted)
-        if anomalies.check_nan:
-            for position, found in enumerate(grads):
-                if found is not None and np.isnan(found._values).any():
-                    raise complaints.nan_gradient(node.name, position)
-        return grads
+    def run_node(self, node: Node, grad: Tensor) -> bool:
+        """Send each rule's gradient on. False if none of them leads to a goal."""
+        wanted, targets = self.wanted, node.targets
+        if wanted is not None and wanted.isdisjoint(targets):
+            return False
+        for position, edge in enumerate(node.check_saved()):
+            target = targets[position]
+            if edge is None or target is None or (wanted is not None and target not in wanted):
+                continue
+            rule, held = edge
+            found = (
+                rule(grad, *(node.unpack(held) if node.results else held)) if held else rule(grad)
+            )
+            if found is not None:
+                if anomalies.check_nan:
+                    _refuse_nan(found, node, position)
+                self.send(target, found)
+        return True
 
-    def arrive(self, node: Node) -> Tensor:
-        """A node's whole gradient, after its hooks. A leaf or a retaining tensor keeps it."""
-        grad = self.grads.pop(node)
+    def run_joint(self, joint: Joint) -> bool:
+        """`run_node` for a `Joint`, whose ports have left their gradients."""
+        grads, wanted = self.joint_grads.pop(joint), self.wanted
+        if wanted is not None and joint not in wanted:
+            return False
+        results = joint.backward_jointly(grads, wanted)
+        for position, (target, found) in enumerate(zip(joint.targets, results, strict=True)):
+            if target is not None and found is not None and (wanted is None or target in wanted):
+                if anomalies.check_nan:
+                    _refuse_nan(found, joint, position)
+                self.send(target, found)
+        return True
+
+    def arrive(self, node: Node, grad: Tensor) -> Tensor:
+        """A node's whole gradient after its hooks, which a leaf, goal or retaining tensor keeps."""
+        if self.wanted is not None and node not in self.wanted:
+            return grad
         if node.hooks:
             grad = _run_hooks(node, grad)
+        if self.goals is not None and node in self.goals:
+            self.reached[node] = grad
         if type(node) is Leaf:
             if self.goals is None and (tensor := node.tensor()) is not None and tensor._node:
                 accumulate(tensor, grad)
         elif node.retained is not None and (tensor := node.retained()) is not None:
             accumulate(tensor, grad)
         return grad
+
+
+def _fit(grad: Tensor, node: Node) -> Tensor:
+    """`grad` in the node's shape and dtype: this undoes broadcasting and promotion."""
+    rows, dtype = grad._packed, node.dtype
+    is_plain = grad._dtype is dtype and dtype._codec is None and not mode.recording
+    if is_plain and rows is not None and rows.shape[1:] == node.shape and len(rows) <= _FEW_ROWS:
+        return grad._new(np.add.reduce(rows, 0), dtype)  # a bias: the usual case
+    if grad._shape != node.shape:
+        grad = grad.sum_to_size(node.shape)
+    return grad if grad._dtype is dtype else grad.to(dtype)
+
+
+def _refuse_nan(grad: Tensor, node: Node, position: int) -> None:
+    if np.isnan(grad._values).any():
+        raise complaints.nan_gradient(node.name, position)
 
 
 def accumulate(tensor: Tensor, grad: Tensor) -> None:

@@ -14,7 +14,7 @@ from __future__ import annotations
 import weakref
 from collections.abc import Callable, Container, Sequence
 from itertools import count
-from typing import TYPE_CHECKING, NamedTuple, cast
+from typing import TYPE_CHECKING, cast
 
 from .._core.base import TensorBase
 from . import complaints
@@ -36,10 +36,10 @@ if TYPE_CHECKING:
 _births = count()
 
 
-class _OwnResult(NamedTuple):
-    """Stands in a node's saved values for one of its results, which refers to the node."""
+class _OwnResult(int):
+    """Stands in a node's saved values for its result at this position, which refers to the node."""
 
-    position: int
+    __slots__ = ()
 
 
 class Node:
@@ -56,7 +56,7 @@ class Node:
         self.dtype = dtype
         self.birth = next(_births)
         self.targets = targets
-        self.rules: list[tuple[Rule, Sequence[object]] | None] | None = []  # None once freed
+        self.rules: Sequence[tuple[Rule, Sequence[object]] | None] | None = ()  # None once freed
         # The saved tensors with their versions. None if nothing was saved, not even a number.
         self.watched: list[tuple[TensorBase, int]] | None = None
         self.results: dict[int, Tensor] | None = None
@@ -66,34 +66,34 @@ class Node:
 
     def save(self, values: Sequence[object], results: Sequence[Tensor]) -> Sequence[object]:
         """Note the version of each tensor in `values`, and return what the node may hold."""
-        if self.watched is None:
-            self.watched = []
+        watched = self.watched
+        if watched is None:
+            watched = self.watched = []
         held = values
-        for value in values:
-            if not isinstance(value, TensorBase):
-                continue
-            for result in results:
-                if value is result:
-                    held, value = self._stand_in(held, result, results)
-                    break
-            storage = value._known_storage
-            self.watched.append((value, 0 if storage is None else storage.version))
+        for slot, value in enumerate(values):
+            if isinstance(value, TensorBase):
+                for result in results:
+                    if value is result:
+                        marker, value = self._stand_in(result, results)
+                        held = (*held[:slot], marker, *held[slot + 1 :])
+                storage = value._known_storage
+                watched.append((value, 0 if storage is None else storage.version))
         return held
 
-    def _stand_in(
-        self, held: Sequence[object], result: Tensor, results: Sequence[Tensor]
-    ) -> tuple[Sequence[object], Tensor]:
-        """`held` without `result`, and the alias that keeps its elements."""
-        position = list(map(id, results)).index(id(result))
-        self.results = self.results or {}
-        alias = self.results.setdefault(position, result._alias())
-        return [_OwnResult(position) if value is result else value for value in held], alias
+    def _stand_in(self, result: Tensor, results: Sequence[Tensor]) -> tuple[_OwnResult, Tensor]:
+        """What to hold instead of `result`, and the alias that keeps its elements."""
+        position = 0
+        while results[position] is not result:
+            position += 1
+        if self.results is None:
+            self.results = {}
+        return _OwnResult(position), self.results.setdefault(position, result._alias())
 
     def unpack(self, held: Sequence[object]) -> Sequence[object]:
         """What `save` was given."""
         if self.results is None:
             return held
-        return [self._result(v.position) if isinstance(v, _OwnResult) else v for v in held]
+        return [self._result(value) if type(value) is _OwnResult else value for value in held]
 
     def _result(self, position: int) -> Tensor:
         assert self.results is not None
@@ -114,12 +114,13 @@ class Node:
             self.results[0] = new
             self.watched = [(new, new._version) if w[0] is old else w for w in self.watched]
 
-    def check_saved(self) -> list[tuple[Rule, Sequence[object]] | None]:
+    def check_saved(self) -> Sequence[tuple[Rule, Sequence[object]] | None]:
         """The rules, if what they need is still there and unchanged."""
         if self.rules is None:
             raise complaints.second_backward()
         for tensor, version in self.watched or ():
-            if tensor._version != version:
+            storage = tensor._known_storage
+            if storage is not None and storage.version != version:
                 raise complaints.stale(tensor, version, self._maker_of(tensor))
         return self.rules
 
@@ -134,17 +135,6 @@ class Node:
         if node is None or isinstance(node, Leaf):
             return None
         return node.name, node.position if isinstance(node, Port) else 0
-
-    def backward(self, grad: Tensor, wanted: Container[Node] | None) -> Grads:
-        """A gradient, or None, for each target. `wanted` is None when all are."""
-        grads: list[Tensor | None] = []
-        for position, edge in enumerate(self.check_saved()):
-            if edge is None or (wanted is not None and self.targets[position] not in wanted):
-                grads.append(None)
-            else:
-                rule, held = edge
-                grads.append(rule(grad, *(self.unpack(held) if self.results else held)))
-        return grads
 
     def free(self) -> None:
         """Let go of the saved values. A node that saved none can run again."""
@@ -234,15 +224,18 @@ def record(result: Tensor, name: str, *edges: Edge) -> None:
     if not result._dtype.is_floating_point:
         return
     targets: list[Node | None] = []
-    for edge in edges:  # before the node is born, because a view may renew its own
-        targets.append(node_of(edge[0]))
-    node = Node(name, result._shape, result._dtype, targets)
     rules: list[tuple[Rule, Sequence[object]] | None] = []
-    for position, edge in enumerate(edges):
-        if targets[position] is None:
+    node = Node(name, result._shape, result._dtype, targets)
+    for edge in edges:
+        source, target = edge[0], None
+        if isinstance(source, TensorBase):
+            target = source._node if source._base is None else node_of(source)
+        targets.append(target)
+        if target is None:
             rules.append(None)
         else:
             rules.append((edge[1], node.save(edge[2:], (result,)) if len(edge) > 2 else ()))
+    node.birth = next(_births)  # a view among the sources may just have renewed its own node
     node.rules, result._node = rules, node
     if result._base is not None and result._base._node is None:
         result._base = None  # it views the op's own scratch, whose history a write must not take

@@ -2,6 +2,7 @@
 
 import math
 import sys
+from collections.abc import Callable
 
 import numpy as np
 
@@ -16,23 +17,24 @@ def multiply(left: np.ndarray, right: np.ndarray) -> np.ndarray:
     if left.shape[-1] == 1:  # nothing to add up, and BLAS would take NaN * 0 to be 0
         product = left * right
         product += 0  # a sum starts from +0, so it is never -0
-        return product
-    if right.ndim == 2 and left.ndim > 2:  # one tall product beats many short ones
-        tall = left.reshape(math.prod(left.shape[:-1]), left.shape[-1])
-        return multiply(tall, right).reshape(*left.shape[:-1], right.shape[1])
-    if not (_HAS_BLAS and left.dtype.kind == "f") and left.size + right.size > _SMALL:
-        return _multiply_without_blas(left, right)
-    if left.ndim == 2 == right.ndim:
+    elif left.size + right.size > _SMALL and not (_HAS_BLAS and left.dtype.kind == "f"):
+        # Unlike `matmul`'s own loop, `einsum`'s walks along rows and is vectorised.
+        product = np.einsum("...ij,...jk->...ik", left, right)
+    elif right.ndim == 2 == left.ndim:
         product = left.dot(right)
-    else:
+    elif right.ndim == 2:  # one tall product beats many short ones
+        tall = left.reshape(math.prod(left.shape[:-1]), left.shape[-1])
+        product = tall.dot(right).reshape(*left.shape[:-1], right.shape[1])
+    elif left.size + right.size > _SMALL:
         product = np.matmul(_for_blas(left), _for_blas(right))
+    else:
+        product = np.matmul(left, right)
     return product
 
 
-def _multiply_without_blas(left: np.ndarray, right: np.ndarray) -> np.ndarray:
-    """Unlike `matmul`'s own loop, `einsum`'s walks along rows and is vectorised."""
-    product: np.ndarray = np.einsum("...ij,...jk->...ik", left, right)
-    return product
+# `multiply` for two float matrices on the host whose inner size is not 1.
+multiply_matrices: Callable[[np.ndarray, np.ndarray], np.ndarray]
+multiply_matrices = np.ndarray.dot if _HAS_BLAS else multiply
 
 
 def _for_blas(batch: np.ndarray) -> np.ndarray:

@@ -45,9 +45,9 @@ def _accumulate(
     alpha: Number,
 ) -> Tensor:
     """Finish a fresh `product` of `factors`, whose own gradients `edges_of` gives."""
-    if input._shape != product.shape[-1:]:
-        input._layout.expand(product.shape)  # refuses an input that does not broadcast
     added = input._values
+    if added.shape != product.shape[-1:]:
+        input._layout.expand(product.shape)  # refuses an input that does not broadcast
     if alpha != 1:
         product *= _factor(alpha, product)
     if beta != 0:

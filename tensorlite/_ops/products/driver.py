@@ -5,12 +5,16 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from ..._autograd.graph import tracking
 from ..._autograd.modes import mode
 from ..._core import dtypes, errors
 from ..._core.dtypes import DType
+from ..._core.layout import Layout
 from ..._core.shape import Shape
 from ..._kernels.matmul import multiply
+from ..._kernels.quiet import quiet
 
 if TYPE_CHECKING:
     from ..._autograd.graph import Edge
@@ -95,52 +99,64 @@ def check_batches(left: Shape, right: Shape, left_type: DType, right_type: DType
 
 def product(left: Tensor, right: Tensor) -> Tensor:
     """`left @ right` for matrices or batches of them, unchecked and with no history."""
-    return left._from_values(multiply(left._values, right._values), left._dtype)
+    return quiet().run(_product, left, right)
+
+
+def _product(left: Tensor, right: Tensor) -> Tensor:
+    return _finished(multiply(left._values, right._values), left)
+
+
+def _finished(values: np.ndarray, like: Tensor) -> Tensor:
+    dtype = like._dtype
+    return like._new(values, dtype) if dtype._codec is None else like._from_values(values, dtype)
 
 
 def product_edges(left: Tensor, right: Tensor) -> tuple[Edge, Edge]:
     """The gradients of `product(left, right)`."""
-    left_rule, right_rule = _left_grad, _right_grad
-    if len(left._shape) == 2 == len(right._shape):
+    left_rule, right_rule = left_grad, right_grad
+    left_rank, right_rank = left._array.ndim, right._array.ndim
+    if left_rank == 2 == right_rank:
         # The gradient of `weight.T` is made transposed too, so `weight`'s needs no reordering.
-        if _is_column_major(left):
+        if left._packed is None and _is_column_major(left._layout):
             left_rule = _left_grad_by_columns
-        if _is_column_major(right):
+        if right._packed is None and _is_column_major(right._layout):
             right_rule = _right_grad_by_columns
-    elif len(right._shape) == 2:
+    elif right_rank == 2:
         right_rule = _shared_right_grad
-    elif len(left._shape) == 2:
+    elif left_rank == 2:
         left_rule = _shared_left_grad
     return (left, left_rule, right), (right, right_rule, left)
 
 
-def _is_column_major(matrix: Tensor) -> bool:
-    return matrix._packed is None and matrix._layout.strides == (1, matrix._shape[0])
+def _is_column_major(layout: Layout) -> bool:
+    return layout.strides == (1, layout.shape[0])
 
 
-def _left_grad(grad: Tensor, right: Tensor) -> Tensor:
+def left_grad(grad: Tensor, right: Tensor) -> Tensor:
+    """`grad @ right.mT`."""
     if mode.recording and tracking(grad, right):
         return grad @ right.mT
-    return grad._from_values(multiply(grad._values, right._values.swapaxes(-1, -2)), grad._dtype)
+    return _finished(multiply(grad._values, right._values.swapaxes(-1, -2)), grad)
 
 
-def _right_grad(grad: Tensor, left: Tensor) -> Tensor:
+def right_grad(grad: Tensor, left: Tensor) -> Tensor:
+    """`left.mT @ grad`."""
     if mode.recording and tracking(grad, left):
         return left.mT @ grad
-    return grad._from_values(multiply(left._values.swapaxes(-1, -2), grad._values), grad._dtype)
+    return _finished(multiply(left._values.swapaxes(-1, -2), grad._values), grad)
 
 
 def _left_grad_by_columns(grad: Tensor, right: Tensor) -> Tensor:
-    return _left_grad(right, grad).t()
+    return left_grad(right, grad).t()
 
 
 def _right_grad_by_columns(grad: Tensor, left: Tensor) -> Tensor:
-    return _right_grad(left, grad).t()
+    return right_grad(left, grad).t()
 
 
 def _shared_right_grad(grad: Tensor, left: Tensor) -> Tensor:
     """One matrix served a whole batch: the product sums over the batch as it goes."""
-    return _right_grad(grad.flatten(0, -2), left.flatten(0, -2))
+    return right_grad(grad.flatten(0, -2), left.flatten(0, -2))
 
 
 def _shared_left_grad(grad: Tensor, right: Tensor) -> Tensor:

@@ -8,18 +8,22 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..._autograd.graph import record, tracking
-from ..._core.base import is_tensor
+from ..._core import dtypes
+from ..._core.base import TensorBase, is_tensor
 from ..._core.shape import broadcast
-from ..._kernels.matmul import multiply
-from ..guard import op
+from ..._kernels.matmul import multiply, multiply_matrices
+from ..._kernels.quiet import quiet
+from ..guard import light_op, op
 from ..writes import deliver
 from .driver import (
     check_batches,
     check_matrices,
     check_matrix_and_vector,
+    left_grad,
     product,
     product_edges,
     refuse_bool,
+    right_grad,
 )
 
 if TYPE_CHECKING:
@@ -28,8 +32,11 @@ if TYPE_CHECKING:
 
 __all__ = ["bmm", "dot", "matmul", "mm", "mv", "vdot"]
 
+_BLAS_DTYPES = (dtypes.float32, dtypes.float64)
+_SHORT_CUT_SIZE = 1 << 14  # in elements: the result then has at most 2**24
 
-@op
+
+@light_op
 def matmul(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
     """`input @ other`: the matrix product over the last two dims. The dims before them broadcast.
 
@@ -38,6 +45,8 @@ def matmul(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor
     >>> torch.tensor([[1, 2], [3, 4]]) @ torch.tensor([10, 1])
     tensor([12, 34])
     """
+    if out is None and (result := _short_cut(input, other)) is not None:
+        return result
     left, right = input._shape, other._shape
     if len(left) == 2 == len(right):
         result = _mm(input, other)
@@ -52,17 +61,39 @@ def matmul(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor
         result = dot(input, other) if len(left) == 1 else mv(input, other)
     else:
         result = _without(_mm(input.unsqueeze(0), other), 0, "SqueezeBackward4")
-    return result if out is None else deliver(result, out)
+    return deliver(result, out)
 
 
 def matmul_operator(self: Tensor, other: Tensor) -> Tensor:
     """`self @ other`."""
-    return matmul(self, other) if is_tensor(other) else NotImplemented
+    if not isinstance(other, TensorBase):
+        return NotImplemented
+    result = _short_cut(self, other)
+    return matmul(self, other) if result is None else result
 
 
 def reflected_matmul(self: Tensor, other: Tensor) -> Tensor:
     """`other @ self`."""
     return matmul(other, self) if is_tensor(other) else NotImplemented
+
+
+def _short_cut(input: Tensor, other: Tensor) -> Tensor | None:
+    """The product of two small row-major matrices that need no checks or casts, else None."""
+    left, right, dtype = input._packed, other._packed, input._dtype
+    if not (
+        type(left) is np.ndarray
+        and type(right) is np.ndarray
+        and dtype is other._dtype
+        and dtype in _BLAS_DTYPES
+        and left.ndim == 2 == right.ndim
+        and 1 < len(right) == left.shape[1]
+        and left.size + right.size <= _SHORT_CUT_SIZE
+    ):
+        return None
+    result = input._new(quiet().run(multiply_matrices, left, right), dtype)
+    if tracking(input, other):
+        record(result, "MmBackward0", (input, left_grad, other), (other, right_grad, input))
+    return result
 
 
 def _without(matrices: Tensor, dim: int, name: str) -> Tensor:
@@ -102,26 +133,25 @@ def _batched_name(input: Tensor, other: Tensor) -> str:
     return "UnsafeViewBackward0"
 
 
-@op
+@light_op
 def mm(input: Tensor, mat2: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The product of two matrices, with no broadcasting."""
+    if out is None and (result := _short_cut(input, mat2)) is not None:
+        return result
     if len(input._shape) != 2 or len(mat2._shape) != 2:
         raise RuntimeError(f"{'self' if len(input._shape) != 2 else 'mat2'} must be a matrix")
     return deliver(_mm(input, mat2), out)
 
 
 def _mm(input: Tensor, other: Tensor) -> Tensor:
-    left, right, dtype = input._values, other._values, input._dtype
-    if left.shape[1] != right.shape[0] or dtype is not other._dtype or not dtype.is_floating_point:
-        check_matrices(left.shape, right.shape, dtype, other._dtype)
-    values = multiply(left, right)
-    result = input._from_values(values, dtype) if dtype._codec else input._new(values, dtype)
+    check_matrices(input._shape, other._shape, input._dtype, other._dtype)
+    result = product(input, other)
     if tracking(input, other):
         record(result, "MmBackward0", *product_edges(input, other))
     return result
 
 
-@op
+@light_op
 def bmm(input: Tensor, mat2: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The products of two equally long batches of matrices, pair by pair."""
     check_batches(input._shape, mat2._shape, input._dtype, mat2._dtype)
@@ -135,7 +165,8 @@ def bmm(input: Tensor, mat2: Tensor, *, out: Tensor | None = None) -> Tensor:
 def mv(input: Tensor, vec: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The product of a matrix and a vector."""
     shape, dtype = input._shape, input._dtype
-    check_matrix_and_vector(shape, vec._shape, (input.size(0),), vec._dtype, dtype, vec._dtype)
+    if shape[1:] != vec._shape or len(shape) != 2 or dtype is not vec._dtype or not dtype.is_signed:
+        check_matrix_and_vector(shape, vec._shape, (input.size(0),), vec._dtype, dtype, vec._dtype)
     result = input._from_values(mv_values(input, vec), dtype)
     if tracking(input, vec):
         record(result, "MvBackward0", *mv_edges(input, vec))
