@@ -18,7 +18,7 @@ import numpy as np
 from .._core import errors
 from .._core.devices import CPU, array_module, device_of, move
 from .._core.layout import row_major
-from .._core.shape import Shape
+from .._core.shape import MAX_DIMS, Shape
 from .blocks import BLOCK_SIZE, UFUNC_BLOCK_SIZE, Block, split
 from .threads import for_each
 
@@ -85,8 +85,15 @@ def _count(module: ModuleType, size: int, dim: int, rank: int) -> np.ndarray:
 _short_count = lru_cache(maxsize=256)(_count)
 
 
+def check_index_count(count: int) -> None:
+    """Refuse more index arrays than NumPy takes in one subscript."""
+    if count >= MAX_DIMS:
+        raise RuntimeError(f"at most {MAX_DIMS - 1} dims can be indexed at once, but got {count}")
+
+
 def grid_along(index: np.ndarray, dim: int) -> tuple[np.ndarray, ...]:
     """The grid of gather and scatter: `index` in `dim`, and its own position in the other dims."""
+    check_index_count(index.ndim)
     return tuple(
         [index if d == dim else counting(index, index.shape, d) for d in range(index.ndim)]
     )
@@ -193,6 +200,16 @@ def take_along(array: np.ndarray, dim: int, index: np.ndarray) -> np.ndarray | N
 
     for_each(fill, split(index.shape))
     return None if refused else out
+
+
+def write_at(target: np.ndarray, grid: Grid, values: np.ndarray, shape: Shape) -> None:
+    """`target[grid] = values`, for a grid of `shape`. Indexes must be in range and not negative."""
+    if type(target) is not np.ndarray or math.prod(shape) <= BLOCK_SIZE:
+        target[tuple(grid)] = values
+        return
+    flat, strides = _flat_window(target)
+    for block in split(shape):
+        flat[_flat_positions(grid, strides, block)] = values[block] if values.ndim else values
 
 
 def combine_at(ufunc: np.ufunc, target: np.ndarray, grid: Grid, values: np.ndarray) -> None:

@@ -81,6 +81,7 @@ def test_repeated_indexes_write_once_but_accumulate_each_time():
         ("x[np.array([np.nan])]", IndexError, "finite"),
         ("x[(None,) * 63]", RuntimeError, "at most 64 dims"),
         ("x[torch.zeros([1] * 64).long()]", RuntimeError, "at most 64 dims"),
+        ("torch.ones([1] * 64)[([0],) * 64]", RuntimeError, "at most 63 dims can be indexed"),
         ("key = []; key += [key, key]; x[key,]", ValueError, "too many dimensions"),
         ("x[T([0]).expand(2**45)]", RuntimeError, "can't allocate memory"),
         ("x[T([0]).expand(2**59)]", RuntimeError, "can't allocate memory"),
@@ -198,6 +199,13 @@ def test_large_lookups(large, dim):
     index[-1, -1] = -1
     with pytest.raises(RuntimeError, match="index -1 is out of bounds"):
         x.gather(dim, torch.tensor(index))
+
+
+def test_large_scatter_undoes_gather(large):
+    x, array = large
+    order = torch.tensor(array.argsort(1))
+    assert np.array_equal(torch.empty_like(x).scatter_(1, order, x.gather(1, order)), array)
+    assert x.scatter(1, order[:, :200], -1).eq(-1).sum(1).tolist() == [200] * len(x)
 
 
 def test_large_masks(large):

@@ -18,6 +18,7 @@ from ..guard import light_op, op
 from ..views.driver import record_part
 from ..writes import safe_to_read, writable
 from .advanced import check_mask_shape, pick, place, record_pick, record_place
+from .driver import number_for
 from .masks import check_mask_dtype, fill_in_place
 from .subscripts import MASK_DTYPES, Subscript, parse, plain_layout
 
@@ -91,10 +92,14 @@ def setitem(input: Tensor, key: object, value: object) -> None:
             [2., 0., 3.]])
     """
     layout = plain_layout(input._layout, key)
-    if layout is not None and not is_tensor(value) and not tracking(input):
+    if not is_tensor(value) and not tracking(input):
         stored = _stored_number(value, input)
-        writable(input._view(layout))[...] = stored
-        return
+        if layout is not None:
+            writable(input._view(layout))[...] = stored
+            return
+        if is_tensor(key) and _is_whole_mask(key, input):
+            fill_in_place(input, safe_to_read(key, input), stored, value)
+            return
     values = value if is_tensor(value) else input._new(_stored_number(value, input), input._dtype)
     if layout is not None and not tracking(input, values):
         _overwrite(input._view(layout), values)
@@ -153,7 +158,7 @@ def _fill_under_mask(target: Tensor, dim: int, mask: Tensor, value: Tensor) -> N
     value = _without_leading_ones(value)
     trailing = (1,) * (len(target._shape) - dim - len(mask._shape))
     where = move(safe_to_read(mask, target), target._device).reshape(mask._shape + trailing)
-    fill_in_place(target, where, value)
+    fill_in_place(target, where, number_for("index_put_", value, target), value)
     if tracking(target, value):
         record_place(target, [dim], [mask], value, accumulate=False)
 

@@ -17,6 +17,7 @@ from ..._core.ordering import pointwise_layout
 from ..._core.shape import MAX_DIMS, Dims, Shape, as_ints, broadcast, check_shape
 from ..._kernels.lookups import (
     Grid,
+    check_index_count,
     combine_at,
     counting,
     first_outside,
@@ -67,6 +68,7 @@ class Selection:
                 )
             for offset, positions in enumerate(_positions(index, dim, sizes)):
                 self.picks[dim + offset] = move(positions, device)
+        check_index_count(len(self.picks))
         self.block = _common_shape([positions.shape for positions in self.picks.values()])
         self.kept = [dim for dim in range(len(sizes)) if dim not in self.picks]
         self.first = dims[0] if max(self.picks) - dims[0] < len(self.picks) else 0

@@ -14,7 +14,7 @@ from ..._core import dtypes, errors
 from ..._core.base import TensorBase
 from ..._core.layout import row_major
 from ..._core.shape import Shape, broadcast, wrap_dim
-from ..._kernels.lookups import combine_at, first_outside, grid_along, take_along
+from ..._kernels.lookups import combine_at, first_outside, grid_along, take_along, write_at
 from ..guard import light_op, op
 from ..writes import fill_value, writable
 from .driver import (
@@ -168,7 +168,7 @@ def write_scattered(
         if values.ndim and values.shape != picks.shape:
             values = values[tuple(map(slice, picks.shape))]
         if how is None:
-            target[grid] = values
+            write_at(target, grid, values, picks.shape)
         else:
             values = values if values.ndim else np.broadcast_to(values, picks.shape)
             combine(target, values, input._dtype, lambda a, b: combine_at(how, a, grid, b))

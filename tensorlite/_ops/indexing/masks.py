@@ -88,9 +88,8 @@ def masked_fill(input: Tensor, mask: Tensor, value: Operand) -> Tensor:
     return result
 
 
-def fill_in_place(input: Tensor, where: np.ndarray, value: Operand) -> None:
-    """Write one value wherever a mask that broadcasts to `input` is true. Records nothing."""
-    stored = number_for("masked_fill_", value, input)
+def fill_in_place(input: Tensor, where: np.ndarray, stored: np.ndarray, value: object) -> None:
+    """Write `value`, as `stored`, wherever a mask that broadcasts is true. Records nothing."""
     window = fillable(destination(input, True, value), value)
     if input._layout.may_overlap():  # writing back an unmasked element could undo a masked one
         window[np.broadcast_to(where, window.shape)] = stored
@@ -104,7 +103,8 @@ def masked_fill_(input: Tensor, mask: Tensor, value: Operand) -> Tensor:
     _check_fits(mask, input._shape)
     check_mask_dtype("masked_fill_", mask)
     check_one_device(input, mask)
-    fill_in_place(input, safe_to_read(mask, input), value)
+    stored = number_for("masked_fill_", value, input)
+    fill_in_place(input, safe_to_read(mask, input), stored, value)
     if tracking(input, value):
         _record_fill(input, input, mask, value)
     return input
