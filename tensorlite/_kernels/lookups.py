@@ -180,12 +180,11 @@ def take_along(array: np.ndarray, dim: int, index: np.ndarray) -> np.ndarray | N
     if index.size <= _SMALL or not (on_host and size):
         if not within(index, size):
             return None
-        picked: np.ndarray
         if on_host and array.flags.c_contiguous and not _NARROW_POINTERS:
             starts, step = _line_starts(array.shape, dim, index.shape)
-            picked = array.take(starts + (index if step is None else index * step))
-        else:
-            picked = array[grid_along(index, dim)]
+            positions: np.ndarray = starts + (index if step is None else index * step)
+            return array.take(positions)
+        picked: np.ndarray = array[grid_along(index, dim)]
         return picked
     out, grid = np.empty(index.shape, array.dtype), grid_along(index, dim)
     flat, strides = _flat_window(array)
