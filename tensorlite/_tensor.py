@@ -16,12 +16,13 @@ from ._core.dtypes import DType
 from ._core.layout import Layout
 from ._core.naming import PrintsAsTorch
 from ._core.ordering import LayoutKind, strided
-from ._core.shape import Size
+from ._core.shape import Names, Size
 from ._core.storage import Storage, allocate
 from ._kernels.blocks import BLOCK_SIZE, copy_into
 from ._kernels.quiet import quiet
 from ._ops.conversion.methods import ConversionMethods
 from ._ops.creation.methods import CreationMethods
+from ._ops.doors import DoorMethods, name_in_place
 from ._ops.gradients import state
 from ._ops.gradients.methods import GradientMethods
 from ._ops.indexing.methods import IndexingMethods
@@ -43,6 +44,7 @@ class Tensor(
     TensorBase,
     ConversionMethods,
     CreationMethods,
+    DoorMethods,
     GradientMethods,
     IndexingMethods,
     InteropMethods,
@@ -143,6 +145,10 @@ class Tensor(
         quiet().run(copy_into, result._array, dtype, source, self._dtype)
         return result
 
+    def _unwrapped(self) -> Tensor:
+        """The tensor that holds the state: this one, unless it has names."""
+        return self
+
     _follow_base = follow_base
 
     # Attributes
@@ -157,6 +163,15 @@ class Tensor(
     def ndim(self) -> int:
         """The number of dims."""
         return len(self._shape)
+
+    @property
+    def names(self) -> Names:
+        """The name of each dim, or None for a dim that has none."""
+        return self._names or (None,) * self.ndim
+
+    @names.setter
+    def names(self, names: Names | None) -> None:
+        name_in_place(self, names)
 
     @property
     def dtype(self) -> DType:

@@ -69,8 +69,8 @@ def _move_retention(tensor: Tensor, old: Node | None) -> None:
 
 def follow_base(view: Tensor) -> None:
     """Bring a view's history up to date after an in-place op has changed its base's."""
-    base = view._base
-    assert base is not None
+    assert view._base is not None
+    view, base = view._unwrapped(), view._base._unwrapped()
     # Switching `requires_grad` on the base, or detaching it, is no write.
     if base._node is not None and not isinstance(base._node, Leaf):
         _check_origin(view, is_written=False)
@@ -123,6 +123,7 @@ def rewrite_history(tensor: Tensor, result: Tensor) -> None:
         old, tensor._node, node.dtype = tensor._node, node, tensor._dtype
         _move_retention(tensor, old)
         return
+    base = base._unwrapped()
     old, part, whole = base._node, tensor._layout, base._layout
     record(
         base,

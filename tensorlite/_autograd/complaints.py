@@ -4,8 +4,12 @@ from __future__ import annotations
 
 import os
 import warnings
+from typing import TYPE_CHECKING, cast
 
 from .._core.base import TensorBase
+
+if TYPE_CHECKING:
+    from .._tensor import Tensor
 
 _PACKAGE = os.path.dirname(os.path.dirname(__file__)) + os.sep
 
@@ -30,9 +34,10 @@ def second_backward() -> RuntimeError:
 
 def stale(saved: TensorBase, version: int, maker: tuple[str, int] | None) -> RuntimeError:
     source = "" if maker is None else f", which is output {maker[1]} of {_op_of(maker[0])},"
+    shape = cast("Tensor", saved).shape  # it may have been named since
     return RuntimeError(
         "one of the variables needed for gradient computation has been modified by an inplace "
-        f"operation: [torch.{saved._dtype._label}Tensor {list(saved._shape)}]{source} is at "
+        f"operation: [torch.{saved._dtype._label}Tensor {list(shape)}]{source} is at "
         f"version {saved._version}; expected version {version} instead. Hint: enable anomaly "
         "detection to find the operation that failed to compute its gradient, with "
         "torch.autograd.set_detect_anomaly(True, check_nan=False)."

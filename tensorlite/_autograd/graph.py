@@ -119,8 +119,7 @@ class Node:
         if self.rules is None:
             raise complaints.second_backward()
         for tensor, version in self.watched or ():
-            storage = tensor._known_storage
-            if storage is not None and storage.version != version:
+            if tensor._version != version:
                 raise complaints.stale(tensor, version, self._maker_of(tensor))
         return self.rules
 

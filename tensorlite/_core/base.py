@@ -12,7 +12,7 @@ import numpy as np
 from .devices import Device, device_of
 from .dtypes import DType
 from .layout import Layout, row_major
-from .shape import Shape
+from .shape import Names, Shape
 from .storage import Storage
 
 if TYPE_CHECKING:
@@ -22,11 +22,12 @@ if TYPE_CHECKING:
     from .._tensor import Tensor
 
 
-class NotPlainError(RuntimeError):
+class NotPlainError(NotImplementedError):
     """An op reached for the data of a named or sparse tensor. Its guard hands the call over."""
 
-    def __init__(self, tensor: TensorBase) -> None:
-        super().__init__("this needs a dense tensor without names: use to_dense() or rename(None)")
+    def __init__(self, tensor: TensorBase, text: str | None = None) -> None:
+        remedy = "rename(None)" if tensor._names else "to_dense()"
+        super().__init__(text or f"this needs a dense tensor without names: call {remedy} first")
         self.tensor = tensor
 
 
@@ -53,6 +54,7 @@ class TensorBase:
     _base_node: Node | None  # views only: the base's node when `_node` was made
     _grad: Tensor | None = None
     _leaf: Leaf | None = None  # kept while `requires_grad` is switched off and on
+    _names: Names | None = None
 
     @property
     def _array(self) -> np.ndarray:

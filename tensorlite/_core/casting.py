@@ -96,6 +96,8 @@ _LARGEST_FLOAT = {
 
 def checked_number(value: Number, dtype: DType) -> np.ndarray:
     """Like `cast_number`, but refuse a value that `dtype` cannot hold, as `fill_` does."""
+    if dtype is dtypes.float32 and abs(value) < 2**24:  # the usual case
+        return np.array(value, np.float32)
     if dtype._kind is Kind.INTEGER:
         low, high = integer_range(dtype)
         if low == 0 and not isinstance(value, float):

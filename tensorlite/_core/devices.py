@@ -77,7 +77,7 @@ def cupy() -> ModuleType:
 
 def resolve_device(device: DeviceLike) -> Device:
     """`CPU` or `CUDA` for a `device=` argument, if that device is really there."""
-    if device is CPU or device == "cpu":
+    if device is CPU or (isinstance(device, str) and device == "cpu"):
         return CPU
     device = Device(device)
     if device.type == "cpu":

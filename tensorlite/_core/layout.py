@@ -83,7 +83,7 @@ class Layout:
     @remembered
     def is_expanded(self) -> bool:
         """Whether a stride of 0 makes several elements share one position."""
-        return any(stride == 0 for stride, _ in self._moving_dims())
+        return self.numel > 0 and any(stride == 0 for stride, _ in self._moving_dims())
 
     @remembered
     def may_overlap(self) -> bool:

@@ -1,6 +1,7 @@
 """The range and precision of each dtype: `finfo` and `iinfo`."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 
@@ -36,6 +37,7 @@ class FloatLimits:
         return f"finfo({facts}, dtype={self.dtype})"
 
 
+@lru_cache(maxsize=16)
 def _measure(dtype: DType) -> tuple[float, float, float]:
     """The largest value, the step from 1 to the next, and the smallest normal value."""
     if dtype._codec is None:

@@ -13,6 +13,7 @@ from .naming import PrintsAsTorch
 
 Shape = tuple[int, ...]
 Dims = int | Sequence[int]
+Names = tuple[str | None, ...]
 
 MAX_DIMS = 64
 INT64_LIMIT = 2**63

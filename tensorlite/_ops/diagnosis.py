@@ -37,7 +37,8 @@ def second_try(
 ) -> Callable[[], object] | None:
     """A call to make instead, or None if `error` should stand. May raise a clearer error."""
     if isinstance(error, NotPlainError):
-        return partial(error.tensor._dispatch, op, args, kwargs)
+        is_given = any(error.tensor is tensor for tensor in _tensors_in([*args, *kwargs.values()]))
+        return partial(error.tensor._dispatch, op, args, kwargs) if is_given else None
     if isinstance(error, MemoryError):
         raise _out_of_memory(op.__name__, error) from None
     if is_deliberate(error) and not isinstance(error, TypeError):
@@ -49,6 +50,9 @@ def second_try(
     }
     if len(respelled) == len(kwargs) and respelled.keys() != kwargs.keys():
         return partial(op, *args, **respelled)
+    for tensor in _tensors_in([*args, *kwargs.values()]):
+        if tensor._names is not None:  # the op may have tripped over a name given as a dim
+            return partial(tensor._dispatch, op, args, kwargs)
     _check_types(op, args, kwargs)
     return _on_one_device(op, args, kwargs)
 

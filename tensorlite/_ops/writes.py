@@ -101,7 +101,7 @@ def update(
         # The gradient may need the values that are about to be overwritten.
         before = input._copy(row_major(input._shape))
         before._node = node_of(input)
-        result = function(before, *[before if arg is input else arg for arg in args], **kwargs)
+        result = function(before, *args, **kwargs)
     else:
         result = function(input, *args, **kwargs)
     if result._shape != input._shape:

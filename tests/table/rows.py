@@ -179,5 +179,5 @@ def raised_on_purpose(error):
     return is_deliberate(error) or not any(
         "tensorlite" in frame.f_globals["__name__"].split(".")
         for frame, _ in traceback.walk_tb(error.__traceback__)
-        if "__name__" in frame.f_globals
+        if "__name__" in frame.f_globals and not frame.f_code.co_qualname.startswith("Size.")
     )

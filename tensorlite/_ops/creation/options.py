@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING, TypedDict
 from ..._core.devices import CPU, Device, DeviceLike, resolve_device
 from ..._core.dtypes import DType, as_dtype
 from ..._core.ordering import LayoutKind, strided
+from ..._core.shape import Names
+from ..doors import name_in_place
 from ..writes import check_out, deliver, writable
 
 if TYPE_CHECKING:
@@ -26,6 +28,7 @@ class Options(TypedDict, total=False):
     requires_grad: bool | None
     pin_memory: bool | None  # transfers are synchronous here, so pinning changes nothing
     out: Tensor | None
+    names: Names | None
 
 
 _KEYWORDS = Options.__optional_keys__
@@ -92,4 +95,4 @@ def finish(result: Tensor, options: Options) -> Tensor:
     result = deliver(result, options.get("out"))
     if options.get("requires_grad"):
         result.requires_grad = True
-    return result
+    return name_in_place(result, options["names"]) if "names" in options else result

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 def seed_for(output: Tensor, gradient: Tensor | None, position: int = 0) -> tuple[Node, Tensor]:
     """Where the walk starts for one output, and with what gradient."""
+    output = output._unwrapped()
     node = node_of(output)
     if node is None:
         raise RuntimeError(
@@ -27,6 +28,7 @@ def seed_for(output: Tensor, gradient: Tensor | None, position: int = 0) -> tupl
         return node, output.new_ones(output._shape)
     if not isinstance(gradient, TensorBase):
         raise TypeError(f"gradients can be either Tensors or None, not {type(gradient).__name__}")
+    gradient = gradient._unwrapped()
     if gradient._shape != output._shape:
         raise RuntimeError(
             f"Mismatch in shape: grad_output[{position}] has a shape of {gradient.shape} and "
@@ -62,7 +64,7 @@ def fill_grads(
     with set_grad_enabled(create_graph):
         for node, grad in reached.items():
             if node.retained is None:  # the walk has served those
-                accumulate(goals[node], grad)
+                accumulate(goals[node]._unwrapped(), grad)
 
 
 def backward(

@@ -16,6 +16,7 @@ from ..._core.layout import Layout, row_major
 from ..._core.ordering import pointwise_layout
 from ..._core.promotion import can_cast, common_dtype, to_floating
 from ..._kernels.blocks import BLOCK_SIZE, Kernel, map_into
+from ..doors import tensor_class
 from ..writes import check_out, fit_out, safe_to_read, writable
 from .typings import Typing
 
@@ -93,9 +94,7 @@ def _first_tensor(operands: Sequence[Operand]) -> Tensor:
     for operand in operands:
         if isinstance(operand, TensorBase):
             return operand
-    from ..._tensor import Tensor  # `torch.add(1, 2)` has no tensor to build its result through
-
-    return Tensor._empty(_SCALAR, dtypes.bool_)
+    return tensor_class()._empty(_SCALAR, dtypes.bool_)
 
 
 def _check_takes_result(

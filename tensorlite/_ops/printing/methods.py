@@ -8,4 +8,3 @@ class PrintingMethods:
 
     __format__ = text.as_formatted
     __repr__ = text.as_text
-    _repr_html_ = text.as_html

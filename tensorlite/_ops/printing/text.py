@@ -92,10 +92,3 @@ def as_formatted(input: Tensor, spec: str, /) -> str:
     if spec:
         raise TypeError(f"unsupported format string passed to {kind}.__format__")
     return str(input)
-
-
-def as_html(input: Tensor) -> str | None:
-    """The picture that a notebook shows, or None for plain text."""
-    from ...viz._notebook import tensor_html
-
-    return tensor_html(input)

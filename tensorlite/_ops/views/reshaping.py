@@ -11,6 +11,7 @@ from ..._autograd.graph import record, tracking
 from ..._core.dtypes import DType
 from ..._core.layout import Layout, row_major
 from ..._core.shape import Dims, Shape, as_ints, fill_hole, spread_ints, wrap_dim, wrap_dims
+from ..doors import unflatten_by_name
 from ..guard import light_op
 from .driver import update_layout
 
@@ -126,6 +127,8 @@ def ravel(input: Tensor) -> Tensor:
 @light_op
 def unflatten(input: Tensor, dim: int, sizes: Sequence[int]) -> Tensor:
     """A view with one dim cut into several."""
+    if any(isinstance(size, (tuple, list)) for size in sizes):
+        return unflatten_by_name(input, dim, sizes)
     shape, parts = input._shape, as_ints(sizes)
     dim = wrap_dim(dim, len(shape))
     if not shape or not parts:
