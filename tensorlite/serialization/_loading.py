@@ -16,6 +16,7 @@ from .._core.storage import Storage
 from .._files.atomic import PathLike
 from .._tensor import Tensor
 from ._archive import Archive, UnreadableError
+from ._layers import check_supported
 from ._names import find_counterpart
 from ._rebuilding import StorageType, TypedStorage
 from ._restricted import read_pickle
@@ -96,6 +97,12 @@ class _TrustingUnpickler(pickle.Unpickler):
     def __init__(self, pickled: bytes, storages: _Storages, encoding: str) -> None:
         super().__init__(io.BytesIO(pickled), encoding=encoding)
         self._storages = storages
+
+    def load(self) -> object:
+        result = super().load()
+        for loaded in self.memo.copy().values():
+            check_supported(loaded)
+        return result
 
     def persistent_load(self, pid: object) -> TypedStorage:
         return self._storages.load(pid)

@@ -9,6 +9,7 @@ from .._core import dtypes
 from .._core.devices import Device
 from .._core.shape import Size
 from .._tensor import Tensor
+from ..nn._layers.attention import NonDynamicallyQuantizableLinear
 from ..nn.parameter import Parameter
 from . import _rebuilding
 from ._rebuilding import StorageType
@@ -66,6 +67,8 @@ def find_counterpart(module: str, name: str) -> object | None:
     """Our class or function for `name` in one of PyTorch's modules, if we have it."""
     if f"{module}.{name}" in TORCH_NAMES:
         return TORCH_NAMES[f"{module}.{name}"]
+    if name == "NonDynamicallyQuantizableLinear":  # a part of MultiheadAttention
+        return NonDynamicallyQuantizableLinear
     home = {"torch._C._nn": "torch.nn.functional"}.get(module, module)
     for package in (*_PACKAGES, ""):
         if f"{home}.".startswith(f"torch.{package}.") or home == f"torch{package}":

@@ -9,8 +9,8 @@ import warnings
 from collections import OrderedDict
 from collections.abc import Callable
 from dataclasses import dataclass
-from types import ModuleType
-from typing import IO, cast
+from types import FunctionType, ModuleType
+from typing import IO, Any, cast
 
 import numpy as np
 
@@ -21,14 +21,15 @@ from .._core.ordering import LayoutKind
 from .._core.shape import Size
 from .._files.atomic import PathLike, replacing
 from .._tensor import Tensor
-from ..nn.parameter import Parameter
+from ..nn import Module, Parameter, functional
 from . import _rebuilding
 from ._archive import write_archive
+from ._layers import implied_attributes
 from ._names import STORAGE_TYPES, TORCH_NAMES, UNTYPED, find_counterpart
 from ._rebuilding import StorageType
 
-# A function, and the arguments with which it makes an object again.
-Recipe = tuple[Callable[..., object], tuple[object, ...]]
+# A function, the arguments with which it makes an object again, and perhaps the object's state.
+Recipe = tuple[Any, ...]
 
 _NAMES_BY_ID = {id(thing): name for name, thing in TORCH_NAMES.items()}
 
@@ -120,6 +121,10 @@ class _Pickler(pickle._Pickler):
             return Device, (obj.type,) if obj.index is None else (obj.type, obj.index)
         if isinstance(obj, LayoutKind):
             return _rebuilding.layout_named, (repr(obj),)
+        if isinstance(obj, Module) and (implied := implied_attributes(obj)):
+            make, arguments, state, *rest = cast("Recipe", obj.__reduce_ex__(2))
+            if isinstance(state, dict):
+                return make, arguments, implied | state, *rest
         return cast("Recipe", NotImplemented)  # pickle's own way
 
     def _tensor_recipe(self, tensor: Tensor) -> Recipe:
@@ -158,9 +163,12 @@ class _Pickler(pickle._Pickler):
 
 
 def _torch_name(obj: object) -> str | None:
-    """The name that PyTorch has for one of our classes, dtypes or rebuilding functions."""
+    """The name that PyTorch has for one of our classes, dtypes or functions."""
     if id(obj) in _NAMES_BY_ID:
         return _NAMES_BY_ID[id(obj)]
+    if isinstance(obj, FunctionType):
+        is_functional = vars(functional).get(obj.__name__) is obj
+        return f"torch.nn.functional.{obj.__name__}" if is_functional else None
     name: str | None = vars(obj).get("_torch_name") if isinstance(obj, type) else None
     if name is not None and find_counterpart(*name.rsplit(".", 1)) is obj:
         return name

@@ -67,6 +67,15 @@ def models(nn):
             nn.Flatten(), nn.Dropout(), nn.Linear(8, 3), nn.LayerNorm(3), nn.GELU(), nn.Softmax(1),
         ),
         nn.Sequential(nn.AvgPool2d(2), nn.AdaptiveAvgPool2d(1), nn.LeakyReLU(), nn.Tanh()),
+        nn.Sequential(
+            nn.Conv2d(2, 2, (2, 3), padding="same", padding_mode="reflect"), nn.ZeroPad2d(1),
+            nn.Conv2d(2, 2, 3, padding=(1, 2), padding_mode="circular"), nn.ReLU6(),
+        ),
+        nn.Sequential(
+            nn.Flatten(2),
+            nn.TransformerEncoder(nn.TransformerEncoderLayer(16, 2, 8, batch_first=True), 2),
+            nn.TransformerEncoderLayer(16, 2, 8, activation="gelu"),
+        ),
     ]  # fmt: skip
 
 
@@ -94,6 +103,7 @@ def test_pytorch_can_map_our_file(tmp_path):
     [
         (torch.ones(1), {"_use_new_zipfile_serialization": False}, "legacy format"),
         (torch.ones(1, dtype=torch.complex64), {}, "ComplexFloatStorage, which tensorlite lacks"),
+        (torch.nn.MultiheadAttention(2, 1, add_zero_attn=True), {}, "add_zero_attn"),
         (torch.nn.LSTM(1, 1), {}, "LSTM, which tensorlite lacks"),
     ],
 )
