@@ -85,16 +85,16 @@ def train_step(model, optimizer, data):
 def continue_text(model, text, length):
     for _ in range(length):
         scores = model(encode(text[-CONTEXT:])[None])[0, -1]
-        text += ALPHABET[torch.multinomial(F.softmax(scores / 0.5, dim=0), 1).item()]
+        text += ALPHABET[torch.multinomial(F.softmax(scores / 0.3, dim=0), 1).item()]
     return text
 
 
 def main():
     torch.manual_seed(0)
     model, data = LanguageModel(), encode(TEXT)
-    optimizer = torch.optim.AdamW(model.parameters(), lr=4e-3)
+    optimizer = torch.optim.AdamW(model.parameters(), lr=8e-3)
     print(f"{sum(p.numel() for p in model.parameters())} parameters, {len(ALPHABET)} letters")
-    for step in range(151):
+    for step in range(121):
         loss = train_step(model, optimizer, data)
         if step % 30 == 0:
             print(f"step {step:3}  loss {loss:.3f}")

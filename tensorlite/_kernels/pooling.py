@@ -23,8 +23,8 @@ def _stacked(view: np.ndarray) -> np.ndarray:
 def _winners(candidates: np.ndarray, largest: np.ndarray, allowed: np.ndarray | None) -> np.ndarray:
     """Which candidate along axis 0 is the first maximum, or the last NaN."""
     count = len(candidates)
-    ranks = np.arange(count, dtype=np.min_scalar_type(count)).reshape(count, 1, 1, 1, 1)
-    ranks = move(ranks, device_of(candidates))
+    ranks = np.arange(count, dtype=np.min_scalar_type(count))
+    ranks = move(ranks, device_of(candidates)).reshape(count, *[1] * largest.ndim)
     is_largest = candidates == largest
     if allowed is not None:
         is_largest &= allowed
@@ -64,6 +64,14 @@ def _offsets(count: tuple[int, ...], step: tuple[int, ...], width: int) -> np.nd
     """The flat positions of a lattice in an image of this width."""
     rows, columns = (np.arange(n, dtype=np.int64) * s for n, s in zip(count, step, strict=True))
     return rows[:, None] * width + columns
+
+
+def listed_maxima(pixels: np.ndarray, members: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """`window_maxima` along the last dim, for windows whose positions are the rows of `members`."""
+    candidates = np.moveaxis(pixels.take(members.astype(np.intp), -1), -1, 0)
+    maxima = candidates.max(0)
+    starts = move(np.arange(len(members)) * members.shape[1], device_of(pixels))
+    return maxima, members.take(starts + _winners(candidates, maxima, None).astype(np.intp))
 
 
 def window_sums(images: np.ndarray, grid: Grid) -> np.ndarray:

@@ -36,7 +36,8 @@ ON_SEQUENCES = [
     "ConstantPad1d(2, 1.5)", "ReplicationPad1d(2)", "Unflatten(2, (2, 3))",
 ]  # fmt: skip
 ON_IMAGES = [
-    "Conv2d(4, 2, 3)", "Conv2d(4, 6, (2, 3), 2, (0, 1), 2, 2, False)", "Conv2d(4, 2, 3, padding='same')",
+    "Conv2d(4, 2, 3)", "Conv2d(4, 6, (2, 3), 2, (0, 1), 2, 2, False)",
+    "Conv2d(4, 2, 3, padding='same')",
     "Conv2d(4, 2, 3, padding=(1, 2), padding_mode='reflect')", "BatchNorm2d(4)", "GroupNorm(2, 4)",
     "BatchNorm2d(4, affine=False, track_running_stats=False)", "InstanceNorm2d(4)",
     "InstanceNorm2d(4, track_running_stats=True)", "Dropout2d(0.3)", "MaxPool2d(2)",
@@ -44,7 +45,8 @@ ON_IMAGES = [
     "AdaptiveAvgPool2d((1, 1))", "AdaptiveAvgPool2d(3)", "AdaptiveMaxPool2d(2)", "ZeroPad2d(1)",
     "ConstantPad2d((1, 0, 0, 2), 2.0)", "ReflectionPad2d(2)", "ReplicationPad2d(1)", "Unfold(2)",
     "Upsample(scale_factor=2)", "Upsample((4, 7), mode='bilinear')",
-    "Sequential(nn.Conv2d(4, 3, 3), nn.BatchNorm2d(3), nn.ReLU(True), nn.MaxPool2d(2), nn.Dropout())",
+    "Sequential(nn.Conv2d(4, 3, 3), nn.BatchNorm2d(3), nn.ReLU(True), nn.MaxPool2d(2), "
+    "nn.Dropout())",
 ]  # fmt: skip
 CAUSAL = "nn.Transformer.generate_square_subsequent_mask(3)"
 PADDED = "ids([0, 0, 1], [0, 0, 0]).bool()"
@@ -87,7 +89,8 @@ LAYERS = [
     ),
     ("nn.TransformerEncoderLayer(4, 2, 8, activation=nn.SiLU())", "r(3, 2, 4)"),
     (
-        "nn.TransformerEncoder(nn.TransformerEncoderLayer(4, 2, 8, 0.2, 'gelu', batch_first=True, norm_first=True), 2)",
+        "nn.TransformerEncoder(nn.TransformerEncoderLayer(4, 2, 8, 0.2, 'gelu', "
+        "batch_first=True, norm_first=True), 2)",
         f"r(2, 3, 4), {CAUSAL}",
     ),
     (

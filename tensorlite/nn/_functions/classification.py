@@ -106,7 +106,8 @@ class _Choices:
             picked *= self.weights
         if reduction == "none":
             return _scattered(picked, self.samples, self.shape)
-        return picked.sum() / self.total_weight if reduction == "mean" else picked.sum()
+        total: np.ndarray = picked.sum() / (self.total_weight if reduction == "mean" else 1)
+        return total
 
     def spread(self, grad: np.ndarray, reduction: str) -> np.ndarray:
         """The transpose of `pick`."""

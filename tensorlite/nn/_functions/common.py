@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from operator import index
 
 import numpy as np
 
@@ -37,7 +36,7 @@ def per_dim(name: str, value: Dims, count: int) -> Shape:
 
 def as_tuple(value: Dims, count: int) -> Shape:
     """A layer's setting as it is stored: one int repeated, or the ints given."""
-    return as_ints(value) if isinstance(value, (tuple, list)) else (index(value),) * count
+    return as_ints(value) if isinstance(value, (tuple, list)) else as_ints(value) * count
 
 
 def constant(array: np.ndarray, like: Tensor) -> Tensor:

@@ -72,7 +72,7 @@ def embedding(
     if ids.size and (ids.min() < 0 or ids.max() >= count):
         raise IndexError("index out of range in self")
     if max_norm is not None:
-        _shrink_rows(weight, input.unique(), max_norm, norm_type)
+        _shrink_rows(weight, input, max_norm, norm_type)
     rows = table.take(ids.ravel().astype(np.intp, copy=False), axis=0)
     result = Tensor._new(rows.reshape(*ids.shape, width), weight._dtype)
 
@@ -99,7 +99,8 @@ def padding_row(padding_idx: int | None, count: int) -> int | None:
     return index(padding_idx) % count
 
 
-def _shrink_rows(weight: Tensor, ids: Tensor, max_norm: float, norm_type: float) -> None:
+def _shrink_rows(weight: Tensor, input: Tensor, max_norm: float, norm_type: float) -> None:
+    ids = input.flatten()
     with no_grad():
         rows = weight[ids]
         norms = rows.norm(norm_type, dim=1, keepdim=True)

@@ -74,8 +74,10 @@ def _fused_loss(
         def rule_for(slope: Slope) -> Slope:
             return lambda grad, *saved: slope(*saved) * (grad / count)
 
-        edges = [(x, rule_for(s), *operands) for x, s in zip((input, target), slopes, strict=True)]
-        record(result, f"{name}Backward0", *edges)
+        of_input, of_target = map(rule_for, slopes)
+        record(
+            result, f"{name}Backward0", (input, of_input, *operands), (target, of_target, *operands)
+        )
     return result
 
 
@@ -131,7 +133,9 @@ def l1_loss(
 
 def _huber(error: np.ndarray, delta: float) -> np.ndarray:
     size = np.abs(error)
-    return np.where(size < delta, 0.5 * size * size, delta * (size - 0.5 * delta))
+    near = np.minimum(size, delta)
+    losses: np.ndarray = near * (size - near / 2)
+    return losses
 
 
 @light_op
@@ -186,8 +190,8 @@ def _weight_for(input: Tensor, weight: Tensor | None) -> Operand:
 
 
 def _bce(p: np.ndarray, y: np.ndarray, weight: np.ndarray) -> np.ndarray:
-    losses: np.ndarray = (y - 1) * np.log1p(-p).clip(-100) - y * np.log(p).clip(-100)
-    return losses * weight
+    losses: np.ndarray = weight * ((y - 1) * np.log1p(-p).clip(-100) - y * np.log(p).clip(-100))
+    return losses
 
 
 @light_op
@@ -220,8 +224,8 @@ def binary_cross_entropy(
 
 
 def _logit_bce(x: np.ndarray, y: np.ndarray, weight: np.ndarray, boost: np.ndarray) -> np.ndarray:
-    losses: np.ndarray = (1 - y) * x - (1 + (boost - 1) * y) * log_sigmoid(x)
-    return losses * weight
+    losses: np.ndarray = weight * ((1 - y) * x - (1 + (boost - 1) * y) * log_sigmoid(x))
+    return losses
 
 
 @light_op

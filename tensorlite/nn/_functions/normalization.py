@@ -178,11 +178,11 @@ def rms_norm(
     """Divide by the root mean square over the last dims; then scale."""
     dims = tuple(range(-len(_trailing_shape(input, normalized_shape, weight=weight)), 0))
     require_float("rms_norm", input)
-    wide = (input.float() if input._dtype._codec else input).contiguous()
+    wide = input.float() if input._dtype._codec else input
     if eps is None:
         eps = float(np.finfo(wide._dtype._stored).eps)
     result = wide * ((wide * wide).mean(dims, keepdim=True) + eps).rsqrt()
-    return (result if weight is None else result * weight).to(input._dtype)
+    return (result if weight is None else result * weight).to(input._dtype).contiguous()
 
 
 def _by_channel(input: Tensor) -> Shape:

@@ -24,7 +24,7 @@ _GRAD_FNS = {
 
 def _sides(amounts: Shape) -> list[tuple[int, int, int]]:
     """Each padded dim, counted from the end, with its amounts before and after."""
-    return [(-1 - i, *amounts[2 * i : 2 * i + 2]) for i in range(len(amounts) // 2)]
+    return [(-1 - i, amounts[2 * i], amounts[2 * i + 1]) for i in range(len(amounts) // 2)]
 
 
 @light_op
@@ -107,4 +107,5 @@ def _sources(input: Tensor, dim: int, before: int, after: int, mode: str) -> np.
             "Padding size should be less than the corresponding input dimension, but got: padding "
             f"({before}, {after}) at dimension {dim + input.ndim} of input {list(input._shape)}"
         )
-    return size - 1 - np.abs(size - 1 - np.abs(positions))
+    mirrored: np.ndarray = size - 1 - np.abs(size - 1 - np.abs(positions))
+    return mirrored

@@ -11,7 +11,7 @@ from ..._autograd.graph import record, tracking
 from ..._core import dtypes, errors
 from ..._core.devices import move
 from ..._core.shape import Dims, Shape
-from ..._kernels.pooling import adaptive_windows, window_maxima, window_sums
+from ..._kernels.pooling import adaptive_windows, listed_maxima, window_maxima, window_sums
 from ..._kernels.windows import Grid, overlap_add
 from ..._ops.guard import op
 from ..._tensor import Tensor
@@ -148,7 +148,8 @@ def _window_areas(grid: Grid, include_padding: bool) -> np.ndarray:
         starts = np.arange(count) * stride - pad
         margin = pad if include_padding else 0
         lengths.append(np.minimum(starts + kernel, size + margin) - np.maximum(starts, -margin))
-    return np.outer(*lengths)
+    areas: np.ndarray = np.outer(*lengths)
+    return areas
 
 
 def _avg_pool(input: Tensor, grid: Grid, include_padding: bool, divisor: int | None) -> Tensor:
@@ -218,13 +219,6 @@ def _output_size(input: Tensor, sizes: int | Sequence[int | None]) -> Shape:
     return tuple(own if size is None else index(size) for size, own in pairs)
 
 
-def _windows_along(input: Tensor, dim: int, positions: np.ndarray) -> Tensor:
-    """Replace `dim` by two: which window, and which of its elements."""
-    return input.index_select(dim, constant(positions.flatten(), input)).unflatten(
-        dim, positions.shape
-    )
-
-
 @op
 def adaptive_avg_pool2d(input: Tensor, output_size: int | Sequence[int | None]) -> Tensor:
     """The means of windows that are sized to give `output_size`."""
@@ -237,7 +231,7 @@ def adaptive_avg_pool2d(input: Tensor, output_size: int | Sequence[int | None]) 
     for count in reversed(sizes):  # the width, then the height, each as the last dim
         positions, lengths = adaptive_windows(result.shape[-1], count)
         is_repeat = constant(np.arange(positions.shape[1]) >= lengths[:, None], input)
-        sums = _windows_along(result, -1, positions).masked_fill(is_repeat, 0).sum(-1)
+        sums = result[..., constant(positions, input)].masked_fill(is_repeat, 0).sum(-1)
         result = (sums / constant(lengths, input)).mT
     result = laid_out(result.clone(), image_layout(result._shape, input))
     return shown_as("AdaptiveAvgPool2DBackward0", result)
@@ -262,10 +256,11 @@ def adaptive_max_pool2d(
     (rows, _), (columns, _) = map(adaptive_windows, (height, width), sizes)
     members = rows[:, None, :, None] * width + columns[None, :, None, :]
     members = members.reshape(sizes[0] * sizes[1], rows.shape[1] * columns.shape[1])
-    maxima, winners = _windows_along(input.detach().flatten(-2), -1, members).max(-1)
-    found = constant(members, input).expand(*outer, -1, -1).gather(-1, winners.unsqueeze(-1))
+    pixels = input._values.reshape(*outer, height * width)
+    maxima, found = listed_maxima(pixels, move(members, input._device))
     layout = image_layout((*outer, *sizes), input)
-    result, positions = (t.reshape(layout.shape)._copy(layout) for t in (maxima, found))
+    result = Tensor._from_values(maxima.reshape(layout.shape), input._dtype, layout)
+    positions = Tensor._from_values(found.reshape(layout.shape), dtypes.int64, layout)
     if tracking(input):
         _record_maxima(result, "AdaptiveMaxPool2DBackward0", input, positions)
     return (result, positions) if return_indices else result

@@ -239,14 +239,16 @@ class Transformer(Module, torch_module="transformer"):
         dtype: DType | None = None,
     ) -> None:
         super().__init__()
-        sizes = (d_model, nhead, dim_feedforward)
-        settings = (dropout, activation, layer_norm_eps, batch_first, norm_first, bias)
+        settings = (
+            d_model, nhead, dim_feedforward, dropout, activation, layer_norm_eps, batch_first,
+            norm_first, bias, device, dtype,
+        )  # fmt: skip
         norm = LayerNorm(d_model, layer_norm_eps, bias=bias, device=device, dtype=dtype)
         if custom_encoder is None:
-            encoding = TransformerEncoderLayer(*sizes, *settings, device, dtype)
+            encoding = TransformerEncoderLayer(*settings)
             custom_encoder = TransformerEncoder(encoding, num_encoder_layers, norm)
         if custom_decoder is None:
-            decoding = TransformerDecoderLayer(*sizes, *settings, device, dtype)
+            decoding = TransformerDecoderLayer(*settings)
             custom_decoder = TransformerDecoder(decoding, num_decoder_layers, copy.deepcopy(norm))
         self.encoder = custom_encoder
         self.decoder = custom_decoder

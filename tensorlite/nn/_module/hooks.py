@@ -128,7 +128,7 @@ class _BackwardWatch:
     def outputs(self, result: object) -> object:
         if isinstance(result, tuple):
             tapped = _tapped(result, self.at_outputs)
-            return type(result)(*tapped) if hasattr(result, "_fields") else tapped
+            return getattr(result, "_make", tuple)(tapped)  # a named tuple stays one
         return _tapped((result,), self.at_outputs)[0]
 
     def at_outputs(self, grads: Grads) -> Grads:

@@ -1,0 +1,153 @@
+"""`Module`: registration, state, conversion and hooks."""
+
+import copy
+import pickle
+
+import pytest
+
+import tensorlite as torch
+from tensorlite import nn
+from tests.nn.layers import LAYERS, evaluate
+from tests.table.rows import tensors_in
+
+
+def small_net():
+    return nn.Sequential(nn.Linear(2, 3), nn.BatchNorm1d(3), nn.Linear(3, 1, bias=False))
+
+
+def values_in(module):
+    return {name: tensor.tolist() for name, tensor in module.state_dict().items()}
+
+
+def test_assignment_sorts_members_into_their_tables():
+    module = nn.Module()
+    module.a = 1
+    module.a = nn.Parameter(torch.ones(1))
+    module.b = nn.Linear(1, 1, bias=False)
+    module.c = nn.Buffer(torch.ones(1))
+    module.d = torch.ones(1)
+    module.register_buffer("e", torch.ones(1), persistent=False)
+    assert [name for name, _ in module.named_parameters()] == ["a", "b.weight"]
+    assert [name for name, _ in module.named_buffers()] == ["c", "e"]
+    assert list(module.state_dict()) == ["a", "c", "b.weight"]
+    del module.b
+    module.a = None
+    assert list(module.parameters()) == []
+
+
+def test_forgetting_super_init_is_explained():
+    class Forgetful(nn.Module):
+        def __init__(self):
+            self.layer = nn.ReLU()
+
+    with pytest.raises(AttributeError, match=r"before Module.__init__\(\) call"):
+        Forgetful()
+
+
+def test_a_parameter_shares_its_data_but_not_its_history():
+    data = torch.ones(2, requires_grad=True) * 2
+    parameter = nn.Parameter(data)
+    assert parameter.is_leaf and parameter.data_ptr() == data.data_ptr()
+    assert type(parameter + 1) is torch.Tensor
+
+
+def test_a_shared_parameter_is_learnt_once_and_saved_under_both_names():
+    net = nn.Sequential(nn.Embedding(3, 2), nn.Linear(2, 3, bias=False))
+    net[1].weight = net[0].weight
+    assert len(list(net.parameters())) == 1
+    assert list(net.state_dict()) == ["0.weight", "1.weight"]
+    for twin in (copy.deepcopy(net), pickle.loads(pickle.dumps(net))):
+        assert twin[0].weight is twin[1].weight is not net[0].weight
+        assert isinstance(twin[0].weight, nn.Parameter) and twin[0].weight.requires_grad
+
+
+@pytest.mark.parametrize(("build", "inputs"), LAYERS)
+def test_a_pickled_layer_gives_the_same_output(build, inputs):
+    def output_of(layer):
+        torch.manual_seed(0)
+        return [t.tolist() for t in tensors_in(layer(*evaluate(torch, f"[{inputs}]")))]
+
+    layer = evaluate(torch, build)
+    twin = pickle.loads(pickle.dumps(layer))
+    assert repr(twin) == repr(layer)
+    assert output_of(twin) == output_of(layer)
+
+
+def test_every_layer_is_in_the_list_that_the_parity_run_uses():
+    layers = {n for n, v in vars(nn).items() if isinstance(v, type) and issubclass(v, nn.Module)}
+    unlisted = {name for name in layers if not any(f"nn.{name}(" in b for b, _ in LAYERS)}
+    assert unlisted == {"Module", "ModuleDict", "ModuleList", "ParameterDict", "ParameterList"}
+
+
+def test_loading_copies_into_the_same_parameters():
+    source, target = small_net(), small_net()
+    source(torch.randn(4, 2))
+    weight = target[0].weight
+    assert repr(target.load_state_dict(source.state_dict())) == "<All keys matched successfully>"
+    assert values_in(target) == values_in(source)
+    assert target[0].weight is weight and weight.data_ptr() != source[0].weight.data_ptr()
+
+
+def test_loading_with_assign_takes_the_dtype():
+    target = small_net()
+    target.load_state_dict(small_net().double().state_dict(), assign=True)
+    assert target[0].weight.dtype == target[1].running_mean.dtype == torch.float64
+    assert isinstance(target[0].weight, nn.Parameter)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"2.weight": torch.ones(9)}, "size mismatch for 2.weight"),
+        ({"2.weight": [1.0]}, 'parameter named "2.weight"'),
+        ({"3.weight": torch.ones(1)}, 'Unexpected key.* "3.weight"'),
+    ],
+)
+def test_a_refused_state_dict_changes_nothing(change, message):
+    net = small_net()
+    before = values_in(net)
+    with pytest.raises(RuntimeError, match=message):
+        net.load_state_dict({**small_net().state_dict(), **change})
+    assert values_in(net) == before
+
+
+def test_only_a_state_dict_without_versions_may_lack_the_batch_count():
+    state = small_net().state_dict()
+    del state["1.num_batches_tracked"]
+    assert small_net().load_state_dict(dict(state)).missing_keys == []
+    assert small_net().load_state_dict(state, strict=False).missing_keys == [
+        "1.num_batches_tracked"
+    ]
+
+
+def test_casting_keeps_the_parameters_and_spares_integers():
+    net = small_net()
+    weight = net[0].weight
+    net(torch.randn(4, 2)).sum().backward()
+    assert net.to("cpu", torch.float64) is net and net[0].weight is weight
+    assert weight.dtype == weight.grad.dtype == net[1].running_var.dtype == torch.float64
+    assert net[1].num_batches_tracked.dtype == torch.int64
+    assert net.to("cpu")[0].weight.dtype == torch.float64
+
+
+def test_forward_hooks_replace_values_until_they_are_removed():
+    layer = nn.Identity()
+    with layer.register_forward_pre_hook(lambda module, args: args[0] + 1):
+        layer.register_forward_hook(lambda module, args, output: output * 10)
+        layer.register_forward_hook(lambda module, args, output: output + 5, prepend=True)
+        assert layer(torch.tensor(1)).item() == 70
+    assert layer(torch.tensor(1)).item() == 60
+
+
+def test_a_backward_hook_sees_both_gradients_and_may_replace_one():
+    layer, seen = nn.LeakyReLU(0.5), []
+
+    def hook(module, grad_input, grad_output):
+        seen.extend([grad_input[0].tolist(), grad_output[0].tolist()])
+        return (-grad_input[0],)
+
+    layer.register_full_backward_hook(hook)
+    x = torch.tensor([-1.0, 1.0], requires_grad=True)
+    (layer(x) * 4).sum().backward()
+    assert seen == [[2, 4], [4, 4]]
+    assert x.grad.tolist() == [-2, -4]
