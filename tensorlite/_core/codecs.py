@@ -1,5 +1,6 @@
 """Narrow floats: stored in their real size, computed in float32, rounded once."""
 
+import math
 from functools import cached_property
 from typing import Protocol
 
@@ -81,8 +82,8 @@ class MiniFloat:
         steps = 1 << self._mantissa_bits
         exponent, mantissa = divmod(code, steps)
         if exponent == 0 and self._mantissa_bits:  # subnormal: no leading 1
-            return mantissa / steps * 2.0 ** (1 - self._bias)
-        return (1 + mantissa / steps) * 2.0 ** (exponent - self._bias)
+            return math.ldexp(mantissa / steps, 1 - self._bias)
+        return math.ldexp(1 + mantissa / steps, exponent - self._bias)
 
     @cached_property
     def _values(self) -> np.ndarray:

@@ -7,6 +7,7 @@ is always optional and last, so it may also stand in an omitted dtype's place.
 from __future__ import annotations
 
 import math
+from abc import abstractmethod
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Self
 
@@ -59,6 +60,7 @@ def _sampled(
     first, second = read_number(op, first), read_number(op, second)
     wanted, place = _read_options(op, dtype, device)
     wanted = wanted or literal_dtype(first, second)
+    first, second = float(first), float(second)
     if not wanted.is_floating_point or wanted in STORAGE_ONLY:
         raise unsupported("rand_uniform" if op == "rand" else "rand_normal", wanted)
     if not (math.isfinite(first) and math.isfinite(second)):
@@ -79,9 +81,9 @@ class Constructors(Wrapper):
     __slots__ = ()
 
     @classmethod
+    @abstractmethod
     def _made(cls, core: Core) -> Self:
         """A tensor of this class that takes over a fresh core tensor."""
-        raise NotImplementedError
 
     @classmethod
     def _from_stored(cls, stored: np.ndarray, dtype: CoreDType, device: CoreDevice) -> Self:

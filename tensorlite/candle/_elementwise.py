@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from .._core import dtypes
-from .._kernels import elementwise, special_erf
+from .._kernels import activations, elementwise, special_erf
 from .._kernels.blocks import BLOCK_SIZE, Kernel
 from .._kernels.quiet import quiet
 from .._ops.pointwise.driver import binary, transcendental, unary
@@ -32,7 +32,6 @@ OnIntegers = Callable[[str, Core], Kernel]
 
 _WIDE_FLOATS = (dtypes.float32, dtypes.float64)
 _TRANSCENDENTAL = frozenset([np.exp, np.log, np.sin, np.cos, np.tanh])
-_GELU_SCALE, _GELU_CUBIC = math.sqrt(2 / math.pi), 0.044715
 
 
 def _panic(op: str, core: Core) -> Kernel:
@@ -165,35 +164,19 @@ def round_to(t: Tensor, decimals: int) -> Tensor:
     return affine(round(affine(t, scale, 0)), reciprocal(scale), 0)
 
 
-def _gelu(x: np.ndarray) -> np.ndarray:
-    result: np.ndarray = 0.5 * x * (1 + np.tanh(_GELU_SCALE * x * (1 + _GELU_CUBIC * x * x)))
-    return result
-
-
-def _gelu_rule(grad: Core, x: Core, y: Core) -> Core:
-    squashed = (_GELU_SCALE * x * (1 + _GELU_CUBIC * x * x)).tanh()
-    inner_slope = _GELU_SCALE * (1 + 3 * _GELU_CUBIC * x * x)
-    return grad * 0.5 * (1 + squashed + x * (1 - squashed * squashed) * inner_slope)
+def _by_slope(slope: Kernel) -> Rule:
+    return lambda grad, x, y: grad * unary("slope", slope, ANY, x)
 
 
 def gelu(t: Tensor) -> Tensor:
     """GELU by its tanh approximation. PyTorch's default is `gelu_erf`."""
-    return _map("gelu", t, _gelu, _gelu_rule, _refuse_zeros)
-
-
-def _gelu_erf(x: np.ndarray) -> np.ndarray:
-    result: np.ndarray = (special_erf.erf(x * math.sqrt(0.5)) + 1) * 0.5 * x
-    return result
-
-
-def _gelu_erf_rule(grad: Core, x: Core, y: Core) -> Core:
-    density = (-0.5 * x * x).exp() / math.sqrt(2 * math.pi)
-    return grad * (0.5 * (1 + (x * math.sqrt(0.5)).erf()) + x * density)
+    rule = _by_slope(activations.gelu_tanh_slope)
+    return _map("gelu", t, activations.gelu_tanh, rule, _refuse_zeros)
 
 
 def gelu_erf(t: Tensor) -> Tensor:
     """The exact GELU."""
-    return _map("gelu_erf", t, _gelu_erf, _gelu_erf_rule, _refuse_zeros)
+    return _map("gelu_erf", t, activations.gelu, _by_slope(activations.gelu_slope), _refuse_zeros)
 
 
 def _erf_rule(grad: Core, x: Core, y: Core) -> Core:
@@ -274,8 +257,5 @@ def scaled(t: Tensor, mul: float, add: float) -> Tensor:
 
 
 def _multiply_add(x: np.ndarray, mul: float, add: float) -> np.ndarray:
-    if mul == 1:
-        return x + add
-    product = x * mul
-    product += add
-    return product
+    result: np.ndarray = (x if mul == 1 else x * mul) + add
+    return result

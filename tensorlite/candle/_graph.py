@@ -62,9 +62,10 @@ class Step(Node):
 
 
 def record(result: Wrapper, *edges: Edge) -> None:
-    """Make `result` tracked. With no edges, or as an integer tensor, it stops the flow."""
+    """Make `result` tracked. The flow stops where there are no edges, and at integers."""
     flows = result._core._dtype.is_floating_point and any(
-        (step := edge[0]._step) and step.leads_to_variable for edge in edges
+        (step := edge[0]._step) and step.leads_to_variable and step.dtype.is_floating_point
+        for edge in edges
     )
     result._step = Step(result, edges if flows else ())
 

@@ -16,7 +16,7 @@ from .._core import dtypes
 from .._core.casting import integer_range
 from .._core.dtypes import DType as CoreDType
 from .._core.shape import Shape as Ints
-from .._kernels.lookups import within
+from .._kernels.lookups import take_slices, within
 from .._ops.rearranging.functions import cat
 from .._tensor import Tensor as Core
 from ._checks import check_alike, check_computable, check_contiguous, check_same_device, core_of
@@ -84,6 +84,11 @@ def _agree_off_dim(a: Ints, b: Ints, dim: int) -> bool:
     return len(a) == len(b) and with_size(a, dim, 0) == with_size(b, dim, 0)
 
 
+def _take(core: Core, dim: int, ids: Core) -> Core:
+    """The core's `index_select`, without checking the ids a second time."""
+    return core._new(take_slices(core._array, dim, ids._array), core._dtype)
+
+
 def index_select(t: Tensor, indexes: Tensor, dim: Dim) -> Tensor:
     """The slices along `dim` at the positions in a vector. This tensor must be contiguous.
 
@@ -99,7 +104,7 @@ def index_select(t: Tensor, indexes: Tensor, dim: Dim) -> Tensor:
     _check_ids("index-select", core, ids)
     check_contiguous("index-select", core)
     positions = _Positions("index-select", ids, shape, dim)
-    result = t._computed(positions.read(core, Core.index_select))
+    result = t._computed(positions.read(core, _take))
     if t._step or indexes._step:
         record(result, (t, positions.send_back, Core.index_add, shape))
     return result

@@ -5,7 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from .._core.shape import Shape as Ints
+from .._kernels.blocks import BLOCK_SIZE
 from .._ops.rearranging.functions import cat as core_cat
 from .._tensor import Tensor as Core
 from ._checks import check_alike, core_of, cores_of, read_flag
@@ -44,7 +47,7 @@ def cat(tensors: Sequence[Tensor], dim: Dim) -> Tensor:
         tracked = tracked or part._step
     if dim and not all(is_contiguous(core._layout) for core in cores):
         return cat([part.transpose(0, dim) for part in tensors], 0).transpose(0, dim)
-    result = tensors[0]._computed(core_cat(cores, dim))
+    result = tensors[0]._computed(_join(cores, dim))
     if tracked:
         edges, start = [], 0
         for part, core in zip(tensors, cores, strict=True):
@@ -52,6 +55,17 @@ def cat(tensors: Sequence[Tensor], dim: Dim) -> Tensor:
             start += core._shape[dim]
         record(result, *edges)
     return result
+
+
+def _join(cores: Sequence[Core], dim: int) -> Core:
+    """The core's `cat`. Small parts, which have been checked, go straight to NumPy."""
+    arrays, count = [], 0
+    for core in cores:
+        arrays.append(array := core._array)
+        count += array.size
+    if count > BLOCK_SIZE:
+        return core_cat(cores, dim)
+    return core._new(np.concatenate(arrays, dim), core._dtype)
 
 
 def _check_cat_shapes(shapes: Sequence[Ints], along: int) -> None:

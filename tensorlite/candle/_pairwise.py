@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from .._core import dtypes
+from .._core.base import TensorBase
 from .._core.casting import integer_range
 from .._core.shape import Shape as Ints
 from .._core.shape import broadcast
@@ -181,7 +182,7 @@ def _compare(kernel: Kernel, t: Tensor, rhs: Tensor | float) -> Tensor:
         right = read_constant("cmp", rhs, left._dtype)
     array = left._packed
     if array is not None and array.size <= BLOCK_SIZE and left._dtype._codec is None:
-        mask = quiet().run(kernel, array, right._array if isinstance(right, Core) else right)
+        mask = quiet().run(kernel, array, right._array if isinstance(right, TensorBase) else right)
     else:
         mask = binary("cmp", kernel, TO_BOOL, left, right)._array
     result = t._computed(left._new(mask.view(_BYTE), dtypes.uint8))

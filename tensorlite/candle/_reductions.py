@@ -122,8 +122,12 @@ def _to_every_tie(grad: Core, x: Core, extreme: Core, kept: Ints) -> Core:
 
 def _position(op: str, t: Tensor, dim: Dim, keepdim: bool) -> Tensor:
     core, dim = _read_search(op, t, dim)
-    found = core.argmax(dim, keepdim) if op == "argmax" else core.argmin(dim, keepdim)
-    return t._computed(core._new(found._array.astype(np.uint32), dtypes.uint32))
+    values, is_max = core._array, op == "argmax"
+    if values.size <= BLOCK_SIZE:
+        found = (values.argmax if is_max else values.argmin)(dim, keepdims=keepdim)
+    else:
+        found = (core.argmax if is_max else core.argmin)(dim, keepdim)._array
+    return t._wrap(core._new(found.astype(np.uint32), dtypes.uint32))
 
 
 def max(t: Tensor, dim: Dim) -> Tensor:

@@ -9,6 +9,7 @@ from typing import ClassVar
 
 import numpy as np
 
+from .._core.shape import INT64_LIMIT
 from .._core.shape import Shape as Ints
 from ._errors import CompileError, Error, wrong_type
 
@@ -85,8 +86,8 @@ def read_int(op: str, value: object, wanted: str = "an int") -> int:
 def read_size(op: str, value: object) -> int:
     """A size, a position or a count: Rust's `usize`."""
     size = value if type(value) is int else read_int(op, value)
-    if size < 0:
-        raise wrong_type(op, "an int that is not negative", size)
+    if not 0 <= size < INT64_LIMIT:
+        raise wrong_type(op, "an int that is not negative and is below 2**63", size)
     return size
 
 

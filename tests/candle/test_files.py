@@ -1,6 +1,5 @@
 """`.npy`, `.npz`, safetensors and raw bytes."""
 
-import contextlib
 import io
 
 import numpy as np
@@ -104,10 +103,10 @@ def test_a_damaged_file_raises_nothing_but_error(kind, tmp_path):
     whole = path.read_bytes()
     for position in range(len(whole)):
         path.write_bytes(whole[:position] + bytes([whole[position] ^ 0x55]) + whole[position + 1 :])
-        refused += 1
-        with contextlib.suppress(Error):
+        try:
             READERS[kind](path)
-            refused -= 1
+        except Error:
+            refused += 1
     assert refused > len(whole) // 2
 
 

@@ -78,6 +78,11 @@ def test_kinks_and_stops(code, expected, dtype):
     assert (None if grad is None else grad.to_vec1(dtype)) == expected
 
 
+def test_no_gradient_reaches_an_integer_variable():
+    counts = Var.new([1, 2])
+    assert counts.to_dtype(DType.F32).sqr().backward().get(counts) is None
+
+
 @pytest.mark.parametrize("dtype", [DType.BF16, DType.F8E4M3])
 def test_narrow_floats_have_gradients(dtype):
     x = Var.new([1, 3], dtype)

@@ -1,4 +1,4 @@
-"""What each method gives. `support.run` defines the tensors `s`, `v`, `m`, `cube`, `ints`, `none`."""
+"""What each method gives. `support.run` defines the tensors that the rows use."""
 
 import math
 
@@ -247,6 +247,9 @@ def test_large_tensors_follow_the_same_rules():
     assert result.stride() == [300, 1]
     np.testing.assert_array_equal(result.to_vec2(), np.maximum(numbers.T * 2 + numbers.T, 0.5))
     np.testing.assert_array_equal(t.gt(1).to_vec2(), numbers.T > 1)
+    np.testing.assert_array_equal(Tensor.cat([t, t], 1).to_vec2(), np.tile(numbers.T, 2))
+    t[5, 299].const_set(math.nan)
+    assert t.argmax(1).to_vec1(DType.U32) == [299] * 5 + [298] + [299] * 394
 
 
 def test_random_tensors_take_their_parameters_first_and_follow_manual_seed():
