@@ -33,3 +33,9 @@ def test_errors_name_the_target(tmp_path):
         pass
     with pytest.raises(RuntimeError, match="Parent directory"):
         torch.save(1, tmp_path / "no" / "a.pt")
+
+
+def test_a_named_tensor_is_refused_before_anything_is_written(tmp_path):
+    with pytest.raises(RuntimeError, match=r"cannot save.*rename\(None\)"):
+        torch.save({"a": torch.ones(2).refine_names("x")}, tmp_path / "a.pt")
+    assert os.listdir(tmp_path) == []
