@@ -105,7 +105,8 @@ def _stable_order(array: np.ndarray, dim: int, descending: bool) -> np.ndarray:
     # Negating would misplace NaN and wrap integers. Read backwards, sort, and read backwards again.
     backwards = slice(None, None, -1)
     order = _part(array, dim, backwards).argsort(dim, kind="stable")
-    return array.shape[dim] - 1 - _part(order, dim, backwards)
+    positions: np.ndarray = array.shape[dim] - 1 - _part(order, dim, backwards)
+    return positions
 
 
 def sorting_positions(array: np.ndarray, dim: int, descending: bool, stable: bool) -> np.ndarray:

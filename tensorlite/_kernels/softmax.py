@@ -7,7 +7,7 @@ import math
 import numpy as np
 
 from .._core.dtypes import FROM_NUMPY
-from .blocks import copy_into, map_into, split
+from .blocks import Block, copy_into, map_into, split
 from .folds import fold, is_fastest, largest
 from .lines import LINES_BLOCK_SIZE
 from .sums import total
@@ -16,6 +16,8 @@ from .threads import for_each
 # NumPy pays for each line that it starts. Many lines as short as this are faster turned sideways.
 _SHORT_LINE = 32
 _MANY_LINES = 32
+# NumPy copies out a broadcast operand if the lines are shorter than its buffer, at half the speed.
+_BUFFER_SIZE = 512
 
 
 def softmax(array: np.ndarray, dim: int, log: bool) -> np.ndarray:
@@ -28,11 +30,14 @@ def softmax(array: np.ndarray, dim: int, log: bool) -> np.ndarray:
         array = out
     if math.prod(array.shape[dim:]) > LINES_BLOCK_SIZE:
         _in_passes(array, dim, log, out)
-    else:
-        for_each(
-            lambda block: _at_once(array[block], dim - array.ndim, log, out[block]),
-            split(array.shape, LINES_BLOCK_SIZE),
-        )
+        return out
+
+    def work(block: Block) -> None:
+        with np.errstate():  # which restores the buffer size
+            np.setbufsize(_BUFFER_SIZE)
+            _at_once(array[block], dim - array.ndim, log, out[block])
+
+    for_each(work, split(array.shape, LINES_BLOCK_SIZE))
     return out
 
 

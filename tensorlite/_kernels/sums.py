@@ -79,4 +79,4 @@ def _add_up(runs: np.ndarray, is_along: bool) -> np.ndarray:
 
 @cache
 def _ones(itemsize: int) -> np.ndarray:
-    return np.ones(2 * _RUN_ALONG, f"f{itemsize}")
+    return np.ones(2 * _RUN_ALONG, np.float32 if itemsize == 4 else np.float64)

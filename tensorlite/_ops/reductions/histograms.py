@@ -11,7 +11,7 @@ import numpy as np
 
 from ..._core import dtypes, errors
 from ..._core.base import TensorBase
-from ..._core.casting import Number, decode, encode
+from ..._core.casting import Number, checked_number, decode, encode
 from ..._core.shape import check_shape
 from ..._kernels import spacing
 from ..arguments import number_of
@@ -105,7 +105,7 @@ def histc(
         """PyTorch rounds each step to the dtype, which decides the bin of a value on an edge."""
         return decode(encode(np.asarray(numbers), input._dtype), input._dtype)
 
-    first, last = rounded(np.array([low, high]))
+    first, last = (decode(checked_number(edge, input._dtype), input._dtype) for edge in (low, high))
     inside = values[(values >= first) & (values <= last)]
     places = rounded(rounded(rounded(inside - first) * bins) / rounded(last - first))
     counts = _tally(np.nan_to_num(places).astype(np.float64).clip(0, bins - 1), bins)

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..._autograd.graph import record, tracking
+from ..._core import errors
+from ..._core.base import is_tensor
 from ..._core.casting import Number
 from ..._core.dtypes import DType, as_dtype
 from ..._core.promotion import promote_types
@@ -149,6 +151,8 @@ def _nuclear_norm(input: Tensor, dim: Dims | None, keepdim: bool) -> Tensor:
 @op
 def dist(input: Tensor, other: Tensor, p: Number = 2) -> Tensor:
     """The norm of order `p` of `input - other`."""
+    if not is_tensor(other):
+        raise errors.not_a_tensor("dist", other)
     difference = input.sub(other)
     _check_floating("dist", difference)
     return _norm("dist", "DistBackward0", difference, p, over_dims(difference, None, False))

@@ -35,7 +35,10 @@ def _scan(name: str, ufunc: np.ufunc, input: Tensor, dim: int, dtype: DType) -> 
     wide = np.int64 if not dtype.is_floating_point else np.float32 if dtype._codec else np.float64
 
     def kernel(block: np.ndarray, dim: int) -> np.ndarray:
-        return ufunc.accumulate(block, dim, wide).astype(dtype._computed, copy=False)
+        running: np.ndarray = ufunc.accumulate(block, dim, wide).astype(dtype._computed, copy=False)
+        if ufunc is np.add:
+            running += 0  # a sum starts from +0, so it is never -0
+        return running
 
     if ufunc is np.logaddexp:  # CuPy accumulates sums and products only
         lines = move(lines, CPU)

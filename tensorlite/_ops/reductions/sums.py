@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..._autograd.graph import record, tracking
+from ..._core import errors
 from ..._core.dtypes import DType, as_dtype
 from ..._core.layout import remembered
 from ..._core.shape import Dims, Shape, spread_ints
 from ..._kernels.blocks import Kernel
+from ..._kernels.quiet import quiet
 from ..._kernels.sums import SHORT, SMALL, total
 from ..guard import op
 from ..writes import deliver
@@ -107,11 +110,23 @@ def mean(
             f"be either a floating point or complex dtype. Got: {asked._label}"
         )
     input, dtype = accumulating(input, dtype, out)
+    if not dtype.is_floating_point:
+        raise errors.cannot_cast(asked, dtype)
     result = input._from_values(_add_up(input, over) / over.count, dtype)
     if tracking(input):
         name = "MeanBackward0" if dim is EVERY_DIM else "MeanBackward1"
-        record(result, name, (input, lambda grad: over.spread(grad / over.count)))
+        record(result, name, (input, partial(_mean_gradient, over)))
     return result if out is None else deliver(result, out)
+
+
+def _mean_gradient(over: Reduction, grad: Tensor) -> Tensor:
+    if tracking(grad) or grad._dtype._codec is not None:
+        return over.spread(grad) / over.count
+    # Written out in full, because the next rule runs faster on a row-major gradient.
+    values = grad._array
+    shares = np.empty_like(values, order="C", shape=over.shape)
+    shares[...] = quiet().run(np.divide, values, over.count).reshape(over.kept_shape)
+    return grad._new(shares, grad._dtype)
 
 
 @op
