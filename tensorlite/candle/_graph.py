@@ -10,10 +10,11 @@ versions and nothing is freed, so a graph can be walked again, and sees what `Va
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
-from .._autograd.engine import reachable, walk
+from .._autograd.engine import walk
 from .._autograd.graph import Node
 from .._core import dtypes
 from .._core.codecs import MiniFloat
@@ -32,39 +33,37 @@ if TYPE_CHECKING:
     Edge: TypeAlias = tuple[Wrapper, Callable[..., Core], *tuple[object, ...]]
 
 
-class Step(Node):
-    """A tensor's place in the graph."""
+class Step:
+    """A tensor's place in the graph: its node for the engine, and what the dialect adds to that."""
 
-    __slots__ = ("core", "derivatives", "is_variable", "tensor_id")
+    __slots__ = ("core", "is_variable", "node", "operands", "tensor_id")
 
     def __init__(
         self, tensor: Wrapper, edges: Sequence[Edge] = (), *, is_variable: bool = False
     ) -> None:
-        core = tensor._core
-        is_tiny = isinstance(core._dtype._codec, MiniFloat)
-        # An untracked operand gets a node too, because the GradStore holds its gradient.
-        targets: list[Node | None] = [edge[0]._step or Step(edge[0]) for edge in edges]
-        super().__init__("Step", core._shape, dtypes.float32 if is_tiny else core._dtype, targets)
-        self.core = core
+        core = self.core = tensor._core
         self.tensor_id = tensor.id()
         self.is_variable = is_variable
-        self.derivatives = [(edge[1], edge[2:]) for edge in edges]
+        # An untracked operand gets a step too, because the GradStore holds its gradient.
+        self.operands: list[Step] = [edge[0]._step or Step(edge[0]) for edge in edges]
+        dtype = dtypes.float32 if isinstance(core._dtype._codec, MiniFloat) else core._dtype
+        self.node: Node = Node("Step", core._shape, dtype, [step.node for step in self.operands])
+        # Bound into the rules, the saved tensors are out of the engine's version check.
+        self.node.rules = [(partial(_run_rule, edge[1], edge[2:]), ()) for edge in edges]
 
     @property
     def leads_to_variable(self) -> bool:
-        return self.is_variable or bool(self.targets)
+        return self.is_variable or bool(self.operands)
 
-    def backward(self, grad: Core, wanted: Container[Node] | None) -> list[Core]:
-        return [
-            rule(grad, *[widened(value) if isinstance(value, Core) else value for value in saved])
-            for rule, saved in self.derivatives
-        ]
+
+def _run_rule(rule: Callable[..., Core], saved: Sequence[object], grad: Core) -> Core:
+    return rule(grad, *[widened(value) if isinstance(value, Core) else value for value in saved])
 
 
 def record(result: Wrapper, *edges: Edge) -> None:
     """Make `result` tracked. The flow stops where there are no edges, and at integers."""
     flows = result._core._dtype.is_floating_point and any(
-        (step := edge[0]._step) and step.leads_to_variable and step.dtype.is_floating_point
+        (step := edge[0]._step) and step.leads_to_variable and step.core._dtype.is_floating_point
         for edge in edges
     )
     result._step = Step(result, edges if flows else ())
@@ -81,7 +80,13 @@ def track_op(t: Tensor) -> bool:
 
 
 def _steps_behind(root: Step) -> list[Step]:
-    return [node for node in reachable([root]) if isinstance(node, Step)]
+    """Every step that `root` was computed from, and itself, oldest first."""
+    steps, unvisited = {root}, [root]
+    while unvisited:
+        found = set(unvisited.pop().operands) - steps
+        steps |= found
+        unvisited += found
+    return sorted(steps, key=lambda step: step.node.birth)
 
 
 def sorted_nodes(t: Tensor) -> list[Tensor]:
@@ -98,13 +103,14 @@ def backward(t: Tensor) -> GradStore:
     Tensor[2, 4, 6; f32]
     """
     root = t._step or Step(t)
-    ends = [step for step in _steps_behind(root) if not step.targets]
-    ones = t._core.new_ones(root.shape, dtype=root.dtype)
-    reached = walk([(root, ones)], retain_graph=True, create_graph=False, goals=ends)
+    ends = [step for step in _steps_behind(root) if not step.operands]
+    ones = t._core.new_ones(root.node.shape, dtype=root.node.dtype)
+    goals = [step.node for step in ends]
+    reached = walk([(root.node, ones)], retain_graph=True, create_graph=False, goals=goals)
     store = GradStore()
     for step in ends:
         # Candle adds each gradient to zeros: it has a buffer of its own, and is never -0.0.
-        grad = converted(reached[step] + 0, step.core._dtype)
+        grad = converted(reached[step.node] + 0, step.core._dtype)
         store._add(step.tensor_id, t._computed(grad))
     return store
 
