@@ -19,6 +19,7 @@ from ._layers.reshaping import *
 from ._layers.transformer import *
 from ._module.containers import *
 from ._module.module import Module as Module
+from ._module.parallel import DataParallel as DataParallel
 from .parameter import Buffer as Buffer
 from .parameter import Parameter as Parameter
 

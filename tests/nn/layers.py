@@ -34,6 +34,7 @@ ON_SEQUENCES = [
     "Conv1d(4, 2, 2, padding='same', padding_mode='circular')", "AvgPool1d(3, 2, 1)",
     "AdaptiveAvgPool1d(4)", "AdaptiveMaxPool1d(2, True)", "ZeroPad1d(1)", "ReflectionPad1d((1, 2))",
     "ConstantPad1d(2, 1.5)", "ReplicationPad1d(2)", "Unflatten(2, (2, 3))",
+    "DataParallel(nn.Linear(6, 2))",
 ]  # fmt: skip
 ON_IMAGES = [
     "Conv2d(4, 2, 3)", "Conv2d(4, 6, (2, 3), 2, (0, 1), 2, 2, False)",

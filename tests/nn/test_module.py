@@ -1,5 +1,6 @@
 """`Module`: registration, state, conversion and hooks."""
 
+import abc
 import copy
 import pickle
 
@@ -42,6 +43,15 @@ def test_forgetting_super_init_is_explained():
 
     with pytest.raises(AttributeError, match=r"before Module.__init__\(\) call"):
         Forgetful()
+
+
+def test_a_model_may_be_an_abstract_base_class():
+    class Base(nn.Module, abc.ABC):
+        @abc.abstractmethod
+        def loss(self): ...
+
+    with pytest.raises(TypeError, match="abstract"):
+        Base()
 
 
 def test_a_parameter_shares_its_data_but_not_its_history():

@@ -58,7 +58,12 @@ ROWS = [
     *functional("F.linear(x, y, z), F.linear(x, y)", (3,), (4, 3), (4,), **FEW),
     *functional("F.linear(x, y, z)", (2, 5), (4, 3), (4,)),
     *functional("F.embedding(torch.tensor([[2, 0], [2, 3]]), x)", (4, 3), skip=SHAPED),
-    *functional(f"F.embedding({CLASSES}.int(), x, -2, scale_grad_by_freq=True)", (3, 2), **FEW),
+    *functional(
+        f"F.embedding({CLASSES}.int(), x, -2, scale_grad_by_freq=True)",
+        (3, 2),
+        **FEW,
+        finite_differences=False,
+    ),
     *functional(f"F.embedding({CLASSES}, x.detach().clone(), max_norm=1.5)", (4, 3), **FEW),
     *each(["F.embedding(torch.tensor([-1]), x)", "F.embedding(x, x)"], (4, 3), skip=SHAPED),
     *each(

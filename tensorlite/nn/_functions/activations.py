@@ -10,7 +10,8 @@ import numpy as np
 
 from ..._autograd.graph import record, tracking
 from ..._autograd.modes import mode
-from ..._core.dtypes import DType
+from ..._core.casting import as_number, checked_number
+from ..._core.dtypes import FROM_NUMPY, DType
 from ..._core.shape import wrap_dim
 from ..._kernels import activations as kernels
 from ..._kernels.blocks import Kernel
@@ -130,10 +131,11 @@ def prelu(input: Tensor, weight: Tensor) -> Tensor:
 @light_op
 def threshold(input: Tensor, threshold: float, value: float, inplace: bool = False) -> Tensor:
     """`x` where it is above `threshold`, and `value` elsewhere."""
+    filler = checked_number(as_number(value), FROM_NUMPY[input._dtype._computed])[()]
     return _activate(
         "Threshold",
         input,
-        lambda x: np.where(x <= threshold, x.dtype.type(value), x),
+        lambda x: np.where(x <= threshold, filler, x),
         lambda grad, x: grad.masked_fill(x <= threshold, 0),
         inplace,
         NUMERIC,
@@ -145,7 +147,7 @@ def hardtanh(
     input: Tensor, min_val: float = -1.0, max_val: float = 1.0, inplace: bool = False
 ) -> Tensor:
     """`x` clamped to a range."""
-    if min_val > max_val:
+    if not min_val <= max_val:
         raise ValueError("min_val cannot be greater than max_val")
     if min_val < 0 and not input._dtype.is_signed:
         raise RuntimeError("cannot do hardtanh on an unsigned type with negative limits")

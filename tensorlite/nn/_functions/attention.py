@@ -54,12 +54,12 @@ def _is_fused_in_pytorch(query: Tensor, key: Tensor, value: Tensor, mask: Tensor
 
 
 def _shared_heads(tensor: Tensor, query: Tensor) -> Tensor:
-    repeats, left_over = divmod(query.size(-3), tensor.size(-3))
-    if left_over:
+    heads, own = query.size(-3), tensor.size(-3)
+    if not own or heads % own:
         raise RuntimeError(
             "Number of heads in key and value must divide the number of heads in query"
         )
-    return tensor.repeat_interleave(repeats, -3)
+    return tensor.repeat_interleave(heads // own, -3)
 
 
 @light_op

@@ -62,6 +62,8 @@ def _sizes_and_steps(
             "Input and output must have the same number of spatial dimensions, but got input with "
             f"spatial dimensions of {list(old)} and output size of {given}."
         )
+    if not all(map(math.isfinite, wanted)):
+        raise ValueError(f"scale_factor must be finite, but got {given}")
     if size is None:
         sizes = [math.floor(n * scale) for n, scale in zip(old, wanted, strict=True)]
     else:

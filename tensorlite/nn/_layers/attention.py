@@ -125,6 +125,7 @@ class MultiheadAttention(Layer, torch_module="activation"):
             scores = (queries / math.sqrt(self.head_dim)) @ keys.mT
             weights = F.dropout((scores if bias is None else scores + bias).softmax(-1), rate)
             mixed = weights @ values
+            # The view gives the weights the `grad_fn` that they print with in PyTorch.
             weights = weights.mean(1) if average_attn_weights else weights.view(weights.shape)
         else:
             mixed = F.scaled_dot_product_attention(queries, keys, values, bias, rate, is_causal)

@@ -79,8 +79,8 @@ class Stateful(Tree):
         """
         if not isinstance(state_dict, Mapping):
             raise TypeError(f"Expected state_dict to be dict-like, got {type(state_dict)}.")
-        slots, missing = self._match(state_dict)
-        result = IncompatibleKeys(missing, self._unexpected(state_dict, slots))
+        slots, missing = self._match_state_keys(state_dict)
+        result = IncompatibleKeys(missing, self._unexpected_state_keys(state_dict, slots))
         problems = [
             f"{kind} key(s) in state_dict: " + ", ".join(f'"{key}"' for key in keys) + ". "
             for kind, keys in zip(("Missing", "Unexpected"), result, strict=True)
@@ -97,7 +97,7 @@ class Stateful(Tree):
                 _restore(owner, name, state_dict[key], assign)
         return result
 
-    def _match(
+    def _match_state_keys(
         self, state_dict: Mapping[str, Tensor]
     ) -> tuple[dict[str, tuple[Stateful, str]], list[str]]:
         """The owner and name for each key that is present, and the keys that are not."""
@@ -114,7 +114,7 @@ class Stateful(Tree):
                     missing.append(key)
         return slots, missing
 
-    def _unexpected(
+    def _unexpected_state_keys(
         self, state_dict: Mapping[str, Tensor], known: Mapping[str, object]
     ) -> list[str]:
         """The keys left over, in the order of the modules that they would belong to."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from abc import ABCMeta
 from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING, Self, cast
 
@@ -32,7 +33,11 @@ def indented(text: str) -> str:
     return text.replace("\n", "\n  ")
 
 
-class Tree(metaclass=PrintsAsTorch):
+class _ModuleClass(PrintsAsTorch, ABCMeta):
+    """Includes `ABCMeta`, or a model could not derive from both `Module` and `ABC`."""
+
+
+class Tree(metaclass=_ModuleClass):
     """The part of `Module` that holds its members. The tables have PyTorch's names."""
 
     _parameters: dict[str, Parameter | None]
@@ -226,7 +231,7 @@ class Tree(metaclass=PrintsAsTorch):
 
     # Finding by name
 
-    def _member(self, name: str) -> object:
+    def _member_named(self, name: str) -> object:
         if not hasattr(self, name):
             raise AttributeError(f"{self._get_name()} has no attribute `{name}`")
         return getattr(self, name)
@@ -235,7 +240,7 @@ class Tree(metaclass=PrintsAsTorch):
         """The module at a dotted path, such as `"blocks.0.attention"`."""
         module = self
         for name in target.split(".") if target else ():
-            member = module._member(name)
+            member = module._member_named(name)
             if not isinstance(member, Tree):
                 raise AttributeError(f"`{name}` is not an nn.Module")
             module = member
@@ -244,7 +249,7 @@ class Tree(metaclass=PrintsAsTorch):
     def get_parameter(self, target: str) -> Parameter:
         """The parameter at a dotted path."""
         path, _, name = target.rpartition(".")
-        member = self.get_submodule(path)._member(name)
+        member = self.get_submodule(path)._member_named(name)
         if not isinstance(member, Parameter):
             raise AttributeError(f"`{name}` is not an nn.Parameter")
         return member
@@ -253,7 +258,7 @@ class Tree(metaclass=PrintsAsTorch):
         """The buffer at a dotted path."""
         path, _, name = target.rpartition(".")
         owner = self.get_submodule(path)
-        owner._member(name)
+        owner._member_named(name)
         if name not in owner._buffers:
             raise AttributeError(f"`{name}` is not a buffer")
         return owner._buffers[name]

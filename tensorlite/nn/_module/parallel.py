@@ -1,0 +1,28 @@
+"""`DataParallel`, for the scripts that wrap their model in it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from ..._core.devices import DeviceLike
+from .module import Module
+
+
+class DataParallel(Module):
+    """Holds a model as `module`, and calls it. With one device there is no batch to share out."""
+
+    _torch_name = "torch.nn.parallel.data_parallel.DataParallel"
+
+    def __init__(
+        self,
+        module: Module,
+        device_ids: Sequence[DeviceLike] | None = None,
+        output_device: DeviceLike | None = None,
+        dim: int = 0,
+    ) -> None:
+        super().__init__()
+        self.module = module
+
+    def forward(self, *inputs: object, **kwargs: object) -> Any:
+        return self.module(*inputs, **kwargs)
