@@ -18,7 +18,9 @@ from .._core.devices import Device as CoreDevice
 from .._core.devices import move
 from .._core.dtypes import DType as CoreDType
 from .._core.layout import row_major
+from .._core.storage import allocate
 from .._files.atomic import PathLike
+from .._ops.creation.fresh import on_buffer
 from .._tensor import Tensor as Core
 from . import _files
 from ._base import Wrapper
@@ -43,13 +45,15 @@ def _read_options(op: str, dtype: Inferred, device: Device) -> tuple[CoreDType |
 
 
 def _blank(op: str, shape: ShapeLike, dtype: CoreDType, device: CoreDevice) -> Core:
-    return Core._empty(row_major(read_shape(op, shape)), dtype, device)
+    layout = row_major(read_shape(op, shape))
+    return on_buffer(Core, allocate(layout.numel, dtype, device).buffer, layout, dtype)
 
 
 def _filled(op: str, value: float, shape: ShapeLike, dtype: CoreDType, device: CoreDevice) -> Core:
     check_computable("zeros", dtype)
     core = _blank(op, shape, dtype, device)
-    core._array[...] = move(stored_number(op, value, dtype), device)
+    is_plain = type(value) is int and value in (0, 1) and dtype._codec is None
+    core._array[...] = value if is_plain else move(stored_number(op, value, dtype), device)
     return core
 
 

@@ -102,6 +102,8 @@ def encode(values: np.ndarray, dtype: CoreDType) -> np.ndarray:
 
 def rounded(value: float, dtype: CoreDType) -> float:
     """The value of a float dtype that is nearest to `value`."""
+    if dtype._codec is None:
+        return float(quiet().run(dtype._stored.type, value))
     return float(casting.decode(encode(np.array(value, np.float64), dtype), dtype))
 
 

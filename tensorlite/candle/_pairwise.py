@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from enum import Enum
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -16,7 +18,7 @@ from .._core.shape import broadcast
 from .._kernels.blocks import BLOCK_SIZE, Kernel
 from .._kernels.elementwise import divide_toward_zero, select
 from .._kernels.quiet import quiet
-from .._ops.pointwise.driver import binary
+from .._ops.pointwise.driver import binary, unary
 from .._ops.pointwise.typings import ANY, TO_BOOL
 from .._tensor import Tensor as Core
 from ._base import Wrapper
@@ -125,23 +127,26 @@ def div(t: Tensor, rhs: Tensor) -> Tensor:
     return _combine(_DIV, t, rhs)
 
 
-def _as_operand(op: str, t: Tensor, rhs: Tensor | float) -> Tensor:
-    """`rhs`, or for a number a tensor like `t` that has it everywhere."""
+def _bound(op: _Arithmetic, ufunc: np.ufunc, t: Tensor, rhs: Tensor | float) -> Tensor:
+    """`maximum` or `minimum`. `ufunc` agrees with `op` unless `rhs` has a NaN."""
     if isinstance(rhs, Wrapper):
-        return rhs
-    dtype = t._core._dtype
-    stored = stored_number(op, rhs, dtype)
-    return t._wrap(Core._new(stored, dtype)).to_device(t.device()).broadcast_as(t._core._shape)
+        return _combine(op, t, rhs)
+    core, dtype = t._core, t._core._dtype
+    limit = read_constant(op.name, rhs, dtype)
+    if t._step is None and dtype._codec is None and not math.isnan(limit) and 0 not in core._shape:
+        return t._computed(unary(op.name, partial(ufunc, limit), ANY, core))
+    scalar = t._wrap(core._new(stored_number(op.name, limit, dtype), dtype))
+    return _combine(op, t, scalar.to_device(t.device()).broadcast_as(core._shape))
 
 
 def maximum(t: Tensor, rhs: Tensor | float) -> Tensor:
     """The larger of each pair. A NaN in this tensor stays, and one in `rhs` is ignored."""
-    return _combine(_MAXIMUM, t, _as_operand("maximum", t, rhs))
+    return _bound(_MAXIMUM, np.maximum, t, rhs)
 
 
 def minimum(t: Tensor, rhs: Tensor | float) -> Tensor:
     """The smaller of each pair. A NaN in this tensor stays, and one in `rhs` is ignored."""
-    return _combine(_MINIMUM, t, _as_operand("minimum", t, rhs))
+    return _bound(_MINIMUM, np.minimum, t, rhs)
 
 
 def clamp(t: Tensor, min: Tensor | float, max: Tensor | float) -> Tensor:
@@ -242,7 +247,11 @@ def where_cond(t: Tensor, on_true: Tensor, on_false: Tensor) -> Tensor:
     check_alike("where", yes, no)
     if mask._dtype.is_floating_point:
         raise unsupported("where-cond", mask._dtype)
-    result = t._computed(converted(widened(yes).where(mask.bool(), widened(no)), yes._dtype))
+    if mask._layout.numel <= BLOCK_SIZE:
+        chosen = yes._new(np.where(mask._array, yes._array, no._array), yes._dtype)
+    else:
+        chosen = converted(widened(yes).where(mask != 0, widened(no)), yes._dtype)
+    result = t._computed(chosen)
     if t._step or on_true._step or on_false._step:
         record(
             result,

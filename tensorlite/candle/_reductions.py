@@ -30,7 +30,8 @@ def _sum(t: Tensor, dims: Ints, keepdim: bool) -> Tensor:
         core = widened(core)
     if not dims:
         return t.force_contiguous()
-    total = core.sum(dims[0] if len(dims) == 1 else dims, keepdim)
+    is_whole = not keepdim and len(dims) == len(core._shape)
+    total = core.sum() if is_whole else core.sum(dims[0] if len(dims) == 1 else dims, keepdim)
     result = t._computed(total if total._dtype is dtype else converted(total, dtype))
     if t._step:
         record(result, (t, _spread, core._shape, dims))

@@ -27,10 +27,15 @@ def i(t: Tensor, index: Index | tuple[Index, ...]) -> Tensor:
     """
     dim = 0
     for part in index if isinstance(index, tuple) else (index,):
+        if type(part) is int and part >= 0:
+            t = _select(t, dim, part)
+            continue
         if isinstance(part, slice):
             shape = t._core._shape
-            start, stop = read_range("i", part, shape[read_dim("narrow", dim, shape)])
-            t = t.narrow(dim, start, max(stop - start, 0))
+            size = shape[read_dim("narrow", dim, shape)]
+            start, stop = read_range("i", part, size)
+            if start or stop != size:
+                t = t.narrow(dim, start, stop - start if stop > start else 0)
         elif isinstance(part, (list, t._plain)):
             t = t.index_select(_read_ids(t, part), dim)
         else:

@@ -120,6 +120,8 @@ ARITHMETIC = [
     ("new([683.], F16).affine(3., 1.)", "F16 [2048.0]"),  # 2049 rounds down, twice
     ("new([nan, 1., 1.]).maximum(new([0., nan, 2.]))", "F32 [nan, 1.0, 2.0]"),
     ("new([nan, 1., 1.]).minimum(new([0., nan, 0.]))", "F32 [nan, 1.0, 0.0]"),
+    ("new([nan, 2., -1.]).maximum(0), s.minimum(nan)", "F32 [nan, 2.0, 0.0]; F32 2.5"),
+    ("new([1, 9], BF16).clamp(2, 4.5)", "BF16 [2.0, 4.5]"),
     ("v.clamp(15, 25.), ints.clamp(3, 2)", "F32 [15.0, 20.0, 25.0]; U32 [2, 2, 2]"),
     ("v.eq(20), v.ne(20), v.lt(20)", "U8 [0, 1, 0]; U8 [1, 0, 1]; U8 [1, 0, 0]"),
     ("v.le(20), v.gt(20), v.ge(20)", "U8 [1, 1, 0]; U8 [0, 0, 1]; U8 [0, 1, 1]"),
@@ -248,6 +250,9 @@ def test_large_tensors_follow_the_same_rules():
     np.testing.assert_array_equal(result.to_vec2(), np.maximum(numbers.T * 2 + numbers.T, 0.5))
     np.testing.assert_array_equal(t.gt(1).to_vec2(), numbers.T > 1)
     np.testing.assert_array_equal(Tensor.cat([t, t], 1).to_vec2(), np.tile(numbers.T, 2))
+    np.testing.assert_array_equal(
+        t.gt(1).where_cond(t, t.neg()).to_vec2(), np.where(numbers.T > 1, numbers.T, -numbers.T)
+    )
     t[5, 299].const_set(math.nan)
     assert t.argmax(1).to_vec1(DType.U32) == [299] * 5 + [298] + [299] * 394
 
