@@ -301,7 +301,9 @@ class Tensor(_constructors.Constructors):
     __pow__ = __rpow__ = missing("a ** b", "a.powf(number) or a.pow(tensor)")
     __lt__ = __le__ = __gt__ = __ge__ = missing("a < b", "the methods lt, le, gt and ge")
     __bool__ = __float__ = __int__ = missing("float(t)` or `if t", "t.to_scalar()")
-    __len__ = __iter__ = missing("len(t)` or `for row in t", "t.dim(0) and t.get(i)")
+    __len__ = __iter__ = missing(
+        "len(t)` or `for row in t", "t.dim(0) and t.get(i), or t.to_torch()"
+    )
     __setitem__ = missing("t[i] = x", "slice_assign, slice_set or t.i(i).const_set(x)")
 
 

@@ -171,6 +171,7 @@ def test_what_cannot_cross(code):
         *[f"torch.ones(3) {sign} v" for sign in ("+", "-", "*", "/", "@", "==", "<")],
         "v.broadcast_add(torch.ones(3))", "v.maximum(torch.ones(3))", "v[torch.tensor([0])]",
         "Tensor.cat([v, torch.ones(3)], 0)", "new(torch.ones(3))", "torch.add(torch.ones(3), v)",
+        "torch.tensor(v)",
     ],
 )  # fmt: skip
 def test_mixing_the_two_kinds_of_tensor_says_how_to_cross(code):
