@@ -8,6 +8,7 @@ from functools import lru_cache
 from itertools import count
 from typing import TYPE_CHECKING, Generic, Self, TypeVar
 
+from .._core.naming import lacks
 from .graph import Leaf, Node, Port
 
 if TYPE_CHECKING:
@@ -35,6 +36,9 @@ class GradFn:
             for target in self._node.targets
         )
 
+    def __getattr__(self, name: str) -> object:
+        raise lacks(f"'{type(self).__name__}' object", name)
+
     def __repr__(self) -> str:
         return f"<{self._node.name} object at {id(self):#x}>"
 
@@ -52,7 +56,9 @@ class AccumulateGrad(GradFn):
 
 @lru_cache(maxsize=1024)
 def _class_named(name: str) -> type[GradFn]:
-    return AccumulateGrad if name == "AccumulateGrad" else type(name, (GradFn,), {})
+    if name == "AccumulateGrad":
+        return AccumulateGrad
+    return type(name, (GradFn,), {"__module__": "builtins"})  # prints as <class 'MulBackward0'>
 
 
 # Code that walks a graph tells the nodes apart by identity.

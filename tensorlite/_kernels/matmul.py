@@ -13,11 +13,11 @@ _SMALL = 1024
 
 def multiply(left: np.ndarray, right: np.ndarray) -> np.ndarray:
     """`left @ right` as a new array, for matrices or batches of them whose shapes agree."""
-    product: np.ndarray
+    is_large = left.size + right.size > _SMALL
     if left.shape[-1] == 1:  # nothing to add up, and BLAS would take NaN * 0 to be 0
         product = left * right
         product += 0  # a sum starts from +0, so it is never -0
-    elif left.size + right.size > _SMALL and not (_HAS_BLAS and left.dtype.kind == "f"):
+    elif is_large and not (_HAS_BLAS and left.dtype.kind == "f"):
         # Unlike `matmul`'s own loop, `einsum`'s walks along rows and is vectorised.
         product = np.einsum("...ij,...jk->...ik", left, right)
     elif right.ndim == 2 == left.ndim:
@@ -25,11 +25,10 @@ def multiply(left: np.ndarray, right: np.ndarray) -> np.ndarray:
     elif right.ndim == 2:  # one tall product beats many short ones
         tall = left.reshape(math.prod(left.shape[:-1]), left.shape[-1])
         product = tall.dot(right).reshape(*left.shape[:-1], right.shape[1])
-    elif left.size + right.size > _SMALL:
-        product = np.matmul(_for_blas(left), _for_blas(right))
     else:
-        product = np.matmul(left, right)
-    return product
+        product = np.matmul(_for_blas(left), _for_blas(right)) if is_large else left @ right
+    result: np.ndarray = product
+    return result
 
 
 # `multiply` for two float matrices on the host whose inner size is not 1.

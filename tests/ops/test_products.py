@@ -96,6 +96,24 @@ def test_rectangular_systems(shape):
     assert_close(linalg.lstsq(a, b).solution, np.linalg.lstsq(a, b)[0])
 
 
+def test_small_systems_round_as_in_pytorch():
+    """The expected bits are PyTorch's, on an AMD x86-64. Another processor's may differ."""
+    a, b = torch.tensor([[6.0, 1, 1], [4, -2, 5], [2, 8, 7]]), torch.tensor([1.0, 2, 3])
+    assert linalg.det(a).item() == -306.0
+    assert linalg.inv(a)[0].tolist() == [
+        0.17647060751914978,
+        -0.0032679736614227295,
+        -0.022875819355249405,
+    ]
+    assert linalg.solve(a, b).tolist() == [
+        0.10130719840526581,
+        0.052287619560956955,
+        0.33986926078796387,
+    ]
+    with pytest.raises(linalg.LinAlgError, match="diagonal element 3 is zero"):
+        linalg.inv(torch.arange(1.0, 10).view(3, 3))
+
+
 def test_the_exponential_of_a_skew_matrix_is_a_rotation():
     angles = torch.tensor([0.1, 50], dtype=torch.float64)
     rotations = linalg.matrix_exp(angles.view(2, 1, 1) * torch.tensor([[0, -1], [1, 0]]))

@@ -11,10 +11,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..._autograd.graph import record, tracking, unchanged
-from ..._core.casting import Number, as_number, checked_number
+from ..._core.casting import Number, checked_number
 from ..._core.dtypes import FROM_NUMPY, Kind
 from ..._core.promotion import promote_types
 from ..._kernels.matmul import multiply
+from ..arguments import number_of
 from ..guard import op
 from ..writes import deliver, update
 from .driver import (
@@ -45,6 +46,8 @@ def _accumulate(
     alpha: Number,
 ) -> Tensor:
     """Finish a fresh `product` of `factors`, whose own gradients `edges_of` gives."""
+    if type(beta) is not int or type(alpha) is not int:
+        beta, alpha = number_of(beta), number_of(alpha)
     added = input._values
     if added.shape != product.shape[-1:]:
         input._layout.expand(product.shape)  # refuses an input that does not broadcast
@@ -63,7 +66,7 @@ def _accumulate(
 
 def _factor(number: Number, like: np.ndarray) -> np.ndarray:
     """`number` as a NumPy scalar of `like`'s dtype, which must be able to hold it."""
-    return checked_number(as_number(number), FROM_NUMPY[like.dtype])[()]
+    return checked_number(number, FROM_NUMPY[like.dtype])[()]
 
 
 def _scaled(rule: Rule, factor: Number) -> Rule:
@@ -176,7 +179,7 @@ def addr(
     check_vectors("addr", vec1=vec1, vec2=vec2)
     dtype = promote_types(input._dtype, promote_types(vec1._dtype, vec2._dtype))
     for name, factor in (("beta", beta), ("alpha", alpha)):
-        if dtype._kind is not Kind.FLOAT and isinstance(as_number(factor), float):
+        if dtype._kind is not Kind.FLOAT and isinstance(number_of(factor), float):
             raise RuntimeError(
                 f"For integral input tensors, argument {name} must not be a floating point number."
             )

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..._autograd.graph import record, record_jointly, tracking
-from ..._kernels.elimination import pivots
+from ..._kernels.elimination import Factors, factor
 from ..guard import op
 from ..reductions.driver import deliver_all, renamed
 from ..writes import deliver
@@ -28,10 +28,10 @@ if TYPE_CHECKING:
 _LARGEST_ELIMINATED = 64
 
 
-def _factors(name: str, A: Tensor) -> tuple[np.ndarray, np.ndarray]:
-    """For each matrix, numbers along a last dim and a sign, whose product is the determinant."""
+def _factors(name: str, A: Tensor) -> Factors:
+    """The transpose has the same determinant. Like PyTorch, take the one that is column-major."""
     matrices = matrices_of(name, A, square=True)
-    return pivots(matrices.swapaxes(-1, -2) if A._layout.is_contiguous else matrices)
+    return factor(matrices.swapaxes(-1, -2) if A._layout.is_contiguous else matrices)
 
 
 def _is_large(A: Tensor) -> bool:
@@ -48,8 +48,8 @@ def det(A: Tensor, *, out: Tensor | None = None) -> Tensor:
     if _is_large(A):
         result = from_host(np.linalg.det(matrices_of("linalg.det", A, square=True)), A)
     else:
-        diagonal, signs = _factors("linalg.det", A)
-        result = from_host(diagonal.prod(-1) * signs, A)
+        factors = _factors("linalg.det", A)
+        result = from_host(factors.pivots.prod(-1) * factors.signs, A)
     if tracking(A):
         record(result, "LinalgDetBackward0", (A, _det_grad, A, result))
     return deliver(result, out)
@@ -72,9 +72,9 @@ def slogdet(A: Tensor, *, out: Sequence[Tensor] | None = None) -> results.linalg
     if _is_large(A):
         signs, logarithms = np.linalg.slogdet(matrices_of("linalg.slogdet", A, square=True))
     else:
-        diagonal, swaps = _factors("linalg.slogdet", A)
-        signs = np.sign(np.nan_to_num(diagonal)).prod(-1) * swaps
-        logarithms = np.log(np.abs(diagonal)).sum(-1)
+        factors = _factors("linalg.slogdet", A)
+        signs = np.sign(np.nan_to_num(factors.pivots)).prod(-1) * factors.signs
+        logarithms = np.log(np.abs(factors.pivots)).sum(-1)
     parts = from_host(signs, A), from_host(logarithms, A)
     if tracking(A):
         record_jointly(parts, "LinalgSlogdetBackward0", (A,), _slogdet_grads, A)

@@ -99,11 +99,10 @@ def _pair_by_pair(x1: Tensor, x2: Tensor, p: float) -> np.ndarray:
 
 
 def _norms(gaps: np.ndarray, p: float) -> np.ndarray:
-    norms: np.ndarray
-    if p == 0:
-        norms = np.sign(gaps).sum(-1)
-    else:
-        norms = gaps.max(-1) if p == math.inf else (gaps**p).sum(-1) ** (1 / p)
+    if p == math.inf:
+        largest: np.ndarray = gaps.max(-1)
+        return largest
+    norms: np.ndarray = np.sign(gaps).sum(-1) if p == 0 else (gaps**p).sum(-1) ** (1 / p)
     return norms
 
 

@@ -68,7 +68,7 @@ def matrix_rank(
 
 @op
 def pinv(
-    A: Tensor,
+    input: Tensor,
     rcond: Tensor | float | None = None,
     hermitian: bool = False,
     *,
@@ -77,21 +77,21 @@ def pinv(
     out: Tensor | None = None,
 ) -> Tensor:
     """The pseudoinverse. Singular values up to `atol`, or `rtol` times the largest, count as 0."""
-    matrices_of("linalg.pinv", A)
+    matrices_of("linalg.pinv", input)
     if rcond is not None:
         if atol is not None or rtol is not None:
             raise TypeError("pinv() takes either rcond, or atol and rtol")
         rtol = rcond
-    precise = A.detach().to(dtypes.float64)
+    precise = input.detach().to(dtypes.float64)
     if hermitian:
         S, U = eigh(precise)
         Vh = U.mT
     else:
         U, S, Vh = svd(precise, False)
-    kept = _significant(S.abs(), atol, rtol, _rounding(A))
-    result = ((Vh.mT * S.reciprocal().where(kept, 0.0).unsqueeze(-2)) @ U.mT).to(A._dtype)
-    if tracking(A):
-        record(result, "LinalgPinvBackward0", (A, _pinv_grad, A, result))
+    kept = _significant(S.abs(), atol, rtol, _rounding(input))
+    result = ((Vh.mT * S.reciprocal().where(kept, 0.0).unsqueeze(-2)) @ U.mT).to(input._dtype)
+    if tracking(input):
+        record(result, "LinalgPinvBackward0", (input, _pinv_grad, input, result))
     return deliver(result, out)
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..._autograd.graph import record, record_jointly, tracking
+from ..._autograd.graph import record, record_jointly, tracking, unchanged
 from ..._core import errors
 from ..._core.devices import CPU, move
 from ..._core.shape import broadcast
@@ -32,44 +32,35 @@ def inv(A: Tensor, *, out: Tensor | None = None) -> Tensor:
     tensor([[0.5000, 0.0000],
             [0.0000, 0.2500]])
     """
-    result = inverse_or_nan(A)
-    _refuse_singular(
-        "linalg.inv",
-        A,
-        result,
-        "The diagonal element {} is zero, the inversion could not be completed because the input "
-        "matrix is singular.",
-    )
+    result, zero_pivots = _invert(A)
+    if zero_pivots.any():
+        raise failure(
+            "linalg.inv",
+            zero_pivots,
+            "The diagonal element {} is zero, the inversion could not be completed because the "
+            "input matrix is singular.",
+        )
     return deliver(result, out)
 
 
 @op
 def inverse_or_nan(A: Tensor) -> Tensor:
     """`inv`, with NaN for a singular matrix."""
+    return _invert(A)[0]
+
+
+def _invert(A: Tensor) -> tuple[Tensor, np.ndarray]:
     matrices = matrices_of("linalg.inv", A, square=True)
     identity = np.broadcast_to(np.eye(matrices.shape[-1], dtype=matrices.dtype), matrices.shape)
-    values = elimination.solve(matrices, identity, transposed=A._layout.is_contiguous)
+    values, zero_pivots = elimination.solve(matrices, identity)
     result = from_host(values, A, by_columns=True)
     if tracking(A):
         record(result, "LinalgInvExBackward0", (A, _inverse_grad, result))
-    return result
+    return result, zero_pivots
 
 
 def _inverse_grad(grad: Tensor, inverse: Tensor) -> Tensor:
     return -(inverse.mT @ grad @ inverse.mT)
-
-
-def _refuse_singular(name: str, A: Tensor, solutions: Tensor, reason: str) -> None:
-    """NaN from finite matrices means that they are singular. `solutions` are matrices."""
-    failed = move(np.isnan(solutions._values).any((-2, -1)), CPU)
-    if not failed.any():
-        return
-    matrices = np.broadcast_to(move(A._values, CPU), (*failed.shape, *A._shape[-2:]))
-    failed &= np.isfinite(matrices).all((-2, -1))
-    if failed.any():
-        judged = matrices.swapaxes(-1, -2) if A._layout.is_contiguous else matrices
-        zeros = elimination.first_zero_pivots(judged)
-        raise failure(name, failed * np.where(zeros, zeros, matrices.shape[-1]), reason)
 
 
 @op
@@ -90,10 +81,10 @@ def solve(A: Tensor, B: Tensor, *, left: bool = True, out: Tensor | None = None)
     _check_system("linalg.solve", A, sides, left)
     if is_vector and not left:
         raise RuntimeError("linalg.solve: B must be a matrix, not a vector, when left=False")
-    solutions = _solve(A, sides) if left else _solve(A.mT, sides.mT)
-    if sides.isfinite().all():
+    solutions, zero_pivots = _solve(A, sides) if left else _solve(A.mT, sides.mT)
+    if zero_pivots.any():
         reason = "The solver failed because the input matrix is singular."
-        _refuse_singular("torch.linalg.solve", A, solutions, reason)
+        raise failure("torch.linalg.solve", zero_pivots, reason)
     if is_vector or not left:
         turned = solutions.squeeze(-1) if is_vector else solutions.mT
         solutions = _owning(turned, "LinalgSolveExBackward0")
@@ -104,7 +95,7 @@ def _owning(view: Tensor, name: str) -> Tensor:
     """A view of a fresh result as a result in its own right."""
     result = view._alias()
     if tracking(view):
-        record(result, name, (view, lambda grad: grad))
+        record(result, name, (view, unchanged))
     return result
 
 
@@ -126,17 +117,16 @@ def _broadcast_on_host(A: Tensor, B: Tensor) -> tuple[np.ndarray, np.ndarray]:
     return first, second
 
 
-@op
-def _solve(A: Tensor, B: Tensor) -> Tensor:
-    values = elimination.solve(*_broadcast_on_host(A, B), transposed=A._layout.is_contiguous)
+def _solve(A: Tensor, B: Tensor) -> tuple[Tensor, np.ndarray]:
+    values, zero_pivots = elimination.solve(*_broadcast_on_host(A, B))
     result = from_host(values, A, by_columns=True)
     if tracking(A, B):
         record_jointly([result], "LinalgSolveExBackward0", (A, B), _solve_grads, A, result)
-    return result
+    return result, zero_pivots
 
 
 def _solve_grads(grads: Sequence[Tensor], needed: Sequence[bool], A: Tensor, X: Tensor) -> Grads:
-    sides_grad = _solve(A.mT, grads[0])
+    sides_grad, _ = _solve(A.mT, grads[0])
     return -(sides_grad @ X.mT) if needed[0] else None, sides_grad
 
 
