@@ -14,7 +14,7 @@ from ._ops.products.results import (
     qr,
     slogdet,
     svd,
-)  # fmt: skip
+)
 from ._ops.reductions.results import (
     aminmax,
     cummax,
@@ -28,7 +28,7 @@ from ._ops.reductions.results import (
     nanmedian,
     sort,
     topk,
-)  # fmt: skip
+)
 
 __all__ = [
     "aminmax", "cummax", "cummin", "histogram", "kthvalue", "linalg_eigh", "linalg_lstsq",

@@ -46,7 +46,7 @@ def extreme_positions(array: np.ndarray, dim: int, largest: bool) -> np.ndarray:
         return result
 
     best = folds.fold(folds.largest, array, (dim,), score, extremes, countdown)
-    positions: np.ndarray = length - best.astype(np.int64)
+    positions: np.ndarray = length - best.astype(np.intp)
     return positions
 
 
@@ -101,10 +101,10 @@ def _part(array: np.ndarray, dim: int, cut: slice) -> np.ndarray:
 
 def _stable_order(array: np.ndarray, dim: int, descending: bool) -> np.ndarray:
     if not descending:
-        return array.argsort(dim, kind="stable")
+        return np.argsort(array, dim, kind="stable")
     # Negating would misplace NaN and wrap integers. Read backwards, sort, and read backwards again.
     backwards = slice(None, None, -1)
-    order = _part(array, dim, backwards).argsort(dim, kind="stable")
+    order = np.argsort(_part(array, dim, backwards), dim, kind="stable")
     positions: np.ndarray = array.shape[dim] - 1 - _part(order, dim, backwards)
     return positions
 

@@ -67,14 +67,9 @@ def _tree_sum(array: np.ndarray) -> np.ndarray:
 def _add_up(runs: np.ndarray, is_along: bool) -> np.ndarray:
     """The sum over a short last dim, in the spelling that is fastest for it."""
     length = runs.shape[-1]
-    result: np.ndarray
     if is_along and length >= SHORT:
-        result = np.vecdot(runs, _ones(runs.itemsize)[:length])
-    elif is_along:
-        result = np.einsum("...i->...", runs)
-    else:
-        result = np.add.reduce(runs, -1)
-    return result
+        return np.asarray(np.vecdot(runs, _ones(runs.itemsize)[:length]))
+    return np.asarray(np.einsum("...i->...", runs) if is_along else np.add.reduce(runs, -1))
 
 
 @cache

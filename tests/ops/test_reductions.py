@@ -92,6 +92,12 @@ def test_norm_has_a_zero_gradient_at_zero(p):
     same(gradient(lambda x: x.norm(p), [0.0, 0.0]), [0, 0])
 
 
+def test_a_tensor_is_a_dim_only_when_passed_as_one():
+    x = torch.tensor([[0, 5], [3, 2]])
+    assert x.max(dim=torch.tensor(1)).values.tolist() == [5, 3]
+    assert x.max(torch.tensor(1)).tolist() == [[1, 5], [3, 2]]
+
+
 def test_named_results_pickle_and_are_public():
     result = pickle.loads(pickle.dumps(torch.tensor([1, 5]).max(0)))
     assert isinstance(result, torch.return_types.max)

@@ -61,6 +61,7 @@ ROWS = [
             *row(
                 f"x.round().{end}(), x.round().a{end}(0), x.{end}(other=x * 2)", (3, 4), dtypes=WIDE
             ),
+            *row(f"x.{end}(torch.tensor(0))", (2, 3)),
             *row(f"x.{end}(0.5)", (2, 3)),
             *forms(f"a{end}", "", (2, 3)),
             *forms(f"a{end}", "(0, -1), True", CUBE),

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import partial
-from typing import TYPE_CHECKING, NamedTuple, overload
+from functools import partial, wraps
+from operator import index
+from typing import TYPE_CHECKING, NamedTuple, cast, overload
 
 from ..._autograd.graph import record, record_jointly, tracking
 from ..._core import dtypes, errors
-from ..._core.base import TensorBase
+from ..._core.base import TensorBase, is_tensor
 from ..._core.shape import Dims
 from ..._kernels import folds, selection
 from ..._kernels.blocks import BLOCK_SIZE
-from ..guard import light_op
+from ..guard import Function, light_op
 from ..results import ValuesAndIndices
 from ..writes import deliver
 from . import results
@@ -142,6 +143,18 @@ def argmin(
     return _position(_MIN, input, dim, keepdim, out)
 
 
+def _reading_dim_keyword(function: Function) -> Function:
+    """A tensor in second place is the other operand, but one passed as `dim=` is a dim."""
+
+    @wraps(function)
+    def call(*args: object, **kwargs: object) -> object:
+        if kwargs and is_tensor(dim := kwargs.get("dim")):
+            kwargs["dim"] = index(dim)
+        return function(*args, **kwargs)
+
+    return cast("Function", call)
+
+
 def _any_form(
     end: _End,
     input: Tensor,
@@ -189,6 +202,7 @@ def max(
     input: Tensor, dim: int, keepdim: bool = False, *, out: Sequence[Tensor] | None = None
 ) -> ValuesAndIndices: ...
 @light_op
+@_reading_dim_keyword
 def max(
     input: Tensor,
     dim: int | Tensor | None = None,
@@ -197,8 +211,9 @@ def max(
     other: Tensor | None = None,
     out: Tensor | Sequence[Tensor] | None = None,
 ) -> Tensor | ValuesAndIndices:
-    """The largest element; with a dim, the largest along it and their indexes; with a second
-    tensor, the larger of each pair.
+    """The largest element, or along `dim` the largest values and their indexes.
+
+    With a second tensor instead of a dim, it is `maximum`.
 
     >>> torch.tensor([[1, 9], [7, 3]]).max(1)
     torch.return_types.max(
@@ -219,6 +234,7 @@ def min(
     input: Tensor, dim: int, keepdim: bool = False, *, out: Sequence[Tensor] | None = None
 ) -> ValuesAndIndices: ...
 @light_op
+@_reading_dim_keyword
 def min(
     input: Tensor,
     dim: int | Tensor | None = None,

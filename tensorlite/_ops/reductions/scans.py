@@ -36,7 +36,7 @@ def _scan(name: str, ufunc: np.ufunc, input: Tensor, dim: int, dtype: DType) -> 
 
     def kernel(block: np.ndarray, dim: int) -> np.ndarray:
         running: np.ndarray = ufunc.accumulate(block, dim, wide).astype(dtype._computed, copy=False)
-        if ufunc is np.add:
+        if ufunc is np.add and dtype.is_floating_point:
             running += 0  # a sum starts from +0, so it is never -0
         return running
 
