@@ -2,13 +2,14 @@
 
 import math
 import sys
-from collections.abc import Callable
 
 import numpy as np
 
 _HAS_BLAS = sys.platform not in ("emscripten", "wasi")
 # Up to this many elements, the cost of a call outweighs that of the arithmetic.
 _SMALL = 1024
+# Up to this many elements, `ndarray.dot` is as good as `multiply`, and its result is modest.
+DOT_SIZE = 1 << 14 if _HAS_BLAS else _SMALL
 
 
 def multiply(left: np.ndarray, right: np.ndarray) -> np.ndarray:
@@ -29,11 +30,6 @@ def multiply(left: np.ndarray, right: np.ndarray) -> np.ndarray:
         product = np.matmul(_for_blas(left), _for_blas(right)) if is_large else left @ right
     result: np.ndarray = product
     return result
-
-
-# `multiply` for two float matrices on the host whose inner size is not 1.
-multiply_matrices: Callable[[np.ndarray, np.ndarray], np.ndarray]
-multiply_matrices = np.ndarray.dot if _HAS_BLAS else multiply
 
 
 def _for_blas(batch: np.ndarray) -> np.ndarray:

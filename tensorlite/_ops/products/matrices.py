@@ -11,7 +11,7 @@ from ..._autograd.graph import record, tracking
 from ..._core import dtypes
 from ..._core.base import TensorBase, is_tensor
 from ..._core.shape import broadcast
-from ..._kernels.matmul import multiply, multiply_matrices
+from ..._kernels.matmul import DOT_SIZE, multiply
 from ..._kernels.quiet import quiet
 from ..guard import light_op, op
 from ..writes import deliver
@@ -33,7 +33,6 @@ if TYPE_CHECKING:
 __all__ = ["bmm", "dot", "matmul", "mm", "mv", "vdot"]
 
 _BLAS_DTYPES = (dtypes.float32, dtypes.float64)
-_SHORT_CUT_SIZE = 1 << 14  # in elements: the result then has at most 2**24
 
 
 @light_op
@@ -78,20 +77,24 @@ def reflected_matmul(self: Tensor, other: Tensor) -> Tensor:
 
 
 def _short_cut(input: Tensor, other: Tensor) -> Tensor | None:
-    """The product of two small row-major matrices that need no checks or casts, else None."""
+    """The product of small row-major matrices or vectors that need no checks, else None."""
     left, right, dtype = input._packed, other._packed, input._dtype
     if not (
         type(left) is np.ndarray
         and type(right) is np.ndarray
         and dtype is other._dtype
         and dtype in _BLAS_DTYPES
-        and left.ndim == 2 == right.ndim
-        and 1 < len(right) == left.shape[1]
-        and left.size + right.size <= _SHORT_CUT_SIZE
+        and 0 < left.ndim <= 2
+        and 0 < right.ndim <= 2
+        and 1 < len(right) == left.shape[-1]
+        and left.size + right.size <= DOT_SIZE
     ):
         return None
-    result = input._new(quiet().run(multiply_matrices, left, right), dtype)
-    if tracking(input, other):
+    is_tracked = tracking(input, other)
+    if is_tracked and left.ndim + right.ndim < 4:
+        return None
+    result = input._new(quiet().run(left.dot, right), dtype)
+    if is_tracked:
         record(result, "MmBackward0", (input, left_grad, other), (other, right_grad, input))
     return result
 
@@ -136,11 +139,10 @@ def _batched_name(input: Tensor, other: Tensor) -> str:
 @light_op
 def mm(input: Tensor, mat2: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The product of two matrices, with no broadcasting."""
-    if out is None and (result := _short_cut(input, mat2)) is not None:
-        return result
     if len(input._shape) != 2 or len(mat2._shape) != 2:
         raise RuntimeError(f"{'self' if len(input._shape) != 2 else 'mat2'} must be a matrix")
-    return deliver(_mm(input, mat2), out)
+    result = _short_cut(input, mat2)
+    return deliver(_mm(input, mat2) if result is None else result, out)
 
 
 def _mm(input: Tensor, other: Tensor) -> Tensor:
