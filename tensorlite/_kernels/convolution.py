@@ -1,4 +1,4 @@
-"""Convolution and its two gradients. Each is one matrix product with the images' windows."""
+"""Convolution, which is one matrix product with the images' windows, and its two gradients."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ import math
 import numpy as np
 
 from .matmul import multiply
-from .windows import Grid, overlap_add, runs_of, windows
+from .windows import Grid, runs_of, window_view, windows
 
 
 def _columns(images: np.ndarray, grid: Grid, groups: int) -> np.ndarray:
@@ -41,14 +41,23 @@ def convolve(
 
 
 def image_gradient(grad: np.ndarray, filters: np.ndarray, grid: Grid, groups: int) -> np.ndarray:
-    """The gradient of `convolve`'s images."""
-    channels = filters.shape[1] * groups
-    images = np.empty_like(grad, shape=(len(grad), channels, *grid.image), order="C")
-    matrices = _as_matrices(filters, groups).swapaxes(1, 2)
-    for run in runs_of(grad, grid, channels):
-        columns = multiply(matrices, _by_group(grad[run], groups))
-        patches = columns.reshape(len(columns), channels, *grid.kernel, *grid.output)
-        images[run] = overlap_add(patches, grid)
+    """The gradient of `convolve`'s images: each tap of the filters adds its share through a view.
+
+    The sums are kept with channels last, so that those additions run along whole rows.
+    """
+    depth, outputs = filters.shape[1], len(filters) // groups
+    images = np.empty_like(grad, shape=(len(grad), groups * depth, *grid.image), order="C")
+    taps = filters.transpose(2, 3, 0, 1).copy().reshape(*grid.kernel, groups, outputs, depth)
+    for run in runs_of(grad, grid, groups * depth):
+        count = len(grad[run])
+        pixels = _by_group(grad[run], groups).transpose(1, 0, 3, 2).reshape(groups, -1, outputs)
+        sums = np.zeros_like(grad, shape=(count, *grid.padded, groups, depth), order="C")
+        places = window_view(sums.transpose(3, 0, 4, 1, 2), grid).transpose(3, 4, 0, 1, 5, 6, 2)
+        for tap in np.ndindex(grid.kernel):
+            place = places[tap]
+            place += multiply(pixels, taps[tap]).reshape(place.shape)
+        padded = sums.reshape(count, *grid.padded, groups * depth).transpose(0, 3, 1, 2)
+        images[run] = grid.inside(padded)
     return images
 
 
@@ -56,9 +65,8 @@ def filter_gradient(grad: np.ndarray, images: np.ndarray, grid: Grid, groups: in
     """The gradient of `convolve`'s filters."""
     shape = (grad.shape[1], images.shape[1] // groups, *grid.kernel)
     filters = np.zeros_like(grad, shape=shape, order="C")
+    transposed = _as_matrices(filters, groups).swapaxes(1, 2)  # BLAS is faster this way round
     for run in runs_of(images, grid, images.shape[1]):
         columns = _columns(images[run], grid, groups)
-        filters += (
-            multiply(_by_group(grad[run], groups), columns.swapaxes(2, 3)).sum(0).reshape(shape)
-        )
+        transposed += multiply(columns, _by_group(grad[run], groups).swapaxes(2, 3)).sum(0)
     return filters

@@ -40,7 +40,8 @@ class Grid(NamedTuple):
         return padded[..., top : top + height, left : left + width]
 
 
-def _view(padded: np.ndarray, grid: Grid) -> np.ndarray:
+def window_view(padded: np.ndarray, grid: Grid) -> np.ndarray:
+    """`windows` for images that have their border already. It can be written through."""
     *outer, down, across = padded.strides
     within = (down * grid.dilation[0], across * grid.dilation[1])
     between = (down * grid.stride[0], across * grid.stride[1])
@@ -54,16 +55,16 @@ def windows(images: np.ndarray, grid: Grid, border: float = 0) -> np.ndarray:
     """A view of shape (N, C, kernel height, kernel width, windows down, windows across)."""
     size = grid.padded
     if size == grid.image:
-        return _view(images, grid)
+        return window_view(images, grid)
     padded = np.full_like(images, border, shape=(*images.shape[:-2], *size), order="C")
     grid.inside(padded)[...] = images
-    return _view(padded, grid)
+    return window_view(padded, grid)
 
 
 def overlap_add(patches: np.ndarray, grid: Grid) -> np.ndarray:
     """The transpose of `windows`: add each window's values back where they came from."""
     padded = np.zeros_like(patches, shape=(*patches.shape[:-4], *grid.padded), order="C")
-    places = _view(padded, grid)
+    places = window_view(padded, grid)
     for row, column in product(*map(range, grid.kernel)):
         place = places[..., row, column, :, :]
         place += patches[..., row, column, :, :]
