@@ -69,8 +69,9 @@ def _move_retention(tensor: Tensor, old: Node | None) -> None:
 
 def follow_base(view: Tensor) -> None:
     """Bring a view's history up to date after an in-place op has changed its base's."""
-    assert view._base is not None
-    view, base = view._unwrapped(), view._base._unwrapped()
+    base = view._base
+    assert base is not None
+    view, base = view._unwrapped(), base._unwrapped()
     # Switching `requires_grad` on the base, or detaching it, is no write.
     if base._node is not None and not isinstance(base._node, Leaf):
         _check_origin(view, is_written=False)

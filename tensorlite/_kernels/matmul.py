@@ -2,6 +2,7 @@
 
 import math
 import sys
+from collections.abc import Callable
 
 import numpy as np
 
@@ -10,6 +11,7 @@ _HAS_BLAS = sys.platform not in ("emscripten", "wasi")
 _SMALL = 1024
 # Up to this many elements, `ndarray.dot` is as good as `multiply`, and its result is modest.
 DOT_SIZE = 1 << 14 if _HAS_BLAS else _SMALL
+dot_arrays: Callable[[np.ndarray, np.ndarray], np.ndarray] = np.ndarray.dot
 
 
 def multiply(left: np.ndarray, right: np.ndarray) -> np.ndarray:

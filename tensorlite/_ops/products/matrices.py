@@ -11,7 +11,7 @@ from ..._autograd.graph import record, tracking
 from ..._core import dtypes
 from ..._core.base import TensorBase, is_tensor
 from ..._core.shape import broadcast
-from ..._kernels.matmul import DOT_SIZE, multiply
+from ..._kernels.matmul import DOT_SIZE, dot_arrays, multiply
 from ..._kernels.quiet import quiet
 from ..guard import light_op, op
 from ..writes import deliver
@@ -93,7 +93,7 @@ def _short_cut(input: Tensor, other: Tensor) -> Tensor | None:
     is_tracked = tracking(input, other)
     if is_tracked and left.ndim + right.ndim < 4:
         return None
-    result = input._new(quiet().run(left.dot, right), dtype)
+    result = input._new(quiet().run(dot_arrays, left, right), dtype)
     if is_tracked:
         record(result, "MmBackward0", (input, left_grad, other), (other, right_grad, input))
     return result
