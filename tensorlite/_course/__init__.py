@@ -1,0 +1,1 @@
+"""The `tensorlite` command: run a PyTorch lesson, or check a course against its saved text."""

@@ -1,0 +1,65 @@
+"""Serving tensorlite's modules, the very same objects, under the name `torch`."""
+
+import importlib
+import os
+import sys
+from importlib.machinery import ModuleSpec
+from types import ModuleType
+
+import tensorlite
+
+_SHIM_FOLDER = os.path.join(os.path.dirname(__file__), "shim")
+
+
+def own_name(name: str) -> str:
+    """`torch.nn` gives `tensorlite.nn`."""
+    return "tensorlite" + name.removeprefix("torch")
+
+
+class _Alias:
+    """The finder and loader of `torch.*`."""
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        if not name.startswith("torch."):
+            return None
+        try:
+            module = importlib.import_module(own_name(name))
+        except ModuleNotFoundError as error:
+            if error.name != own_name(name):
+                raise
+            if sys._getframe(2).f_globals.get("__name__") == "importlib.util":
+                return None  # `importlib.util.find_spec` only asks whether the module exists
+            raise ModuleNotFoundError(
+                f"No module named {name!r}: if PyTorch has it, tensorlite lacks it "
+                "(see docs/differences.md)",
+                name=name,
+            ) from None
+        return ModuleSpec(name, self, is_package=hasattr(module, "__path__"))  # type: ignore[arg-type]
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        """Let Python make a placeholder: it would overwrite the `__spec__` of a real module."""
+
+    def exec_module(self, placeholder: ModuleType) -> None:
+        sys.modules[placeholder.__name__] = sys.modules[own_name(placeholder.__name__)]
+
+
+def install_as_torch() -> None:
+    """From now on, `import torch` gives tensorlite and `import torch.nn` gives `tensorlite.nn`.
+
+    Raises RuntimeError if real PyTorch is already loaded.
+    """
+    if sys.modules.get("torch") not in (None, tensorlite):
+        raise RuntimeError(
+            "tensorlite cannot take the name 'torch', because PyTorch is already imported. "
+            "Restart Python or the kernel, and load tensorlite before the first `import torch`"
+        )
+    sys.modules["torch"] = tensorlite
+    if not any(isinstance(finder, _Alias) for finder in sys.meta_path):
+        sys.meta_path.insert(0, _Alias())
+    if _SHIM_FOLDER not in sys.path:
+        sys.path.insert(1, _SHIM_FOLDER)
+
+
+def load_ipython_extension(shell: object) -> None:
+    """What `%load_ext tensorlite` calls."""
+    install_as_torch()

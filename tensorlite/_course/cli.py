@@ -1,0 +1,25 @@
+"""The entry point of the `tensorlite` command."""
+
+import sys
+
+from .running import run_script
+
+
+def main() -> int:
+    """Run the command in `sys.argv`, and return its exit status."""
+    match sys.argv[1:]:
+        case ["run", script, *arguments] if script.endswith(".py") and not script.startswith("-"):
+            return run_script(script, arguments)  # a lesson does not wait for the parser to load
+
+    from .options import make_parser
+
+    parser = make_parser()
+    options = parser.parse_args()
+    if options.command == "run":
+        if options.script.endswith(".ipynb"):
+            parser.error("run takes a script: use `check`, or `%load_ext tensorlite` in Jupyter")
+        return run_script(options.script, options.args)
+
+    from .checking import check
+
+    return check(options)

@@ -1,0 +1,82 @@
+"""The process that runs a checked notebook's cells in a fresh kernel.
+
+It reads the sources from `cells.json` in the folder that it is given, and adds a line to
+`outputs.jsonl` there as each cell finishes.
+"""
+
+import json
+import os
+import signal
+import sys
+from pathlib import Path
+from typing import Any, NoReturn
+
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
+from nbclient import NotebookClient
+from nbclient.exceptions import DeadKernelError
+from nbformat import NotebookNode, from_dict
+
+from .processes import OUTPUT_LIMIT, TOO_MUCH_OUTPUT, kill_group
+
+_SETUP = "__import__('tensorlite').install_as_torch()"
+_LONGEST_SOCKET_FOLDER = 80
+
+
+class _Client(NotebookClient):
+    printed = 0
+
+    def stop(self, reason: str) -> NoReturn:
+        """End the kernel, which has a process group of its own, and then this process."""
+        if kernel := getattr(self.km and self.km.provisioner, "pid", None):
+            kill_group(kernel)
+        print(reason, file=sys.stderr, flush=True)
+        os._exit(1 if reason else 0)
+
+    def process_message(
+        self, msg: dict[str, Any], cell: NotebookNode, cell_index: int
+    ) -> NotebookNode | None:
+        content = msg["content"]
+        self.printed += len(content.get("text", "")) if msg["msg_type"] == "stream" else 0
+        if self.printed > OUTPUT_LIMIT:
+            self.stop(TOO_MUCH_OUTPUT)
+        return super().process_message(msg, cell, cell_index)
+
+
+def _kernel_manager(folder: Path) -> AsyncKernelManager:
+    # With no kernel folders to search, "python3" is this interpreter, which has tensorlite.
+    specs = KernelSpecManager(kernel_dirs=[])
+    manager = AsyncKernelManager(
+        kernel_name="python3", kernel_spec_manager=specs, connection_file=str(folder / "k.json")
+    )
+    if os.name == "posix" and len(str(folder)) < _LONGEST_SOCKET_FOLDER:
+        manager.transport, manager.ip = "ipc", str(folder / "k")  # parallel kernels race for ports
+    return manager
+
+
+def _run_cells(folder: Path) -> None:
+    os.environ["IPYTHONDIR"] = str(folder)  # no start-up files, and no shared history
+    sources = [_SETUP, *json.loads((folder / "cells.json").read_bytes())]
+    cells = [{"cell_type": "code", "source": source, "metadata": {}} for source in sources]
+    notebook = from_dict({"cells": cells, "metadata": {}})  # type: ignore[no-untyped-call]
+    client = _Client(notebook, _kernel_manager(folder), record_timing=False)
+    signal.signal(signal.SIGTERM, lambda *_: client.stop("terminated"))
+    with client.setup_kernel(), open(folder / "outputs.jsonl", "w", encoding="utf-8") as results:
+        try:
+            client.execute_cell(notebook.cells[0], 0, store_history=False)
+            client.allow_errors = True
+            for index, cell in enumerate(notebook.cells[1:], 1):
+                client.execute_cell(cell, index)
+                print(json.dumps(cell.get("outputs", [])), file=results, flush=True)
+        except DeadKernelError:
+            client.stop("the kernel died")
+        # A later cell may have updated what an earlier one displays.
+        results.seek(0)
+        results.truncate()
+        for cell in notebook.cells[1:]:
+            print(json.dumps(cell.get("outputs", [])), file=results, flush=True)
+        client.stop("")
+
+
+if __name__ == "__main__":
+    _run_cells(Path(sys.argv[1]))

@@ -1,0 +1,9 @@
+"""What `import torch` finds in a `multiprocessing` child, which inherits only `sys.path`."""
+
+import sys
+
+from tensorlite._course.alias import install_as_torch
+
+if __name__ == "torch":
+    del sys.modules["torch"]
+    install_as_torch()
