@@ -1,6 +1,7 @@
 """Timing rivals side by side, and printing the result as a Markdown table."""
 
 import math
+import os
 import statistics
 import subprocess
 import sys
@@ -38,8 +39,11 @@ def race_calls(*calls: Callable[[], object], pause: bool = False) -> list[float]
 def run_process(code: str) -> tuple[float, float]:
     """Seconds and peak megabytes of a fresh interpreter that runs `code`. Linux only."""
     report = "\nprint([line for line in open('/proc/self/status') if 'VmHWM' in line][0])"
+    # Every library starts from cached bytecode, as it does once installed.
+    environment = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
+    command = [sys.executable, "-c", code + report]
     start = time.perf_counter()
-    done = subprocess.run([sys.executable, "-c", code + report], capture_output=True, check=True)
+    done = subprocess.run(command, capture_output=True, check=True, env=environment)
     return time.perf_counter() - start, int(done.stdout.split()[-2]) / 1024
 
 

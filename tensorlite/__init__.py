@@ -44,7 +44,9 @@ e, inf, nan, pi, newaxis = _math.e, _math.inf, _math.nan, _math.pi, None
 dtype = _dtypes.DType
 bool = _dtypes.bool_
 uint8 = _dtypes.uint8
+uint16 = _dtypes.uint16
 uint32 = _dtypes.uint32
+uint64 = _dtypes.uint64
 int8 = _dtypes.int8
 int16 = short = _dtypes.int16
 int32 = int = _dtypes.int32
@@ -95,6 +97,7 @@ _LAZY_NAMES = {
     "load": "serialization",
     "sparse_coo_tensor": "sparse",
     "sparse_csr_tensor": "sparse",
+    **dict.fromkeys(("conv1d", "conv2d", "cosine_similarity", "layer_norm"), "nn.functional"),
     "install_as_torch": "_course.alias",
     "load_ipython_extension": "_course.alias",
 }

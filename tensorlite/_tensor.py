@@ -15,11 +15,12 @@ from ._core.devices import CPU, CUDA, Device, move
 from ._core.dtypes import DType
 from ._core.layout import Layout
 from ._core.naming import PrintsAsTorch
-from ._core.ordering import LayoutKind, strided
+from ._core.ordering import LayoutKind, slowest_first, strided
 from ._core.shape import Names, Size
 from ._core.storage import Storage, allocate
 from ._kernels.blocks import BLOCK_SIZE, copy_into
 from ._kernels.quiet import quiet
+from ._ops.absent import AbsentAttributes
 from ._ops.conversion.methods import ConversionMethods
 from ._ops.creation.methods import CreationMethods
 from ._ops.doors import DoorMethods, name_in_place
@@ -55,6 +56,7 @@ class Tensor(
     ReductionMethods,
     SamplingMethods,
     ViewMethods,
+    AbsentAttributes,
     metaclass=PrintsAsTorch,
 ):
     """An n-dimensional array: a Layout that maps indexes onto a flat Storage.
@@ -94,8 +96,7 @@ class Tensor(
         if layout is None or layout.is_row_major:
             return Tensor._new(values, dtype)
         # Seen slowest dim first, the result is row-major: no copy if NumPy chose the same order.
-        slowest_first = sorted(range(values.ndim), key=lambda dim: -layout.strides[dim])
-        return Tensor._on(Storage(values.transpose(slowest_first).ravel()), layout, dtype)
+        return Tensor._on(Storage(values.transpose(slowest_first(layout)).ravel()), layout, dtype)
 
     @staticmethod
     def _on(storage: Storage, layout: Layout, dtype: DType) -> Tensor:
@@ -126,8 +127,11 @@ class Tensor(
 
     def _alias(self) -> Tensor:
         """The same elements, with no history."""
-        alias = Tensor._on(self._storage, self._layout, self._dtype)
-        alias._window, alias._packed = self._window, self._packed
+        alias = _blank(Tensor)
+        alias._known_storage = self._known_storage or self._storage
+        alias._known_layout = self._known_layout
+        alias._window, alias._packed, alias._dtype = self._window, self._packed, self._dtype
+        alias._node = alias._base = None
         return alias
 
     def _copy(

@@ -17,7 +17,7 @@ ATTEMPTS = {
     "x[(None,) * 64]": "Error 64 dims",
     "torch.tensor(loop)": "ValueError ",
     "torch.tensor(deep)": "ValueError ",
-    "x[loop]": "Error ",
+    "x[loop,]": "Error ",
     "torch.zeros(2, -1)": "RuntimeError negative",
     "x.repeat(-1)": "RuntimeError negative",
     "torch.zeros(2**40, 2**40)": "RuntimeError overflow",

@@ -83,7 +83,8 @@ _C_NAMES = {
     dtypes.uint8: "uint8_t", dtypes.uint32: "uint32_t", dtypes.int8: "int8_t",
     dtypes.int16: "int16_t", dtypes.int32: "int", dtypes.int64: "int64_t",
     dtypes.float16: "c10::Half", dtypes.bfloat16: "c10::BFloat16", dtypes.float32: "float",
-    dtypes.float8_e4m3fn: "c10::Float8_e4m3fn", dtypes.float8_e5m2: "c10::Float8_e5m2",
+    dtypes.uint16: "uint16_t", dtypes.float8_e4m3fn: "c10::Float8_e4m3fn",
+    dtypes.uint64: "uint64_t", dtypes.float8_e5m2: "c10::Float8_e5m2",
 }  # fmt: skip
 _LARGEST_FLOAT = {
     dtypes.float8_e4m3fn: 448.0,

@@ -58,7 +58,9 @@ class DType(metaclass=PrintsAsTorch):
 
 bool_ = DType("bool", "Bool", np.bool_)
 uint8 = DType("uint8", "Byte", np.uint8)
+uint16 = DType("uint16", "UInt16", np.uint16)
 uint32 = DType("uint32", "UInt32", np.uint32)
+uint64 = DType("uint64", "UInt64", np.uint64)
 int8 = DType("int8", "Char", np.int8)
 int16 = DType("int16", "Short", np.int16)
 int32 = DType("int32", "Int", np.int32)
@@ -77,7 +79,7 @@ float6_e3m2fn = DType("float6_e3m2fn", "Float6_e3m2fn", np.uint8, codecs.E3M2)
 float4_e2m1fn = DType("float4_e2m1fn", "Float4_e2m1fn", np.uint8, codecs.E2M1)
 
 # The dtypes that NumPy computes in directly.
-NATIVE = (bool_, uint8, uint32, int8, int16, int32, int64, float32, float64)
+NATIVE = (bool_, uint8, uint16, uint32, uint64, int8, int16, int32, int64, float32, float64)
 FROM_NUMPY = {dtype._stored: dtype for dtype in (*NATIVE, float16)}
 
 _default_float = float32

@@ -20,6 +20,12 @@ def dense_in_order(shape: Shape, fastest_first: Shape) -> Layout:
 
 
 @remembered
+def slowest_first(layout: Layout) -> Shape:
+    """The dims from the largest stride down."""
+    return tuple(sorted(range(len(layout.shape)), key=lambda dim: -layout.strides[dim]))
+
+
+@remembered
 def dense_like(layout: Layout) -> Layout:
     """The layout of a copy: the same strides if they leave no gaps, else the same order."""
     if layout.is_row_major:

@@ -33,7 +33,10 @@ def promote_types(type1: DType, type2: DType) -> DType:
         return dtypes.float32  # float16 and bfloat16: neither holds the other
     if type1.is_floating_point:
         return type1 if type1.itemsize > type2.itemsize else type2
-    return dtypes.FROM_NUMPY[np.promote_types(type1._stored, type2._stored)]
+    common = dtypes.FROM_NUMPY[np.promote_types(type1._stored, type2._stored)]
+    if common.is_floating_point:  # uint64 and a signed integer
+        raise RuntimeError(f"no integer dtype holds both {type1} and {type2}: cast one of them")
+    return common
 
 
 def dtype_of_number(value: Number) -> DType:

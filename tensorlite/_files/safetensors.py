@@ -16,6 +16,7 @@ from .atomic import PathLike, replacing
 # What a file calls each dtype, and what we and the package call it.
 _DTYPE_NAMES = {
     "BOOL": "bool", "U8": "uint8", "U32": "uint32", "I8": "int8", "I16": "int16", "I32": "int32",
+    "U16": "uint16", "U64": "uint64",
     "I64": "int64", "F16": "float16", "BF16": "bfloat16", "F32": "float32", "F64": "float64",
     "F8_E4M3": "float8_e4m3fn", "F8_E5M2": "float8_e5m2", "F8_E8M0": "float8_e8m0fnu",
     "F4": "float4_e2m1fn",

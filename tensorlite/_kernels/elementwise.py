@@ -3,10 +3,9 @@
 from collections.abc import Callable
 
 import numpy as np
-from numpy.typing import NDArray
 
-Values = NDArray[np.floating | np.integer]
-Mask = NDArray[np.bool_]
+Values = np.ndarray[tuple[int, ...], np.dtype[np.floating | np.integer]]
+Mask = np.ndarray[tuple[int, ...], np.dtype[np.bool_]]
 
 # Up to this many elements, float32 goes by way of float64 wherever that gives PyTorch's last bit.
 # Such tensors get printed, and the detour costs them next to nothing.

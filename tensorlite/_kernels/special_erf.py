@@ -2,12 +2,11 @@
 
 import math
 from collections.abc import Sequence
-from functools import cache
+from functools import lru_cache
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.floating]
+Floats = np.ndarray[tuple[int, ...], np.dtype[np.floating]]
 
 TWO_OVER_ROOT_PI = 2 / math.sqrt(math.pi)
 
@@ -73,7 +72,7 @@ def _erfcx_of_positive(x: Floats) -> Floats:
     return polynomial(1 - 2 * _PIVOT / (x + _PIVOT), _erfcx_fit()) / (1 + 2 * x)
 
 
-@cache
+@lru_cache(maxsize=64)
 def _erfcx_fit() -> list[float]:
     """The polynomial in t that meets (1 + 2x) erfcx(x) at Chebyshev's points."""
     from numpy.polynomial import chebyshev

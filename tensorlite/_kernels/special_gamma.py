@@ -1,7 +1,7 @@
 """The log of the gamma function, and its derivatives. All compute in float64."""
 
 import math
-from functools import cache
+from functools import lru_cache
 
 import numpy as np
 
@@ -42,7 +42,7 @@ def _lgamma_of_small(x: Floats) -> Floats:
     return result
 
 
-@cache
+@lru_cache(maxsize=64)
 def _series_around_two() -> list[float]:
     two = np.array([2.0])
     return [1 - np.euler_gamma, *[(-1) ** k * _zeta(k, two).item() / k for k in range(2, 28)]]

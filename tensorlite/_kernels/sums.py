@@ -6,7 +6,7 @@ for neighbours in memory, so here every long dim is summed as a tree of short ru
 
 from __future__ import annotations
 
-from functools import cache
+from functools import lru_cache
 
 import numpy as np
 
@@ -72,6 +72,6 @@ def _add_up(runs: np.ndarray, is_along: bool) -> np.ndarray:
     return np.asarray(np.einsum("...i->...", runs) if is_along else np.add.reduce(runs, -1))
 
 
-@cache
+@lru_cache(maxsize=64)
 def _ones(itemsize: int) -> np.ndarray:
     return np.ones(2 * _RUN_ALONG, np.float32 if itemsize == 4 else np.float64)

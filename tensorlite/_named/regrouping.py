@@ -9,6 +9,7 @@ from .._ops.views import reshaping
 from .._tensor import Tensor
 from .names import checked, position_of
 from .renaming import view_with
+from .tensor import with_names
 
 Dim = int | str
 
@@ -43,9 +44,11 @@ def flatten(
             f"flatten would lose the names {list(old[start : end + 1])}: name the merged dim, as "
             "in flatten(['H', 'W'], 'pixels'), or drop the names first with rename(None)"
         )
-    result = input._unwrapped().flatten(start, end)
+    plain = input._unwrapped()
+    result = plain.flatten(start, end)
     merged = out_dim or (old[start] if start == end else None)
-    return view_with(result, checked((*old[:start], merged, *old[end + 1 :]), result.ndim))
+    names = checked((*old[:start], merged, *old[end + 1 :]), result.ndim)
+    return view_with(plain, names) if result is plain else with_names(result, names)
 
 
 def unflatten(input: Tensor, dim: Dim, sizes: Sequence[tuple[str, int] | int]) -> Tensor:
@@ -62,7 +65,7 @@ def unflatten(input: Tensor, dim: Dim, sizes: Sequence[tuple[str, int] | int]) -
             f"unflatten would lose the name '{old[dim]}': give (name, size) pairs, or drop the "
             "names first with rename(None)"
         )
-    return view_with(result, checked((*old[:dim], *new, *old[dim + 1 :]), result.ndim))
+    return with_names(result, checked((*old[:dim], *new, *old[dim + 1 :]), result.ndim))
 
 
 BY_NAME: dict[object, Callable[..., Tensor]] = {

@@ -72,8 +72,7 @@ def aligned(tensor: Tensor, order: Sequence[object]) -> Tensor:
             f"align_to: Cannot find dim '{old[rest[0]]}' from Tensor{list(old)} in desired "
             f"alignment {list(wanted)}."
         )
-    view = tensor._unwrapped().permute([dim for dim in sources if dim is not None])
-    for dim, source in enumerate(sources):
-        if source is None:
-            view = view.unsqueeze(dim)
-    return with_names(view, wanted)
+    plain = tensor._unwrapped()
+    shape = [1 if dim is None else plain.size(dim) for dim in sources]
+    strides = [0 if dim is None else plain.stride(dim) for dim in sources]
+    return with_names(plain.as_strided(shape, strides), wanted)

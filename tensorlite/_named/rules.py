@@ -64,7 +64,7 @@ def _compared(call: Call) -> Names:
 
 
 def _joined(call: Call) -> Names:
-    return unify(*[tensor.names for tensor in call.tensors], action="concatenate")
+    return unify(*[tensor.names for tensor in call.tensors], action="cat")
 
 
 def _reduced(call: Call) -> Names:
@@ -121,6 +121,11 @@ def _product(call: Call) -> Names:
     return unify(*added, of_product(left, right))
 
 
+def _linear(call: Call) -> Names:
+    input, weight, *bias = (tensor.names for tensor in call.tensors)
+    return unify(of_product(input, weight[::-1]), *bias)
+
+
 def _is_position(item: object) -> bool:
     is_number = isinstance(item, SupportsIndex) and not isinstance(item, bool)
     return (
@@ -170,8 +175,9 @@ _OPS_BY_RULE: dict[Rule, str] = {
         normal ones_like pin_memory rand_like randint_like randn_like random roll softmax sort split
         split_with_sizes tensor_split to to_bfloat16 to_bool to_float16 to_float32 to_float64
         to_int16 to_int32 to_int64 to_int8 to_uint8 topk tril triu type type_as uniform zero
-        zeros_like""",
-    _unified: "copy gather masked_fill scatter scatter_add",
+        zeros_like max_pool1d max_pool2d""",
+    _unified: """
+        copy elu gather gelu hardtanh leaky_relu masked_fill scatter scatter_add silu softplus""",
     _compared: "allclose equal masked_select",
     _joined: "cat",
     _reduced: """
@@ -188,6 +194,7 @@ _OPS_BY_RULE: dict[Rule, str] = {
     _moved: "movedim",
     _diagonal: "diagonal",
     _product: "addmm addmv baddbmm bmm dot matmul mm mv",
+    _linear: "linear",
     _indexed: "getitem",
     _assigned: "setitem",
 }

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import copy
 import inspect
+import operator
 import weakref
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from typing import cast
 
-from .._core.base import NotPlainError, TensorBase
+from .._core.base import TensorBase
 from .._core.devices import Device
 from .._core.shape import Names, Size
 from .._ops.printing.text import tensor_text
-from .._ops.results import NamedResult
 from .._tensor import Tensor
 from .names import checked, position_of, unify
 from .rules import Call, rule_for
@@ -83,6 +83,8 @@ class NamedTensor(Tensor):
         if op in BY_NAME:
             return BY_NAME[op](*args, **kwargs)
         rule = rule_for(op)
+        if isinstance(dim := kwargs.get("dim"), Tensor):  # by position, `max` would compare with it
+            kwargs = {**kwargs, "dim": operator.index(dim)}
         try:
             bound = _signature(op).bind(*args, **kwargs)
         except TypeError:
@@ -100,10 +102,10 @@ class NamedTensor(Tensor):
             bound.apply_defaults()
             names = rule(Call(bound.arguments, tensors))
         if names is None:
-            raise NotPlainError(
-                self,
-                f"{op.__name__} is not supported with named tensors. Drop the names with "
-                "`tensor = tensor.rename(None)`, call the op, and name the result.",
+            raise RuntimeError(
+                f"aten::{op.__name__} is not yet supported with named tensors. Please drop names "
+                "via `tensor = tensor.rename(None)`, call the op with an unnamed tensor, and set "
+                "names on the result of the operation."
             )
         for target in outs:
             unify(target.names, names)
@@ -147,8 +149,8 @@ def _run(
     given = {id(t._unwrapped()): t for t in _tensors_in([*args, *kwargs.values()])}
 
     def named(result: object) -> object:
-        if isinstance(result, NamedResult) or type(result) is tuple:
-            return type(result)(map(named, result))
+        if isinstance(result, tuple) and not isinstance(result, Size):
+            return tuple.__new__(type(result), map(named, result))
         if not isinstance(result, Tensor) or isinstance(result, NamedTensor):
             return result
         padded = (None,) * (result.ndim - len(names)) + names if result.ndim else ()

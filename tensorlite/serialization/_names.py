@@ -19,7 +19,7 @@ UNTYPED = StorageType(dtypes.uint8)
 STORAGE_TYPES = {
     dtype: StorageType(dtype)
     for dtype in (*dtypes.NATIVE, dtypes.float16, dtypes.bfloat16)
-    if dtype is not dtypes.uint32
+    if dtype not in (dtypes.uint16, dtypes.uint32, dtypes.uint64)
 }
 
 TORCH_NAMES: dict[str, object] = {

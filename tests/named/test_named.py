@@ -30,6 +30,7 @@ CARRIED = [
     ("x.var('A', unbiased=False)", "x.var(0, unbiased=False)", "BC"),
     ("x.norm(dim='A')", "x.norm(dim=0)", "BC"),
     ("x.max('C').indices", "x.max(2).indices", "AB"),
+    ("x.max(dim=torch.tensor(0)).values", "x[1]", "BC"),
     ("x.argmax(-1)", None, "AB"),
     ("x.kthvalue(2).values", None, "AB"),
     (
@@ -167,7 +168,7 @@ def test_a_saved_tensor_that_is_overwritten_with_named_values_is_noticed():
 # Their results have no dim that corresponds to one of the input's.
 NAMELESS_BY_DESIGN = re.compile(
     r"new_|\.new\(|dtype=x\.dtype|masked_select|numpy|from_dlpack|tensor\(x|asarray"
-    r"|^x @ y \(3,\)|^torch.diagonal\(x\)"
+    r"|^x @ y \(3,\)|linear\(x, y\) \(3,\)|^torch.diagonal\(x\)"
 )
 
 

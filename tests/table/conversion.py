@@ -9,6 +9,8 @@ GROWS = ("expanded", "zero_dim", "empty")
 FILL = {"differs": lambda dtype, variant: variant == "expanded" and dtype in WIDE}
 # PyTorch grows a storage that is too short for `set_`; we refuse.
 FITS = {"differs": lambda dtype, variant: variant in ("zero_dim", "empty")}
+# PyTorch applies a function to an expanded tensor's shared elements again and again; we refuse.
+FILL_EACH = {"differs": lambda dtype, variant: variant == "expanded"}
 
 ROWS = [
     *forms("clone", "", (2, 3, 4)),
@@ -35,6 +37,9 @@ ROWS = [
     *row("[5, 6][x]", (1,), domain=(0, 1)),
     *row("x.detach(), torch.detach(x), x.data, x * x.detach()", (2, 3), **NO_SLOPE),
     *row("(x * 2).detach_(), torch.detach_(x * 2)", (2, 3)),
+    *row("x.apply_(lambda value: value * value)", (2, 3), **FILL_EACH),
+    *row("x.detach().requires_grad_(), x.is_same_size(y)", (2, 3), (2, 3), **NO_SLOPE),
+    *row("torch.promote_types(x.dtype, torch.int8), torch.can_cast(x.dtype, torch.int8)", (1,)),
     *row("complex(x)", (1,)),
     *row("x.numpy().tolist(), x.numpy().dtype, np.asarray(x).shape", (2, 3)),
     *row("torch.from_numpy(x.numpy(force=True)) + 0", (2, 3)),

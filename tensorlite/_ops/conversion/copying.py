@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from ..._autograd.aliasing import check_rewritable, rewrite_history
 from ..._autograd.graph import record, tracking, unchanged
 from ..._core import errors
 from ..._core.base import TensorBase
+from ..._core.casting import Number
 from ..._core.devices import move
 from ..._core.layout import row_major
 from ..._core.ordering import MemoryFormat, contiguous_format, preserve_format
@@ -97,6 +99,17 @@ def fill_(input: Tensor, value: Operand) -> Tensor:
 def zero_(input: Tensor) -> Tensor:
     """Set every element to 0."""
     return _fill(input, 0, "ZeroBackward0")
+
+
+@light_op
+def apply_(input: Tensor, callable: Callable[[Number], Number]) -> Tensor:
+    """Replace each element with what a Python function makes of it. Slow, and has no gradient."""
+    if input.requires_grad:
+        raise RuntimeError(
+            "Can't call apply_() on Variable that requires grad. Use var.detach().apply_() instead."
+        )
+    results = [callable(value) for value in input._values.ravel().tolist()]
+    return copy_(input, input.new_tensor(results).view(input._shape))
 
 
 @light_op

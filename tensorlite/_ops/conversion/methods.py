@@ -6,6 +6,7 @@ from . import converting, copying, reading
 class ConversionMethods:
     __slots__ = ()
 
+    apply_ = copying.apply_
     clone = copying.clone
     contiguous = copying.contiguous
     copy_ = copying.copy_

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from ..._autograd.engine import accumulate, walk
 from ..._autograd.graph import Node, node_of
 from ..._autograd.modes import set_grad_enabled
@@ -25,7 +27,7 @@ def seed_for(output: Tensor, gradient: Tensor | None, position: int = 0) -> tupl
     if gradient is None:
         if output._layout.numel != 1:
             raise RuntimeError("grad can be implicitly created only for scalar outputs")
-        return node, output.new_ones(output._shape)
+        return node, output._from_values(np.ones_like(output._values), output._dtype)
     if not isinstance(gradient, TensorBase):
         raise TypeError(f"gradients can be either Tensors or None, not {type(gradient).__name__}")
     gradient = gradient._unwrapped()

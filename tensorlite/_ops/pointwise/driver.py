@@ -35,7 +35,9 @@ if TYPE_CHECKING:
 _PLAIN_INTS = {
     dtypes.bool_: range(0),
     dtypes.uint8: range(2**8),
+    dtypes.uint16: range(2**16),
     dtypes.uint32: range(2**31),
+    dtypes.uint64: range(2**31),
     dtypes.int8: range(-(2**7), 2**7),
     dtypes.int16: range(-(2**15), 2**15),
     dtypes.int32: range(-(2**31), 2**31),

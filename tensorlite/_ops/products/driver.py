@@ -24,6 +24,7 @@ _C_TYPES = {
     dtypes.bool_: "bool", dtypes.uint8: "unsigned char", dtypes.uint32: "unsigned int",
     dtypes.int8: "signed char", dtypes.int16: "short int", dtypes.int32: "int",
     dtypes.int64: "long int", dtypes.float32: "float", dtypes.float64: "double",
+    dtypes.uint16: "short unsigned int", dtypes.uint64: "long unsigned int",
 }  # fmt: skip
 
 

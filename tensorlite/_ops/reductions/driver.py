@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import TYPE_CHECKING, TypeVar, cast
 
 import numpy as np
@@ -173,7 +173,7 @@ def deliver_named(
     return cast("Named", _out_form(named)(deliver_all(results, out)))
 
 
-@cache
+@lru_cache(maxsize=64)
 def _out_form(named: type) -> type:
     """The subclass that prints as PyTorch's result with `out=` does: `max_out` for `max`."""
     return type(f"{named.__name__}_out", (named,), {"__slots__": ()})

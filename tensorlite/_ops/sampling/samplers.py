@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cache
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -33,7 +33,7 @@ def require_float(kernel_name: str, dtype: DType) -> None:
         raise errors.unsupported_dtype(kernel_name, dtype)
 
 
-@cache
+@lru_cache(maxsize=64)
 def _value_range(dtype: DType) -> tuple[float, float]:
     if dtype._kind is Kind.FLOAT:
         largest = FloatLimits(dtype).max

@@ -12,7 +12,7 @@ from ..guard import light_op
 if TYPE_CHECKING:
     from ..._tensor import Tensor
 
-__all__ = ["is_complex", "is_floating_point", "is_signed", "numel"]
+__all__ = ["get_device", "is_complex", "is_floating_point", "is_same_size", "is_signed", "numel"]
 
 
 def _entry(values: Shape, dim: int) -> int:
@@ -105,6 +105,12 @@ def is_complex(input: Tensor) -> bool:
 def is_signed(input: Tensor) -> bool:
     """Whether the dtype has negative values."""
     return input._dtype.is_signed
+
+
+@light_op
+def is_same_size(input: Tensor, other: Tensor) -> bool:
+    """Whether the shapes are equal."""
+    return input.shape == other.shape
 
 
 def get_device(input: Tensor) -> int:

@@ -13,6 +13,7 @@ class ViewMethods:
     is_complex = facts.is_complex
     is_contiguous = facts.is_contiguous
     is_floating_point = facts.is_floating_point
+    is_same_size = facts.is_same_size
     is_signed = facts.is_signed
     numel = nelement = facts.numel
     size = facts.size
