@@ -34,6 +34,10 @@ class Parameter(Tensor):
 
     def __new__(cls, data: Tensor | None = None, requires_grad: bool = True) -> Self:
         source = _source("Parameter", data)
+        if requires_grad and not source._dtype.is_floating_point:
+            raise RuntimeError(
+                "Only Tensors of floating point and complex dtype can require gradients"
+            )
         parameter = object.__new__(cls)
         parameter._point_at(source._storage, source._layout, source._dtype)
         parameter._node = parameter._base = None

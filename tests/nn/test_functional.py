@@ -91,6 +91,13 @@ def test_layer_norm_is_accurate_far_from_zero():
     assert result.tolist() == [-1, 1] * 50
 
 
+def test_batch_norm_is_accurate_over_a_long_batch():
+    x = np.random.default_rng(0).normal(50, 1, (200_000, 2)).astype(np.float32)
+    result = F.batch_norm(torch.tensor(x), None, None, training=True, eps=0.0).numpy()
+    wide = x.astype(np.float64)
+    assert np.abs(result - (wide - wide.mean(0)) / wide.std(0)).max() < 2e-5
+
+
 def test_second_derivatives_count_a_tensor_that_is_used_twice_once_per_use():
     x = torch.tensor([0.3, -1.0, 2.0], dtype=torch.float64, requires_grad=True)
     plain, recorded = (

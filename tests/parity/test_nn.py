@@ -89,6 +89,7 @@ MISTAKES = [
     "nn.Linear(2, 1).load_state_dict({'weight': r(2, 2), 'extra': r(1), 'x.y': r(1)})",
     "nn.Linear(2, 1).load_state_dict({'weight': 3, 'bias': r(1)})",
     "nn.Linear(2, 1).load_state_dict('model.pt')", "nn.init.xavier_uniform_(r(3))",
+    "nn.Sequential(nn.ReLU)", "nn.MSELoss(r(2), r(2))", "nn.Parameter(ids(1))",
 ]  # fmt: skip
 
 
@@ -141,6 +142,7 @@ LESSONS = {
     """,
     "utilities": """
         net = nn.Linear(3, 2)
+        print(net.parameters, net.state_dict, net.parameters().__qualname__)
         loss = nn.MSELoss()(net(r(4, 3)), r(4, 2) * 9)
         print(loss, type(loss.grad_fn.next_functions[0][0]).__name__, loss.backward())
         print(nn.utils.clip_grad_norm_(net.parameters(), 1.0), net.weight.grad)

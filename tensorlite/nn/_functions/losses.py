@@ -34,7 +34,8 @@ def reduction_of(size_average: bool | None, reduce: bool | None, reduction: str)
     """`reduction`, unless the two older flags that it replaced are given."""
     if size_average is None and reduce is None:
         return reduction
-    reduction = "none" if reduce is False else "sum" if size_average is False else "mean"
+    averages, reduces = (flag is None or bool(flag) for flag in (size_average, reduce))
+    reduction = ("mean" if averages else "sum") if reduces else "none"
     warnings.warn(
         f"size_average and reduce args will be deprecated, please use reduction='{reduction}' "
         "instead.",

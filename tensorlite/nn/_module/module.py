@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from types import FunctionType
 from typing import Self
 
 from ..._autograd.modes import no_grad
@@ -14,6 +15,7 @@ from ..._core.ordering import MemoryFormat, preserve_format
 from ..._tensor import Tensor
 from .hooks import Hookable
 from .state import Stateful
+from .tree import Tree
 
 
 class Module(Stateful, Hookable):
@@ -149,3 +151,10 @@ class Module(Stateful, Hookable):
     def double(self) -> Self:
         """`to(torch.float64)`."""
         return self.to(dtypes.float64)
+
+
+# Lessons print `model.parameters`, which must say `Module.parameters` whichever base defines it.
+for _base in (Tree, Stateful, Hookable):
+    for _method in vars(_base).values():
+        if isinstance(_method, FunctionType):
+            _method.__qualname__ = f"Module.{_method.__name__}"

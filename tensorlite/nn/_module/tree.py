@@ -20,6 +20,8 @@ def type_name(value: object) -> str:
     """What PyTorch's messages call the type of `value`."""
     if isinstance(value, Tensor):
         return f"torch.{value._dtype._label}Tensor"
+    if isinstance(value, type):  # a layer's class, given instead of a layer
+        return str(vars(value).get("_torch_name", f"{value.__module__}.{value.__qualname__}"))
     return type(value).__name__
 
 
