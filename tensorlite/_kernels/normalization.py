@@ -10,14 +10,14 @@ _LONGEST_RUN = 1024
 
 def totals(a: np.ndarray, b: np.ndarray | None = None) -> np.ndarray:
     """The sum of `a`, or of `a * b`, over each group, as a column."""
-    sums: np.ndarray
     if len(a) > _LONGEST_RUN and type(a) is np.ndarray:
         half = len(a) // 2
         first, second = (None, None) if b is None else (b[:half], b[half:])
-        sums = totals(a[:half], first) + totals(a[half:], second)
-        return sums
+        column = totals(a[:half], first)
+        column += totals(a[half:], second)
+        return column
     # `einsum` makes no temporary, and is several times faster than `sum` on short rows.
-    sums = np.einsum("ogi->g", a) if b is None else np.einsum("ogi,ogi->g", a, b)
+    sums: np.ndarray = np.einsum("ogi->g", a) if b is None else np.einsum("ogi,ogi->g", a, b)
     return sums[:, None]
 
 
