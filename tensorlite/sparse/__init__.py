@@ -1,0 +1,18 @@
+"""`torch.sparse`: tensors that store only some of their elements. All the others are zero.
+
+>>> edges = torch.sparse_coo_tensor([[0, 1], [1, 0]], [2.0, 3.0], (2, 2))
+>>> torch.sparse.mm(edges, torch.tensor([[1.0], [10.0]]))
+tensor([[20.],
+        [ 3.]])
+"""
+
+from .._core.naming import refusing as _refusing
+from ._constructors import sparse_coo_tensor, sparse_csr_tensor
+from ._products import sparse_addmm as addmm
+from ._products import sparse_mm as mm
+from ._reductions import log_softmax, softmax
+from ._reductions import sparse_sum as sum
+
+__all__ = ["addmm", "log_softmax", "mm", "softmax", "sparse_coo_tensor", "sparse_csr_tensor", "sum"]
+
+__getattr__ = _refusing(__name__)

@@ -1,0 +1,209 @@
+"""A sparse tensor: a Pattern, and a dense tensor with a value for each of its entries.
+
+A sparse op reads the values with `values_of`, computes with dense ops, and calls `assemble`. Both
+steps are recorded, so the op needs no gradient rule of its own. The gradient of a sparse tensor is
+a sparse tensor: it exists only where there are entries.
+"""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Callable
+from typing import NoReturn
+
+import numpy as np
+from numpy.lib.mixins import NDArrayOperatorsMixin
+
+from .._autograd.graph import record, tracking
+from .._core import dtypes
+from .._core.base import NotPlainError
+from .._core.devices import Device, move
+from .._core.dtypes import DType
+from .._core.ordering import LayoutKind, sparse_coo, sparse_csr
+from .._core.shape import Shape, Size
+from .._tensor import Tensor
+from ._pattern import Pattern
+
+
+class SparseTensor(Tensor):
+    """It has no window or layout of its own, so every dense op ends up in `_dispatch`."""
+
+    __slots__ = ("_entries", "_pattern")
+    _torch_name = "torch.Tensor"
+    _entries: Tensor  # the values, with no history
+    _pattern: Pattern
+
+    def _hold(self, pattern: Pattern, values: Tensor) -> None:
+        self._pattern, self._entries, self._dtype = pattern, values._alias(), values._dtype
+
+    def _alias(self) -> SparseTensor:
+        return assemble(self._pattern, self._entries)
+
+    @property
+    def _shape(self) -> Shape:
+        return self._pattern.shape
+
+    @property
+    def _device(self) -> Device:
+        return self._entries._device
+
+    @property
+    def _values(self) -> _ValuesMethod:  # type: ignore[override]  # see _ValuesMethod
+        return _ValuesMethod(self)
+
+    @property
+    def shape(self) -> Size:
+        return Size(self._pattern.shape)
+
+    @property
+    def layout(self) -> LayoutKind:
+        return self._pattern.layout
+
+    @property
+    def is_sparse(self) -> bool:
+        return self.layout is sparse_coo
+
+    @property
+    def is_sparse_csr(self) -> bool:
+        return self.layout is sparse_csr
+
+    @property
+    def data(self) -> Tensor:
+        return assemble(self._pattern, self._entries.data)
+
+    @data.setter
+    def data(self, value: Tensor) -> None:
+        if not isinstance(value, SparseTensor) or value.layout is not self.layout:
+            raise RuntimeError(f"the data of this tensor must have the layout {self.layout}")
+        if self.requires_grad and not value._dtype.is_floating_point:
+            raise RuntimeError(
+                "data set to a tensor that requires gradients must be floating point"
+            )
+        self._hold(value._pattern, value._entries)
+        if self._leaf is not None:
+            self._leaf.shape, self._leaf.dtype = self._shape, self._dtype
+
+    def __repr__(self) -> str:
+        from ._printing import sparse_text
+
+        return sparse_text(self)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        from ._constructors import parts_of, rebuild
+
+        return rebuild, (self.layout, parts_of(self), self.requires_grad)
+
+    def __deepcopy__(self, memo: dict[int, object]) -> Tensor:
+        if not self.is_leaf:
+            raise RuntimeError("only graph leaves support deepcopy: use clone(), or detach() first")
+        result = assemble(self._pattern, self._entries.clone())
+        result.requires_grad, result.grad = self.requires_grad, copy.deepcopy(self._grad, memo)
+        return result
+
+    def _dispatch(
+        self, op: Callable[..., object], args: tuple[object, ...], kwargs: dict[str, object]
+    ) -> object:
+        from ._rules import run
+
+        return run(op, args, kwargs)
+
+
+class _ValuesMethod(NDArrayOperatorsMixin):
+    """PyTorch's `_values()` has the name of the array that dense ops read. This serves both.
+
+    Calling it gives the stored values. Using it as an array hands the op over to `_dispatch`.
+    """
+
+    def __init__(self, tensor: SparseTensor) -> None:
+        self.tensor = tensor
+
+    def __call__(self) -> Tensor:
+        return self.tensor._entries._alias()
+
+    def _refuse(self, *args: object, **kwargs: object) -> NoReturn:
+        raise NotPlainError(self.tensor)
+
+    __array__ = __array_function__ = __array_ufunc__ = _refuse
+    __getattr__ = __getitem__ = __len__ = _refuse
+
+
+def assemble(pattern: Pattern, values: Tensor, name: str | None = None) -> SparseTensor:
+    """A sparse tensor that shares `values`. Its `grad_fn` is called `name`, or what theirs is."""
+    result = object.__new__(SparseTensor)
+    result._window = result._packed = result._known_storage = result._known_layout = None
+    result._node = result._base = None
+    result._hold(pattern, values)
+    if tracking(values):
+        name = name or type(values.grad_fn).__name__
+        record(result, name, (values, lambda grad: sample(grad, pattern)))
+    return result
+
+
+def values_of(tensor: SparseTensor) -> Tensor:
+    """The values, with history. Entries that share coordinates must be used as parts of one sum."""
+    pattern, values = tensor._pattern, tensor._entries._alias()
+
+    def backward(grad: Tensor) -> Tensor:
+        if pattern.is_coalesced:
+            return assemble(pattern, grad)
+        merged, _, firsts = pattern.merging  # each part of a sum has the gradient of the whole
+        return assemble(merged, pick(grad, firsts))
+
+    if tracking(tensor):
+        record(values, "ValuesBackward0", (tensor, backward))
+    return values
+
+
+def merged_parts(tensor: SparseTensor) -> tuple[Pattern, Tensor]:
+    """The pattern and values once the entries are sorted and duplicates are added up."""
+    if tensor._pattern.is_coalesced:
+        return tensor._pattern, values_of(tensor)
+    merged, places, _ = tensor._pattern.merging
+    return merged, add_up(values_of(tensor), places, merged.nnz)
+
+
+def sample(source: Tensor, pattern: Pattern) -> Tensor:
+    """The elements of a dense or sparse tensor at each of the pattern's entries."""
+    if not isinstance(source, SparseTensor):
+        if not pattern.sparse_dim:
+            return source.expand(pattern.nnz, *pattern.shape).clone()
+        return source[tuple(index_tensor(row, source._device) for row in pattern.coordinates)]
+    check_same_split(source._pattern, pattern)
+    theirs, values = merged_parts(source)
+    if theirs.has_entries_of(pattern):
+        return values
+    found, places = lookup(pattern, theirs)
+    return add_up(pick(values, places), found, pattern.nnz)
+
+
+def lookup(pattern: Pattern, coalesced: Pattern) -> tuple[np.ndarray, np.ndarray]:
+    """Which entries of `pattern` are in `coalesced` too, and where they are there."""
+    wanted, keys = pattern.keys(), coalesced.keys()
+    places = keys.searchsorted(wanted)
+    found = np.flatnonzero(np.append(keys, -1).take(places) == wanted)
+    return found, places.take(found)
+
+
+def check_same_split(a: Pattern, b: Pattern) -> None:
+    """Refuse two sparse tensors that disagree on which dims are sparse."""
+    if a.sparse_dim != b.sparse_dim:
+        raise RuntimeError(
+            f"expected the same number of sparse dims, but got {a.sparse_dim} and {b.sparse_dim}: "
+            "call to_dense() on one tensor"
+        )
+
+
+def index_tensor(indices: np.ndarray, device: Device, dtype: DType = dtypes.int64) -> Tensor:
+    """A copy of host indices, as a tensor."""
+    return Tensor._new(move(indices.astype(dtype._stored, order="C"), device), dtype)
+
+
+def pick(values: Tensor, entries: np.ndarray) -> Tensor:
+    """The values of the entries at these positions."""
+    return values.index_select(0, index_tensor(entries, values._device))
+
+
+def add_up(values: Tensor, places: np.ndarray, count: int) -> Tensor:
+    """`count` values, each the sum of those whose place it is."""
+    totals = values.new_zeros((count, *values._shape[1:]))
+    return totals.index_add_(0, index_tensor(places, values._device), values)
