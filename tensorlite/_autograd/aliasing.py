@@ -38,7 +38,7 @@ def carry(values: Tensor, source: Layout, target: Layout) -> Tensor:
         storage = allocate(length, wide, device, zeroed=True)
         everywhere = Storage(array_module(device).arange(length, dtype=np.int64))
         positions = everywhere.window(source, dtypes.int64).astype(np.intp)
-        np.add.at(storage.buffer, positions, values._values)
+        array_module(device).add.at(storage.buffer, positions, values._values)
         result = values._from_values(storage.window(target, wide).copy(), dtype)
     else:
         storage = allocate(length, dtype, device, zeroed=True)

@@ -152,7 +152,10 @@ def _on_one_device(
     tensors = list(_tensors_in([*args, *kwargs.values()]))
     if len({tensor._device for tensor in tensors}) < 2:
         return None
-    if any(tensor._device is CPU and tensor._shape for tensor in tensors):
+    name = op.__name__
+    is_in_place = name == "__setitem__" or (name.endswith("_") and not name.endswith("__"))
+    written = _tensors_in([kwargs.get("out"), *args[:is_in_place]])
+    if any(t._device is CPU for t in (*written, *(t for t in tensors if t._shape))):
         raise errors.mixed_devices() from None
 
     def moved(value: object) -> object:

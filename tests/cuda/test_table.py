@@ -1,0 +1,213 @@
+"""Every row of the op table on `cuda`, against the same row on the CPU.
+
+Each row runs on a few of its dtypes and layouts. With TENSORLITE_CUDA_TESTS=all, it runs on all.
+"""
+
+import ast
+import math
+import os
+import random
+import re
+import warnings
+import zlib
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import tensorlite
+from tensorlite._kernels import selection
+from tensorlite._kernels.blocks import BLOCK_SIZE
+from tests.table import each_row
+from tests.table.rows import WIDE, weighted_total
+
+RUNS_ALL = os.environ.get("TENSORLITE_CUDA_TESTS") == "all"
+TOLERANCE = {"float16": 2e-3, "bfloat16": 1.6e-2, "float32": 1e-5, "float64": 1e-11}
+REFUSALS = ("Expected all tensors to be on the same device", "indices should be either on cpu")
+
+# Calls that, as in PyTorch, copy across devices, read only a shape or dtype, or keep tensors apart.
+CROSSING = re.compile(
+    r"(_as_?|copy_|\.to|set_|result_type|atleast_.d|broadcast_tensors|bernoulli_)\(|"
+    r"(diagonal|select|slice)_scatter|__setitem__\((?!.*tensor)"
+)
+# Rows whose results name a device, or that are on the CPU whatever the default device is.
+ABOUT_DEVICES = re.compile(
+    r"numpy|frombuffer|asarray|cpu|is_cuda|get_device|repr\(|Tensor\b|x == np\.|torch\.add\(1,"
+)
+
+
+@pytest.fixture(autouse=True)
+def _ties_in_stable_order(monkeypatch):
+    """Only on the CPU do `sort` and `topk` copy the order that PyTorch's CPU code gives ties."""
+    monkeypatch.setattr(selection, "TIE_LIMIT", 0)
+
+
+class Library:
+    """tensorlite with constructors that default to `device`. Other ops must find it themselves."""
+
+    def __init__(self, device):
+        self.default = device
+
+    def __getattr__(self, name):
+        found = getattr(tensorlite, name)
+        if isinstance(found, type) or "._constructors." not in getattr(found, "__module__", ""):
+            return found
+
+        def construct(*args, **kwargs):
+            tensorlite.set_default_device(self.default)
+            try:
+                return found(*args, **kwargs)
+            finally:
+                tensorlite.set_default_device(None)
+
+        return construct
+
+
+def attempt(function):
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", UserWarning)
+        try:
+            return function()
+        except Exception as error:
+            return error
+
+
+def run(row, dtype, variant, devices, default):
+    """The row's result, its inputs afterwards, and their gradients or the error from those."""
+    tracked = dtype in WIDE and variant != "non_finite" and "out=" not in row.code
+    leaves = [
+        tensorlite.tensor(array).to(device, getattr(tensorlite, dtype)).requires_grad_(tracked)
+        for array, device in zip(row.data(dtype, variant), devices, strict=False)
+    ]
+    inputs = row.lay_out([leaf.clone() for leaf in leaves], variant)
+    tensorlite.manual_seed(0)
+    result = attempt(lambda: row.run(Library(default), inputs))
+    total = weighted_total(tensorlite, result)
+    failure = None if total is None else attempt(total.backward)
+    return result, inputs, failure or [leaf.grad for leaf in leaves]
+
+
+def facts(tensor):
+    strides = tensor.layout is tensorlite.strided and tensor.numel() and tensor.stride()
+    return tensor.dtype, tensor.shape, strides, type(tensor.grad_fn).__name__
+
+
+def assert_same(ours, reference, slack, device=None):
+    if isinstance(ours, Exception):
+        if repr(ours).replace("cuda:0", "cpu") != repr(reference):
+            raise ours
+    elif isinstance(reference, tensorlite.Tensor):
+        assert device in (None, ours.device.type), f"a result is on {ours.device}"
+        assert facts(ours) == facts(reference)
+        tolerance = TOLERANCE.get(str(ours.dtype).removeprefix("torch."), 0) * slack
+        got, want = ((t.detach() if t.layout is tensorlite.strided else t.detach().to_dense()).cpu().double().numpy() for t in (ours, reference))
+        assert np.allclose(got, want, tolerance, tolerance, equal_nan=True), f"{got}, not {want}"
+    elif isinstance(reference, (tuple, list)):
+        for our_item, item in zip(ours, reference, strict=True):
+            assert_same(our_item, item, slack, device)
+    else:
+        assert repr(ours) == repr(reference)
+
+
+def check(row, dtype, variant):
+    ours = run(row, dtype, variant, ["cuda"] * 4, "cuda")
+    assert_same(ours, run(row, dtype, variant, ["cpu"] * 4, "cpu"), 8 * row.slack, "cuda")
+
+
+def is_portable(row):
+    return not ABOUT_DEVICES.search(row.code)
+
+
+def usual_dtype(row):
+    """A dtype that the row accepts, or None."""
+    for dtype in ("float32", "int64", "bool"):
+        if dtype in row.dtypes:
+            result = run(row, dtype, "contiguous", ["cpu"] * 4, "cpu")[0]
+            if not isinstance(result, Exception):
+                return dtype
+    return None
+
+
+@each_row(is_portable)
+def test_row_gives_what_the_cpu_gives(row):
+    cases = list(row.cases())
+    if not RUNS_ALL:
+        usual = [case for case in cases if case == ("float32", "contiguous")]
+        others = random.Random(str(row)).sample(cases, min(len(cases), 1))
+        cases = others if row.is_extra_form else usual + others
+    for dtype, variant in cases:
+        check(row, dtype, variant)
+
+
+def can_grow(row):
+    return is_portable(row) and any(row.shapes) and not row.is_extra_form
+
+
+@each_row(lambda row: can_grow(row) and (RUNS_ALL or zlib.crc32(row.code.encode()) % 16 == 0))
+def test_row_on_large_tensors(row):
+    """The first dim, and every dim of its size, grows until the kernels work in blocks."""
+    first = next(shape for shape in row.shapes if shape)
+    inputs = [shape for shape in row.shapes if first[0] in shape]
+    power = max(shape.count(first[0]) for shape in inputs)
+    rest = max(math.prod(size for size in shape if size != first[0]) for shape in inputs)
+    grown = int((BLOCK_SIZE / max(rest, 1)) ** (1 / power)) + 2
+    shapes = [tuple(grown if size == first[0] else size for size in shape) for shape in row.shapes]
+    if dtype := usual_dtype(row):
+        large = replace(row, shapes=tuple(shapes), slack=100 * row.slack)
+        check(large, "float64" if "float64" in row.dtypes and dtype in WIDE else dtype, "contiguous")
+
+
+def calls_with_several_inputs(row):
+    """Each comma-separated part of a row that uses several inputs, and their positions."""
+    body = ast.parse(row.code, mode="eval").body
+    for part in body.elts if isinstance(body, ast.Tuple) else [body]:
+        names = {node.id for node in ast.walk(part) if isinstance(node, ast.Name)}
+        used = [position for position, name in enumerate("xyzw") if name in names]
+        if len(used) > 1:
+            yield replace(row, code=ast.unparse(part)), used
+
+
+def run_with_stray(row, dtype, stray):
+    """Run with one input on the CPU. Constructors follow `x`."""
+    devices = ["cpu" if position == stray else "cuda" for position in range(4)]
+    return run(row, dtype, "contiguous", devices, devices[0])
+
+
+def is_refusal(result):
+    return isinstance(result, RuntimeError) and str(result).startswith(REFUSALS)
+
+
+def assert_right_or_refused(ours, row, dtype):
+    result, inputs, grads = ours
+    if not is_refusal(result):
+        assert_same(ours, run(row, dtype, "contiguous", ["cpu"] * 4, "cpu"), 8 * row.slack)
+        for input, grad in zip(inputs, grads if isinstance(grads, list) else (), strict=False):
+            assert grad is None or grad.device == input.device, "a gradient is on another device"
+
+
+@each_row(lambda row: is_portable(row) and len(row.shapes) > 1)
+def test_row_refuses_mixed_devices(row):
+    for call, used in calls_with_several_inputs(row):
+        dtype = usual_dtype(call)
+        for stray in used if dtype else ():
+            ours = run_with_stray(call, dtype, stray)
+            assert_right_or_refused(ours, call, dtype)
+            may_cross = CROSSING.search(call.code) or not all(call.shapes[i] for i in used)
+            assert may_cross or is_refusal(ours[0]), f"input {stray} is let in from the CPU"
+
+
+@each_row(lambda row: is_portable(row) and len(row.shapes) > 1)
+def test_row_with_a_zero_dim_cpu_input_is_right_or_refused(row):
+    for call, used in calls_with_several_inputs(row):
+        for stray in used:
+            one = tuple(() if i == stray else shape for i, shape in enumerate(call.shapes))
+            for shapes in (one, ((),) * len(one)):
+                if dtype := usual_dtype(small := replace(call, shapes=shapes)):
+                    assert_right_or_refused(run_with_stray(small, dtype, stray), small, dtype)
+
+
+@each_row(lambda row: is_portable(row) and row.shapes and "torch.tensor(" in row.code)
+def test_row_with_indexes_on_the_other_device_is_right_or_refused(row):
+    if dtype := usual_dtype(row):
+        for device, other in [("cuda", "cpu"), ("cpu", "cuda")]:
+            assert_right_or_refused(run(row, dtype, "contiguous", [device] * 4, other), row, dtype)
