@@ -2,15 +2,30 @@
 
 from __future__ import annotations
 
+from ._constructors.typed import tensor_type as _tensor_type
 from ._core import devices as _devices
+from ._core import dtypes as _dtypes
 from ._core import naming as _naming
 
 __all__ = [
+    "BFloat16Tensor", "BoolTensor", "ByteTensor", "CharTensor", "DoubleTensor", "FloatTensor",
+    "HalfTensor", "IntTensor", "LongTensor", "ShortTensor",
     "current_device", "device_count", "empty_cache", "get_device_capability", "get_device_name",
     "is_available", "is_bf16_supported", "manual_seed", "manual_seed_all", "set_device",
     "synchronize",
 ]  # fmt: skip
 __getattr__ = _naming.refusing(__name__)
+
+BFloat16Tensor = _tensor_type(_dtypes.bfloat16, _devices.CUDA)
+BoolTensor = _tensor_type(_dtypes.bool_, _devices.CUDA)
+ByteTensor = _tensor_type(_dtypes.uint8, _devices.CUDA)
+CharTensor = _tensor_type(_dtypes.int8, _devices.CUDA)
+DoubleTensor = _tensor_type(_dtypes.float64, _devices.CUDA)
+FloatTensor = _tensor_type(_dtypes.float32, _devices.CUDA)
+HalfTensor = _tensor_type(_dtypes.float16, _devices.CUDA)
+IntTensor = _tensor_type(_dtypes.int32, _devices.CUDA)
+LongTensor = _tensor_type(_dtypes.int64, _devices.CUDA)
+ShortTensor = _tensor_type(_dtypes.int16, _devices.CUDA)
 
 
 def is_available() -> bool:

@@ -147,6 +147,10 @@ class _Walk:
         """A node's whole gradient after its hooks, which a leaf, goal or retaining tensor keeps."""
         if self.wanted is not None and node not in self.wanted:
             return grad
+        if type(grad._window) is not np.ndarray and type(node) is Leaf:
+            # A 0-d CPU tensor can slip into a GPU op as a number, with no transfer to undo.
+            leaf = node.tensor()
+            grad = grad if leaf is None else grad.to(leaf.device)
         if node.hooks:
             grad = _run_hooks(node, grad)
         if self.goals is not None and node in self.goals:

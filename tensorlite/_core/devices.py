@@ -65,12 +65,17 @@ def cupy() -> ModuleType:
     """CuPy, or an error that says whether CuPy or the GPU is missing."""
     try:
         module = importlib.import_module("cupy")
-    except ImportError:
+        has_gpu = module.cuda.is_available()
+    except Exception as error:  # a CuPy without its CUDA libraries fails in many ways
+        if not (isinstance(error, ModuleNotFoundError) and error.name == "cupy"):
+            raise RuntimeError(
+                f"device 'cuda' needs CuPy, which is installed but does not load: {error}"
+            ) from error
         raise RuntimeError(
             "device 'cuda' needs CuPy, which is not installed. It comes with tensorlite's "
             "'cuda' extra: run pip install \".[cuda]\" in a clone of tensorlite"
         ) from None
-    if not module.cuda.is_available():
+    if not has_gpu:
         raise RuntimeError("device 'cuda' needs an NVIDIA GPU: CuPy is installed, but finds none")
     return module
 

@@ -79,6 +79,8 @@ def divide_toward_zero(a: Values, b: Values) -> Values:
 
 def remainder(a: Values, b: Values) -> Values:
     """Python's `%`, but a float zero keeps the sign of `a`."""
+    if a.dtype.kind != "f":
+        return np.remainder(a, b)
     rest = np.fmod(a, b)
     return np.where((rest != 0) & ((rest < 0) != (b < 0)), rest + b, rest)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, TypeAlias
 
+from .._core import errors
 from .._core.base import TensorBase
 from .._core.casting import Number, as_number
 
@@ -17,6 +18,14 @@ Operand: TypeAlias = "Tensor | Number"
 def number_of(value: Operand) -> Number:
     """A number given as itself, as a NumPy scalar or as a tensor of one element."""
     return value.item() if isinstance(value, TensorBase) else as_number(value)
+
+
+def check_one_device(input: Tensor, *others: Tensor) -> None:
+    """Refuse tensors on another device than `input`."""
+    kind = type(input._array)
+    for other in others:
+        if type(other._array) is not kind:
+            raise errors.mixed_devices()
 
 
 def tensor_list(op: str, tensors: Sequence[Tensor]) -> Sequence[Tensor]:

@@ -53,8 +53,9 @@ def second_try(
     for tensor in _tensors_in([*args, *kwargs.values()]):
         if tensor._names is not None:  # the op may have tripped over a name given as a dim
             return partial(tensor._dispatch, op, args, kwargs)
-    _check_types(op, args, kwargs)
-    return _on_one_device(op, args, kwargs)
+    if (retry := _on_one_device(op, args, kwargs)) is None:
+        _check_types(op, args, kwargs)
+    return retry
 
 
 def is_deliberate(error: BaseException) -> bool:
@@ -148,14 +149,13 @@ def _tensors_in(values: object) -> Iterator[TensorBase]:
 def _on_one_device(
     op: Callable[..., object], args: Arguments, kwargs: Keywords
 ) -> Callable[[], object] | None:
-    """CuPy refuses host operands. A 0-d CPU tensor may join a GPU op, so move those over."""
+    """CuPy refuses host operands. A 0-d CPU tensor may join a GPU op, unless it is written."""
     tensors = list(_tensors_in([*args, *kwargs.values()]))
-    if len({tensor._device for tensor in tensors}) < 2:
+    if len({tensor.device for tensor in tensors}) < 2:
         return None
-    name = op.__name__
-    is_in_place = name == "__setitem__" or (name.endswith("_") and not name.endswith("__"))
+    is_in_place = op.__name__.endswith(("_", "setitem"))
     written = _tensors_in([kwargs.get("out"), *args[:is_in_place]])
-    if any(t._device is CPU for t in (*written, *(t for t in tensors if t._shape))):
+    if any(t.device is CPU for t in (*written, *(t for t in tensors if t.ndim))):
         raise errors.mixed_devices() from None
 
     def moved(value: object) -> object:

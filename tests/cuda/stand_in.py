@@ -196,7 +196,7 @@ class DeviceArray(np.lib.mixins.NDArrayOperatorsMixin):
         return (self[position] for position in range(len(self)))
 
     def __dlpack__(self, **options):
-        return self._host.__dlpack__()
+        return self._host  # stands for the capsule
 
     def __dlpack_device__(self):
         return 2, 0
@@ -250,13 +250,6 @@ def _add_at(target, key, values):
     np.add.at(_inside(target), _wrapped_key(key, target.shape), _inside(values))
 
 
-def _from_dlpack(source):
-    exporter = SimpleNamespace(
-        __dlpack__=lambda **options: source.__dlpack__(), __dlpack_device__=lambda: (1, 0)
-    )
-    return DeviceArray(np.from_dlpack(exporter))
-
-
 cupy = ModuleType("cupy")
 vars(cupy).update(
     _OFFERED,
@@ -271,7 +264,7 @@ vars(cupy).update(
             getDeviceProperties=lambda index: {"name": b"Stand-in", "major": 9, "minor": 0},
         ),
     ),
-    from_dlpack=_from_dlpack,
+    from_dlpack=lambda source: DeviceArray(source.__dlpack__()),
     get_default_memory_pool=lambda: SimpleNamespace(free_all_blocks=lambda: None),
     lib=SimpleNamespace(stride_tricks=SimpleNamespace(as_strided=_as_strided)),
     ndarray=DeviceArray,

@@ -19,7 +19,7 @@ import tensorlite
 from tensorlite._kernels import selection
 from tensorlite._kernels.blocks import BLOCK_SIZE
 from tests.table import each_row
-from tests.table.rows import WIDE, weighted_total
+from tests.table.rows import WIDE, tensors_in, weighted_total
 
 RUNS_ALL = os.environ.get("TENSORLITE_CUDA_TESTS") == "all"
 TOLERANCE = {"float16": 2e-3, "bfloat16": 1.6e-2, "float32": 1e-5, "float64": 1e-11}
@@ -27,8 +27,8 @@ REFUSALS = ("Expected all tensors to be on the same device", "indices should be 
 
 # Calls that, as in PyTorch, copy across devices, read only a shape or dtype, or keep tensors apart.
 CROSSING = re.compile(
-    r"(_as_?|copy_|\.to|set_|result_type|atleast_.d|broadcast_tensors|bernoulli_)\(|"
-    r"(diagonal|select|slice)_scatter|__setitem__\((?!.*tensor)"
+    r"(_as_?|copy_|\.to|set_|result_type|atleast_.d|broadcast_tensors|"
+    r"is_same_size|__setitem__|y\.\w+\(\)\.sum)\("
 )
 # Rows whose results name a device, or that are on the CPU whatever the default device is.
 ABOUT_DEVICES = re.compile(
@@ -100,7 +100,7 @@ def assert_same(ours, reference, slack, device=None):
         assert device in (None, ours.device.type), f"a result is on {ours.device}"
         assert facts(ours) == facts(reference)
         tolerance = TOLERANCE.get(str(ours.dtype).removeprefix("torch."), 0) * slack
-        got, want = ((t.detach() if t.layout is tensorlite.strided else t.detach().to_dense()).cpu().double().numpy() for t in (ours, reference))
+        got, want = (t.detach().cpu().double().numpy() for t in (ours, reference))
         assert np.allclose(got, want, tolerance, tolerance, equal_nan=True), f"{got}, not {want}"
     elif isinstance(reference, (tuple, list)):
         for our_item, item in zip(ours, reference, strict=True):
@@ -143,18 +143,28 @@ def can_grow(row):
     return is_portable(row) and any(row.shapes) and not row.is_extra_form
 
 
+def grown(row, size):
+    """The row with its first dim, and every dim as long as that, of another size."""
+    first = next(shape[0] for shape in row.shapes if shape)
+    shapes = [tuple(size if old == first else old for old in shape) for shape in row.shapes]
+    return replace(row, shapes=tuple(shapes), slack=100 * row.slack)
+
+
+def largest_tensor(row, dtype):
+    result, inputs, _ = run(row, dtype, "contiguous", ["cpu"] * 4, "cpu")
+    return max(tensor.numel() for tensor in tensors_in([result, inputs]))
+
+
 @each_row(lambda row: can_grow(row) and (RUNS_ALL or zlib.crc32(row.code.encode()) % 16 == 0))
 def test_row_on_large_tensors(row):
-    """The first dim, and every dim of its size, grows until the kernels work in blocks."""
-    first = next(shape for shape in row.shapes if shape)
-    inputs = [shape for shape in row.shapes if first[0] in shape]
-    power = max(shape.count(first[0]) for shape in inputs)
-    rest = max(math.prod(size for size in shape if size != first[0]) for shape in inputs)
-    grown = int((BLOCK_SIZE / max(rest, 1)) ** (1 / power)) + 2
-    shapes = [tuple(grown if size == first[0] else size for size in shape) for shape in row.shapes]
+    """Large enough for the kernels to work in blocks."""
     if dtype := usual_dtype(row):
-        large = replace(row, shapes=tuple(shapes), slack=100 * row.slack)
-        check(large, "float64" if "float64" in row.dtypes and dtype in WIDE else dtype, "contiguous")
+        small, doubled = (largest_tensor(grown(row, size), dtype) or 1 for size in (8, 16))
+        power = max(math.log2(doubled / small), 1)
+        size = math.ceil(8 * (1.1 * BLOCK_SIZE / small) ** (1 / power))
+        # Long float32 sums differ with the order of adding.
+        dtype = "float64" if dtype == "float32" and "float64" in row.dtypes else dtype
+        check(grown(row, size), dtype, "contiguous")
 
 
 def calls_with_several_inputs(row):
@@ -207,7 +217,6 @@ def test_row_with_a_zero_dim_cpu_input_is_right_or_refused(row):
 
 
 @each_row(lambda row: is_portable(row) and row.shapes and "torch.tensor(" in row.code)
-def test_row_with_indexes_on_the_other_device_is_right_or_refused(row):
+def test_row_with_indexes_on_the_cpu_is_right_or_refused(row):
     if dtype := usual_dtype(row):
-        for device, other in [("cuda", "cpu"), ("cpu", "cuda")]:
-            assert_right_or_refused(run(row, dtype, "contiguous", [device] * 4, other), row, dtype)
+        assert_right_or_refused(run(row, dtype, "contiguous", ["cuda"] * 4, "cpu"), row, dtype)

@@ -36,7 +36,12 @@ def seed_for(output: Tensor, gradient: Tensor | None, position: int = 0) -> tupl
             f"Mismatch in shape: grad_output[{position}] has a shape of {gradient.shape} and "
             f"output[{position}] has a shape of {output.shape}."
         )
-    return node, gradient
+    if gradient._shape and gradient.device is not output.device:
+        raise RuntimeError(
+            f"invalid gradient at index {position} - expected device {output.device} but got "
+            f"{gradient.device}"
+        )
+    return node, gradient.to(output.device)
 
 
 def goals_for(inputs: Sequence[Tensor]) -> list[Node]:

@@ -25,12 +25,12 @@ from ..._kernels.lookups import (
     take_slices,
     within,
 )
+from ..arguments import check_one_device
 from ..guard import light_op, op
 from ..writes import writable
 from .driver import (
     INDEX_DTYPES,
     check_bounds,
-    check_one_device,
     combine,
     deliver_uncast,
     destination,

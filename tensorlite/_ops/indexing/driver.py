@@ -14,7 +14,7 @@ import numpy as np
 
 from ..._autograd.aliasing import check_rewritable, rewrite_history
 from ..._autograd.graph import Port, record, tracking
-from ..._core import dtypes, errors
+from ..._core import dtypes
 from ..._core.base import TensorBase
 from ..._core.casting import decode, encode
 from ..._core.layout import Layout, row_major
@@ -46,14 +46,6 @@ def check_bounds(
 def with_a_dim(array: np.ndarray) -> np.ndarray:
     """A 0-d array as a vector of one, which is how the ops that take a `dim` see it."""
     return array if array.ndim else array[None]
-
-
-def check_one_device(input: Tensor, *others: Tensor) -> None:
-    """Refuse tensors on another device than `input`."""
-    kind = type(input._array)
-    for other in others:
-        if type(other._array) is not kind:
-            raise errors.mixed_devices()
 
 
 def number_for(op: str, value: Operand, input: Tensor) -> np.ndarray:

@@ -15,12 +15,12 @@ from ..._core.base import TensorBase
 from ..._core.layout import row_major
 from ..._core.shape import Shape, broadcast, wrap_dim
 from ..._kernels.lookups import combine_at, first_outside, grid_along, take_along, write_at
+from ..arguments import check_one_device
 from ..guard import light_op, op
 from ..writes import fill_value, writable
 from .driver import (
     INDEX_DTYPES,
     check_bounds,
-    check_one_device,
     combine,
     deliver_uncast,
     destination,

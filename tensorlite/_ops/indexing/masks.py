@@ -13,10 +13,10 @@ from ..._core.layout import row_major
 from ..._core.shape import Shape, broadcast
 from ..._kernels.blocks import BLOCK_SIZE
 from ..._kernels.moving import fill_where, select_where
+from ..arguments import check_one_device
 from ..guard import light_op, op
 from ..writes import safe_to_read, writable
 from .driver import (
-    check_one_device,
     deliver_uncast,
     destination,
     fillable,

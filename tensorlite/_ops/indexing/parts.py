@@ -10,7 +10,7 @@ from ..._autograd.graph import record, tracking
 from ..._core.casting import Number
 from ..._core.ordering import dense_like
 from ..._core.shape import wrap_dim
-from ..arguments import number_of
+from ..arguments import check_one_device, number_of
 from ..guard import light_op
 
 if TYPE_CHECKING:
@@ -28,6 +28,7 @@ def _with_part(name: str, input: Tensor, src: Tensor, part: Callable[[Tensor], T
             "expected src to have a size equal to the slice of self. "
             f"src size = {list(src._shape)}, slice size = {list(window._shape)}"
         )
+    check_one_device(input, src)
     window.copy_(src._alias())
     if tracking(input, src):
 

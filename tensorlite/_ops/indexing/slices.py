@@ -14,12 +14,12 @@ from ..._core.devices import array_module, move
 from ..._core.ordering import dense_like
 from ..._core.shape import Shape, wrap_dim
 from ..._kernels.lookups import add_slices, along, first_outside, take_slices, within
+from ..arguments import check_one_device
 from ..guard import light_op, op
 from ..writes import update, writable
 from .driver import (
     INDEX_DTYPES,
     check_bounds,
-    check_one_device,
     combine,
     deliver_uncast,
     destination,

@@ -15,7 +15,7 @@ from ..._core.casting import Number, checked_number
 from ..._core.dtypes import FROM_NUMPY, Kind
 from ..._core.promotion import promote_types
 from ..._kernels.matmul import multiply
-from ..arguments import number_of
+from ..arguments import check_one_device, number_of
 from ..guard import op
 from ..writes import deliver, update
 from .driver import (
@@ -55,6 +55,8 @@ def _accumulate(
         product *= _factor(alpha, product)
     if beta != 0:
         product += added if beta == 1 else added * _factor(beta, product)
+    else:
+        check_one_device(input, *factors)
     result = input._from_values(product, input._dtype)
     if tracking(input, *factors):
         edges = edges_of(*factors)

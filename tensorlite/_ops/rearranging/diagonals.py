@@ -10,9 +10,9 @@ from ..._core.layout import row_major
 from ..._core.promotion import common_dtype
 from ..._core.shape import wrap_dim
 from ..._kernels.moving import keep_triangle
-from ..arguments import tensor_list
+from ..arguments import check_one_device, tensor_list
 from ..guard import light_op
-from ..indexing.driver import check_one_device, deliver_uncast, known_as
+from ..indexing.driver import deliver_uncast, known_as
 from ..views.stretching import atleast_2d
 from ..writes import deliver, update
 

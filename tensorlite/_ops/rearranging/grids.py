@@ -13,9 +13,8 @@ import numpy as np
 from ..._core import dtypes
 from ..._core.layout import row_major
 from ..._core.shape import MAX_DIMS
-from ..arguments import tensor_list
+from ..arguments import check_one_device, tensor_list
 from ..guard import light_op
-from ..indexing.driver import check_one_device
 from .joining import stack
 
 if TYPE_CHECKING:
