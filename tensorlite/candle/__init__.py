@@ -14,6 +14,8 @@ Tensor[[2, 3], f32]
 from . import safetensors
 from ._device import Device
 from ._display import (
+    caught,
+    outcome,
     set_edge_items,
     set_line_width,
     set_precision,
@@ -22,20 +24,20 @@ from ._display import (
     set_print_options_short,
     set_sci_mode,
     set_threshold,
+    show,
 )
 from ._dtype import DType
-from ._errors import CompileError, Error, Panic
+from ._errors import Error, Panic
 from ._graph import GradStore
-from ._layout import Layout, Storage
-from ._lessons import caught, outcome, show
-from ._pairwise import CmpOp
-from ._shape import D, Shape
+from ._layout import Layout
+from ._masks import CmpOp
+from ._shape import D
 from ._tensor import Tensor, from_torch
 from ._var import Var
 
 __all__ = [
-    "CmpOp", "CompileError", "D", "DType", "Device", "Error", "GradStore", "Layout", "Panic",
-    "Shape", "Storage", "Tensor", "Var", "caught", "from_torch", "outcome", "safetensors",
-    "set_edge_items", "set_line_width", "set_precision", "set_print_options_default",
-    "set_print_options_full", "set_print_options_short", "set_sci_mode", "set_threshold", "show",
+    "CmpOp", "D", "DType", "Device", "Error", "GradStore", "Layout", "Panic", "Tensor", "Var",
+    "caught", "from_torch", "outcome", "safetensors", "set_edge_items", "set_line_width",
+    "set_precision", "set_print_options_default", "set_print_options_full",
+    "set_print_options_short", "set_sci_mode", "set_threshold", "show",
 ]  # fmt: skip

@@ -18,17 +18,16 @@ from .._core.devices import Device as CoreDevice
 from .._core.devices import move
 from .._core.dtypes import DType as CoreDType
 from .._core.layout import row_major
-from .._core.storage import allocate
+from .._core.shape import Shape as Ints
 from .._files.atomic import PathLike
-from .._ops.creation.fresh import on_buffer
+from .._ops.creation.fresh import filled, zeroed
 from .._tensor import Tensor as Core
 from . import _files
-from ._base import Wrapper
-from ._checks import check_computable, read_number, stored_number
 from ._data import check_literal, from_bytes, literal_dtype, read_data, stepped
 from ._device import Device, read_device
-from ._dtype import STORAGE_ONLY, DType, converted, encode, read_dtype, unsupported
+from ._dtype import STORAGE_ONLY, DType, converted, encode, read_dtype, rounded, unsupported
 from ._errors import CompileError, Error, wrong_count, wrong_type
+from ._operands import Wrapper, check_computable, read_number
 from ._shape import ShapeLike, ShapeWithHole, fill_shape, read_shape, read_size
 
 if TYPE_CHECKING:
@@ -44,17 +43,14 @@ def _read_options(op: str, dtype: Inferred, device: Device) -> tuple[CoreDType |
     return None if dtype is None else read_dtype(op, dtype), read_device(op, device)
 
 
-def _blank(op: str, shape: ShapeLike, dtype: CoreDType, device: CoreDevice) -> Core:
-    layout = row_major(read_shape(op, shape))
-    return on_buffer(Core, allocate(layout.numel, dtype, device).buffer, layout, dtype)
-
-
-def _filled(op: str, value: float, shape: ShapeLike, dtype: CoreDType, device: CoreDevice) -> Core:
+def _zeros(shape: Ints, dtype: CoreDType, device: CoreDevice) -> Core:
     check_computable("zeros", dtype)
-    core = _blank(op, shape, dtype, device)
-    is_plain = type(value) is int and value in (0, 1) and dtype._codec is None
-    core._array[...] = value if is_plain else move(stored_number(op, value, dtype), device)
-    return core
+    return zeroed(Core, row_major(shape), dtype, device)
+
+
+def _filled(value: float, shape: Ints, dtype: CoreDType, device: CoreDevice) -> Core:
+    check_computable("zeros", dtype)
+    return filled(Core, row_major(shape), value, dtype, device)
 
 
 def _sampled(
@@ -71,7 +67,7 @@ def _sampled(
         raise Error(f"{op}: both parameters must be finite, got {first} and {second}")
     if op == "rand" and first >= second:
         raise Error("low > high (or equal if exclusive) in uniform distribution")
-    core = _blank(op, shape, dtypes.float32 if wanted.itemsize == 1 else wanted, place)
+    core = _zeros(read_shape(op, shape), dtypes.float32 if wanted.itemsize == 1 else wanted, place)
     try:
         drawn = core.uniform_(first, second) if op == "rand" else core.normal_(first, abs(second))
     except RuntimeError as error:  # bounds that the dtype cannot hold
@@ -145,21 +141,24 @@ class Constructors(Wrapper):
     @classmethod
     def zeros(cls, shape: ShapeLike, dtype: DType, device: Device = _CPU) -> Self:
         """A tensor of zeros."""
-        op = "zeros"
-        return cls._made(_filled(op, 0, shape, read_dtype(op, dtype), read_device(op, device)))
+        if type(shape) is tuple and type(dtype) is DType and device is _CPU:
+            # The usual call goes straight to NumPy. What it refuses gets its own error below.
+            wanted = dtype._value_
+            try:
+                if wanted._codec is None:
+                    return cls._made(Core._new(np.zeros(shape, wanted._stored), wanted))
+            except (TypeError, ValueError):
+                pass
+        wanted, place = read_dtype("zeros", dtype), read_device("zeros", device)
+        return cls._made(_zeros(read_shape("zeros", shape), wanted, place))
+
+    empty = zeros  # Candle promises no values, so do not rely on these
 
     @classmethod
     def ones(cls, shape: ShapeLike, dtype: DType, device: Device = _CPU) -> Self:
         """A tensor of ones."""
-        op = "ones"
-        return cls._made(_filled(op, 1, shape, read_dtype(op, dtype), read_device(op, device)))
-
-    @classmethod
-    def empty(cls, shape: ShapeLike, dtype: DType, device: Device = _CPU) -> Self:
-        """A tensor whose values are whatever was in its memory."""
-        wanted = read_dtype("empty", dtype)
-        check_computable("empty", wanted)
-        return cls._made(_blank("empty", shape, wanted, read_device("empty", device)))
+        wanted, place = read_dtype("ones", dtype), read_device("ones", device)
+        return cls._made(_filled(1, read_shape("ones", shape), wanted, place))
 
     @classmethod
     def full(
@@ -170,7 +169,8 @@ class Constructors(Wrapper):
         wanted, place = _read_options("full", dtype, device)
         wanted = wanted or literal_dtype(value)
         check_literal("full", value, wanted)
-        return cls._made(_filled("full", value, shape, wanted, place))
+        value = rounded(value, wanted) if wanted.is_floating_point else int(value)
+        return cls._made(_filled(value, read_shape("full", shape), wanted, place))
 
     @classmethod
     def _square(cls, op: str, keep: np.ufunc, n: int, dtype: DType, device: Device) -> Self:
@@ -211,10 +211,11 @@ class Constructors(Wrapper):
         >>> torch.candle.Tensor.arange_step(0., 1., 0.1, DType.F64).dims()
         [11]
         """
-        start, end, step = (read_number("arange", number) for number in (start, end, step))
-        wanted, place = _read_options("arange", dtype, device)
+        op = "arange"
+        start, end, step = read_number(op, start), read_number(op, end), read_number(op, step)
+        wanted, place = _read_options(op, dtype, device)
         wanted = wanted or literal_dtype(start, end, step)
-        check_computable("arange", wanted)
+        check_computable(op, wanted)
         return cls._from_stored(stepped(start, end, step, wanted), wanted, place)
 
     @classmethod
@@ -256,17 +257,12 @@ class Constructors(Wrapper):
 
 def zeros_like(t: Tensor) -> Tensor:
     """Zeros with this tensor's shape, dtype and device."""
-    return t._plain.zeros(t.dims(), t.dtype(), t.device())
+    return t._computed(_zeros(t._core._shape, t._core._dtype, t._core._device))
 
 
 def ones_like(t: Tensor) -> Tensor:
     """Ones with this tensor's shape, dtype and device."""
-    return t._plain.ones(t.dims(), t.dtype(), t.device())
-
-
-def empty_like(t: Tensor) -> Tensor:
-    """`empty` with this tensor's shape, dtype and device."""
-    return t._plain.empty(t.dims(), t.dtype(), t.device())
+    return t._computed(_filled(1, t._core._shape, t._core._dtype, t._core._device))
 
 
 def rand_like(t: Tensor, lo: float, up: float) -> Tensor:

@@ -23,10 +23,7 @@ def clone(t: Tensor) -> Tensor:
 def copy(t: Tensor) -> Tensor:
     """A copy of the whole buffer, seen through the same strides and offset."""
     buffer = whole_buffer(t._core)
-    result = t._wrap(buffer._copy(buffer._layout)._view(t._core._layout))
-    if t._step:
-        record(result, (t, unchanged))
-    return result
+    return t._derived(buffer._copy(buffer._layout)._view(t._core._layout), unchanged)
 
 
 def contiguous(t: Tensor) -> Tensor:
@@ -37,10 +34,7 @@ def contiguous(t: Tensor) -> Tensor:
 def force_contiguous(t: Tensor) -> Tensor:
     """A compact copy, always."""
     core = t._core
-    result = t._wrap(core._copy(packed(core._shape)))
-    if t._step:
-        record(result, (t, unchanged))
-    return result
+    return t._derived(core._copy(packed(core._shape)), unchanged)
 
 
 def detach(t: Tensor) -> Tensor:
@@ -69,10 +63,9 @@ def to_device(t: Tensor, device: Device) -> Tensor:
     if wanted is core._device:
         return t.clone()
     buffer = whole_buffer(core)
-    result = t._wrap(buffer._copy(buffer._layout, None, wanted)._view(core._layout))
-    if t._step:
-        record(result, (t, Core.to, core._device))
-    return result
+    return t._derived(
+        buffer._copy(buffer._layout, None, wanted)._view(core._layout), Core.to, core._device
+    )
 
 
 def to_torch(t: Tensor) -> Core:

@@ -15,14 +15,16 @@ from .._core.shape import MAX_DIMS
 from .._core.shape import Shape as Ints
 from .._core.storage import allocate
 from .._kernels.quiet import quiet
-from ._checks import can_hold, check_computable, read_number
 from ._dtype import FROM_CORE, bits_of, encode, rounded
 from ._errors import CompileError, Error, wrong_count, wrong_type
+from ._operands import can_hold, check_computable, read_number
+
+_WIDE = (dtypes.int64, dtypes.float32, dtypes.float64)
 
 
 def literal_dtype(*numbers: float) -> CoreDType:
     """What stands in for Rust's reading of a literal's type: floats are F32, and ints I64."""
-    return dtypes.float32 if any(isinstance(n, float) for n in numbers) else dtypes.int64
+    return dtypes.float32 if float in map(type, numbers) else dtypes.int64
 
 
 def check_literal(op: str, number: float, dtype: CoreDType) -> None:
@@ -83,16 +85,21 @@ def _check_rows(op: str, data: object) -> None:
 
 def stepped(start: float, end: float, step: float, dtype: CoreDType) -> np.ndarray:
     """`start`, then `step` added again and again in `dtype`, while short of `end`."""
-    for number in (start, end, step):
-        check_literal("arange", number, dtype)
+    # Small whole numbers add up exactly, so NumPy's own way gives the same ones.
+    are_whole = start % 1 == end % 1 == step % 1 == 0
+    if are_whole and step and dtype in _WIDE and abs(start) + abs(end) + abs(step) <= 2**24:
+        return np.arange(start, end, step, dtype=dtype._stored)
     if dtype.is_floating_point:
-        start, end, step = (rounded(number, dtype) for number in (start, end, step))
+        start, end, step = rounded(start, dtype), rounded(end, dtype), rounded(step, dtype)
+    else:
+        for number in (start, end, step):
+            check_literal("arange", number, dtype)
     if step == 0:
         raise Error("step cannot be zero")
-    if not all(map(math.isfinite, (start, end, step))):
-        raise Error(f"arange: {start}, {end} and {step} must all be finite in {FROM_CORE[dtype]}")
     if not dtype.is_floating_point:
         return _stepped_integers(int(start), int(end), int(step), dtype)
+    if not (math.isfinite(start) and math.isfinite(end) and math.isfinite(step)):
+        raise Error(f"arange: {start}, {end} and {step} must all be finite in {FROM_CORE[dtype]}")
     if dtype._codec:
         return _stepped_narrow(start, end, step, dtype)
     return quiet().run(_stepped_floats, start, end, step, dtype)
@@ -125,14 +132,13 @@ def _stepped_narrow(value: float, end: float, step: float, dtype: CoreDType) -> 
 
 def _stepped_floats(value: float, end: float, step: float, dtype: CoreDType) -> np.ndarray:
     # Rounding makes the count unknown beforehand, so this may take a second, short run.
-    runs = [np.empty(0, dtype._stored)]
-    while value < end if step > 0 else value > end:
-        run = _running_sums(value, step, int(min((end - value) / step, 2**24)) + 2, dtype)
-        value = float(run[-1])
-        runs.append(run[:-1][run[:-1] < end if step > 0 else run[:-1] > end])
-        if value == run[-2] and len(runs[-1]) == len(run) - 1:
-            raise _endless(value, step, dtype)
-    return np.concatenate(runs)
+    run = _running_sums(value, step, int(min(max((end - value) / step, 0), 2**24)) + 2, dtype)
+    count = np.count_nonzero(run < end if step > 0 else run > end)
+    if count < len(run):
+        return run[:count]
+    if run[-1] == run[-2]:
+        raise _endless(float(run[-1]), step, dtype)
+    return np.concatenate([run[:-1], _stepped_floats(float(run[-1]), end, step, dtype)])
 
 
 def _running_sums(start: float, step: float, count: int, dtype: CoreDType) -> np.ndarray:

@@ -1,9 +1,10 @@
-"""Candle's two ways to print a tensor: Display for `str`, and Debug for `repr`."""
+"""Printing: Candle's Display for `str`, Debug for `repr`, and lesson helpers."""
 
 from __future__ import annotations
 
 import math
 import sys
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -16,8 +17,9 @@ from .._core.devices import CPU, move
 from .._core.dtypes import DType as CoreDType
 from .._core.shape import Shape as Ints
 from .._kernels.quiet import quiet
-from ._checks import read_flag
-from ._dtype import rounded
+from ._dtype import DType, rounded
+from ._errors import Error, Panic
+from ._operands import core_of, read_flag
 from ._shape import read_size
 
 if TYPE_CHECKING:
@@ -187,3 +189,48 @@ def debug(t: Tensor) -> str:
         spell = _shortest if core._dtype.is_floating_point else str
         contents = ", ".join(spell(value) for value in move(core._values, CPU).reshape(-1))
     return f"Tensor[{contents}; {_dtype_and_device(t)}]"
+
+
+# Helpers for lessons, whose lines are easy to print the same way from Rust
+
+
+def show(label: str, t: Tensor, decimals: int) -> None:
+    """Print the shape, the dtype and every value on one line.
+
+    >>> show("m", torch.candle.Tensor.new([[1., 2.], [3., 4.]]), 1)
+    m: shape [2, 2], F32, [1.0, 2.0, 3.0, 4.0]
+    """
+    core_of("show", t)
+    spec = f".{read_size('show', decimals)}f"
+    values = t.flatten_all().to_dtype(DType.F64).to_vec1()
+    cells = ", ".join("NaN" if math.isnan(value) else format(value, spec) for value in values)
+    print(f"{label}: shape {t.dims()}, {t.dtype()}, [{cells}]")
+
+
+def outcome(label: str, fn: Callable[[], object]) -> None:
+    """Call `fn`, and print `ok` or its error.
+
+    >>> outcome("t of a vector", torch.candle.Tensor.new([1., 2.]).t)
+    t of a vector: error: unexpected rank, expected: 2, got: 1 ([2])
+    """
+    try:
+        fn()
+    except Error as error:
+        print(f"{label}: error: {error}")
+    else:
+        print(f"{label}: ok")
+
+
+def caught(label: str, fn: Callable[[], object]) -> None:
+    """Call `fn`, and print its panic or `no panic`. An ordinary error is no panic.
+
+    >>> caught("sqrt of integers", torch.candle.Tensor.new([4, 9]).sqrt)
+    sqrt of integers: panic: not yet implemented: no unary function for i64
+    """
+    verdict = "no panic"
+    try:
+        fn()
+    except Error as error:
+        if isinstance(error, Panic):
+            verdict = f"panic: {error}"
+    print(f"{label}: {verdict}")

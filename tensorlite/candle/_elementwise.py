@@ -9,17 +9,16 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from .._core import dtypes
 from .._kernels import activations, elementwise, special_erf
 from .._kernels.blocks import BLOCK_SIZE, Kernel
 from .._kernels.quiet import quiet
 from .._ops.pointwise.driver import binary, transcendental, unary
 from .._ops.pointwise.typings import ANY
 from .._tensor import Tensor as Core
-from ._checks import check_computable, read_constant, read_number
-from ._dtype import FROM_CORE, STORAGE_ONLY, unsupported
+from ._dtype import FROM_CORE, STORAGE_ONLY, WIDE_FLOATS, unsupported
 from ._errors import Panic, needs_floats
 from ._graph import record
+from ._operands import check_computable, read_constant, read_number
 from ._shape import read_int
 
 if TYPE_CHECKING:
@@ -30,7 +29,6 @@ Rule = Callable[[Core, Core, Core], Core]
 # What an op does with an integer tensor: raises, or gives the kernel to run instead.
 OnIntegers = Callable[[str, Core], Kernel]
 
-_WIDE_FLOATS = (dtypes.float32, dtypes.float64)
 _TRANSCENDENTAL = frozenset([np.exp, np.log, np.sin, np.cos, np.tanh])
 
 
@@ -188,13 +186,10 @@ def erf(t: Tensor) -> Tensor:
     return _map("erf", t, special_erf.erf, _erf_rule, _refuse_zeros)
 
 
-def _silu_rule(grad: Core, x: Core, y: Core) -> Core:
-    return grad * (x.sigmoid() * (1 - y) + y)
-
-
 def silu(t: Tensor) -> Tensor:
     """Each element times its sigmoid."""
-    return _map("silu", t, lambda x: x / (1 + np.exp(-x)), _silu_rule, _refuse_zeros)
+    rule = _by_slope(activations.silu_slope)
+    return _map("silu", t, lambda x: x / (1 + np.exp(-x)), rule, _refuse_zeros)
 
 
 def _read_parameter(op: str, value: float, t: Tensor) -> float:
@@ -240,7 +235,7 @@ def scaled(t: Tensor, mul: float, add: float) -> Tensor:
     """`affine`, once its numbers are read."""
     core = t._core
     array, dtype = core._packed, core._dtype
-    if array is not None and 0 < array.size <= BLOCK_SIZE and dtype in _WIDE_FLOATS:
+    if array is not None and 0 < array.size <= BLOCK_SIZE and dtype in WIDE_FLOATS:
         values = core._new(quiet().run(_multiply_add, array, mul, add), dtype)
     elif 0 in core._shape:
         return t.clone()

@@ -1,6 +1,7 @@
 """The dialect's exceptions, and the texts that several ops share. Odd wording is Candle's own."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import NoReturn
 
 from .._core.base import TensorBase
 
@@ -8,9 +9,13 @@ from .._core.base import TensorBase
 class Error(Exception):
     """What Candle returns as an `Err`. Its `str()` is Candle's text."""
 
+    __module__ = "tensorlite.candle"  # the name that a traceback shows
+
 
 class Panic(Error):  # noqa: N818 (Rust's word)
     """Where Candle aborts instead of returning an error."""
+
+    __module__ = "tensorlite.candle"
 
 
 class CompileError(Error, TypeError):
@@ -54,3 +59,15 @@ def in_file(path: str, cause: object) -> Error:
 
 def divided_by_zero() -> Panic:
     return Panic("attempt to divide by zero")
+
+
+def missing(syntax: str, instead: str) -> Callable[..., NoReturn]:
+    """The method for a spelling that has no counterpart in Candle."""
+
+    def refuse(*operands: object, **options: object) -> NoReturn:
+        for operand in operands:
+            if isinstance(operand, TensorBase):
+                raise wrong_type(syntax, "a candle.Tensor", operand)
+        raise CompileError(f"Candle has no {syntax}: use {instead}")
+
+    return refuse

@@ -16,9 +16,9 @@ from .._core.shape import check_shape
 from .._files import safetensors
 from .._files.atomic import PathLike, replacing
 from .._tensor import Tensor as Core
-from ._checks import check_computable, core_of
 from ._dtype import FROM_CORE
 from ._errors import CompileError, Error, in_file, wrong_type
+from ._operands import check_computable, core_of
 
 if TYPE_CHECKING:
     from ._tensor import Tensor
@@ -47,14 +47,15 @@ class _BadArrayFileError(Exception):
 def _read_array(file: IO[bytes]) -> Core:
     magic = file.read(len(_NPY_MAGIC))
     if magic != _NPY_MAGIC:
-        hint = ": this is a zip archive, so try read_npz" if magic.startswith(_ZIP_MAGIC) else ""
-        raise _BadArrayFileError(f"magic string mismatch{hint}")
+        hint = " but a zip archive, so try read_npz" if magic.startswith(_ZIP_MAGIC) else ""
+        raise _BadArrayFileError(f"magic string mismatch: this is not a .npy file{hint}")
     shape, is_fortran, stored = _read_header(file)
     if is_fortran:
         raise _BadArrayFileError("fortran order not supported: save np.ascontiguousarray(array)")
     dtype = dtypes.uint8 if stored == np.bool_ else dtypes.FROM_NUMPY.get(stored)
     if dtype is None or dtype not in FROM_CORE:
-        raise _BadArrayFileError(f"unrecognized descr {stored.str}")
+        hint = ": it holds pickled objects, which are never loaded" if stored.hasobject else ""
+        raise _BadArrayFileError(f"unrecognized descr {stored.str}{hint}")
     # Reading what is there, and not what the header claims, keeps a bad header from allocating.
     data, count = file.read(), math.prod(shape)
     if len(data) < count * dtype.itemsize:

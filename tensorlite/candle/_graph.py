@@ -19,10 +19,9 @@ from .._autograd.graph import Node
 from .._core import dtypes
 from .._core.codecs import MiniFloat
 from .._tensor import Tensor as Core
-from ._base import Wrapper
-from ._checks import core_of
 from ._dtype import converted, widened
 from ._errors import wrong_type
+from ._operands import Wrapper, core_of
 from ._shape import read_size
 
 if TYPE_CHECKING:

@@ -6,6 +6,7 @@ past the end of the dim, which a read gets its 0 from and a write is lost in.
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Callable, Collection, Sequence
 from typing import TYPE_CHECKING
 
@@ -16,13 +17,14 @@ from .._core import dtypes
 from .._core.casting import integer_range
 from .._core.dtypes import DType as CoreDType
 from .._core.shape import Shape as Ints
-from .._kernels.lookups import take_slices, within
+from .._kernels.lookups import take_along, take_slices, within
 from .._ops.rearranging.functions import cat
 from .._tensor import Tensor as Core
-from ._checks import check_alike, check_computable, check_contiguous, check_same_device, core_of
 from ._dtype import converted, unsupported, widened
 from ._errors import Error, shape_mismatch, wrong_type
 from ._graph import record
+from ._layout import compact
+from ._operands import check_alike, check_computable, check_contiguous, check_same_device, core_of
 from ._shape import Dim, read_dim, with_size
 
 if TYPE_CHECKING:
@@ -58,9 +60,10 @@ class _Positions:
         return reader(self._with_spare(core) if self.skips else core, self.dim, self.ids)
 
     def write(self, core: Core, writer: Callable[[Core, int, Core, Core], Core], src: Core) -> Core:
-        target = self._with_spare(core) if self.skips else core
-        written = writer(widened(target), self.dim, self.ids, widened(src))
-        return converted(written.narrow(self.dim, 0, self.size), core._dtype)
+        if not (self.skips or core._dtype._codec):
+            return writer(core, self.dim, self.ids, src)
+        written = writer(widened(self._with_spare(core)), self.dim, self.ids, widened(src))
+        return converted(written.narrow(self.dim, 0, self.size).clone(), core._dtype)
 
     def send_back(
         self, grad: Core, adder: Callable[[Core, int, Core, Core], Core], shape: Ints
@@ -74,14 +77,15 @@ class _Positions:
 
 
 def _check_ids(op: str, core: Core, ids: Core, allowed: Collection[CoreDType] = _IDS) -> None:
-    check_same_device(op, core, ids)
+    if type(core._window) is not np.ndarray or type(ids._window) is not np.ndarray:
+        check_same_device(op, core, ids)
     if ids._dtype not in allowed:
         raise unsupported(op, core._dtype)  # Candle names the dtype of the wrong tensor
     check_computable(op, core._dtype)
 
 
 def _agree_off_dim(a: Ints, b: Ints, dim: int) -> bool:
-    return len(a) == len(b) and with_size(a, dim, 0) == with_size(b, dim, 0)
+    return len(a) == len(b) and a[:dim] == b[:dim] and a[dim + 1 :] == b[dim + 1 :]
 
 
 def _take(core: Core, dim: int, ids: Core) -> Core:
@@ -119,12 +123,15 @@ def embedding(t: Tensor, ids: Tensor) -> Tensor:
 
 
 def flip(t: Tensor, dims: Sequence[Dim]) -> Tensor:
-    """Reverse each of `dims`. It runs `index_select`, so this tensor must be contiguous."""
+    """Reverse each of `dims`. Candle runs `index_select`, so this tensor must be contiguous."""
     if not isinstance(dims, (tuple, list)):
         raise wrong_type("flip", "a list of dims", dims)
     for dim in dims:
-        backwards = t._plain.arange_step(t.dim(dim) - 1, -1, -1, device=t.device())
-        t = index_select(t, backwards, dim)
+        core = t._core
+        along = read_dim("dim", dim, core._shape)
+        check_computable("index-select", core._dtype)
+        check_contiguous("index-select", core)
+        t = t._derived(compact(core.flip(along)), Core.flip, along)
     return t.clone()
 
 
@@ -133,12 +140,17 @@ def gather(t: Tensor, indexes: Tensor, dim: Dim) -> Tensor:
     core, ids = t._core, core_of("gather", indexes)
     shape = core._shape
     dim = read_dim("gather", dim, shape)
-    if len(ids._shape) != len(shape) or any(
-        other != dim and size > shape[other] for other, size in enumerate(ids._shape)
+    wanted = ids._shape
+    if wanted != shape and (
+        len(wanted) != len(shape) or any(map(operator.gt, with_size(wanted, dim, 0), shape))
     ):
-        raise shape_mismatch("gather", shape, ids._shape)
+        raise shape_mismatch("gather", shape, wanted)
     _check_ids("gather", core, ids)
     check_contiguous("gather", ids, core)
+    if not (t._step or indexes._step) and ids._dtype is not dtypes.uint8 and 0 not in wanted:
+        picked = take_along(core._array, dim, ids._array)  # None for a skip, or a bad id
+        if picked is not None:
+            return t._computed(core._new(picked, core._dtype))
     positions = _Positions("gather", ids, shape, dim)
     result = t._computed(positions.read(core, Core.gather))
     if t._step or indexes._step:
@@ -149,17 +161,17 @@ def gather(t: Tensor, indexes: Tensor, dim: Dim) -> Tensor:
 def scattered(op: str, t: Tensor, indexes: Tensor, source: Tensor, dim: Dim) -> Tensor:
     """The result of any of the four scatters. `op` is Candle's name for it."""
     core, ids, src = t._core, core_of(op, indexes), core_of(op, source)
-    adds = op.startswith("scatter-add")
-    dim = read_dim(op, dim, core._shape)
-    if not _agree_off_dim(core._shape, src._shape, dim):
-        raise shape_mismatch("scatter (self, src)", core._shape, src._shape)
-    if ids._shape != src._shape:
-        raise shape_mismatch("scatter (indexes, src)", ids._shape, src._shape)
+    adds, shape, block = "-add" in op, core._shape, src._shape
+    dim = read_dim(op, dim, shape)
+    if shape != block and not _agree_off_dim(shape, block, dim):
+        raise shape_mismatch("scatter (self, src)", shape, block)
+    if ids._shape != block:
+        raise shape_mismatch("scatter (indexes, src)", ids._shape, block)
     _check_ids(op.removesuffix("-set"), core, ids, _IDS_FOR_ADDING if adds else _IDS)
     check_alike("scatter", core, src)
     check_contiguous("scatter", *(core, src) if op.endswith("-set") else (src,))
     check_contiguous("gather", ids)
-    positions = _Positions("gather", ids, core._shape, dim)
+    positions = _Positions("gather", ids, shape, dim)
     result = t._computed(positions.write(core, Core.scatter_add if adds else Core.scatter, src))
     if t._step or indexes._step or source._step:
         kept = unchanged if adds else positions.blank_out

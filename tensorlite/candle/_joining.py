@@ -11,13 +11,13 @@ from .._core.shape import Shape as Ints
 from .._kernels.blocks import BLOCK_SIZE
 from .._ops.rearranging.functions import cat as core_cat
 from .._tensor import Tensor as Core
-from ._checks import check_alike, core_of, cores_of, read_flag
 from ._dtype import DType
 from ._errors import Error, Panic, shape_mismatch, unexpected_rank, wrong_type
 from ._graph import record
 from ._layout import is_contiguous
+from ._operands import Wrapper, check_alike, core_of, cores_of, read_flag
 from ._shape import Dim, ShapeLike, read_dim, read_int, read_shape, read_size, with_size
-from ._subscript import read_range
+from ._views import read_range
 
 if TYPE_CHECKING:
     from ._tensor import Tensor
@@ -30,25 +30,21 @@ def cat(tensors: Sequence[Tensor], dim: Dim) -> Tensor:
     >>> Tensor.cat([Tensor.new([1, 2]), Tensor.new([3])], 0)
     Tensor[1, 2, 3; i64]
     """
+    if (result := _join_plain(tensors, dim, False)) is not None:
+        return result
     cores = cores_of("cat", tensors)
     if not cores:
         raise Error("cat expects at least one tensor")
     if len(tensors) == 1:
         return tensors[0].clone()
-    first, tracked = cores[0], tensors[0]._step
-    shape = first._shape
-    dim = read_dim("cat", dim, shape)
+    dim = read_dim("cat", dim, cores[0]._shape)
+    _check_cat_shapes([core._shape for core in cores], dim)
     for core in cores[1:]:
-        if core._shape != shape:
-            _check_cat_shapes([core._shape for core in cores], dim)
-            break
-    for part in tensors[1:]:
-        check_alike("cat", first, part._core)
-        tracked = tracked or part._step
+        check_alike("cat", cores[0], core)
     if dim and not all(is_contiguous(core._layout) for core in cores):
         return cat([part.transpose(0, dim) for part in tensors], 0).transpose(0, dim)
-    result = tensors[0]._computed(_join(cores, dim))
-    if tracked:
+    result = tensors[0]._computed(core_cat(cores, dim))
+    if any(part._step for part in tensors):
         edges, start = [], 0
         for part, core in zip(tensors, cores, strict=True):
             edges.append((part, Core.narrow, dim, start, core._shape[dim]))
@@ -57,15 +53,31 @@ def cat(tensors: Sequence[Tensor], dim: Dim) -> Tensor:
     return result
 
 
-def _join(cores: Sequence[Core], dim: int) -> Core:
-    """The core's `cat`. Small parts, which have been checked, go straight to NumPy."""
+def _join_plain(tensors: Sequence[Tensor], dim: Dim, is_stack: bool) -> Tensor | None:
+    """A short cut for small, untracked, row-major tensors of one dtype that do fit together."""
+    if type(tensors) not in (list, tuple) or len(tensors) < 2 or type(dim) is not int:
+        return None
     arrays, count = [], 0
-    for core in cores:
-        arrays.append(array := core._array)
+    for part in tensors:
+        if not isinstance(part, Wrapper) or part._step:
+            return None
+        core = part._core
+        array = core._packed
+        if type(array) is not np.ndarray or not array.size:
+            return None
+        if core._dtype is not tensors[0]._core._dtype:
+            return None
         count += array.size
-    if count > BLOCK_SIZE:
-        return core_cat(cores, dim)
-    return core._new(np.concatenate(arrays, dim), core._dtype)
+        arrays.append(array)
+    if count > BLOCK_SIZE or not 0 <= dim < arrays[0].ndim + is_stack or core._dtype._codec:
+        return None
+    if is_stack:
+        new_dim = (slice(None),) * dim + (None,)
+        arrays = [array[new_dim] for array in arrays]
+    try:
+        return part._computed(core._new(np.concatenate(arrays, dim), core._dtype))
+    except ValueError:  # the shapes clash: the long way says how
+        return None
 
 
 def _check_cat_shapes(shapes: Sequence[Ints], along: int) -> None:
@@ -85,6 +97,8 @@ def _check_cat_shapes(shapes: Sequence[Ints], along: int) -> None:
 
 def stack(tensors: Sequence[Tensor], dim: Dim) -> Tensor:
     """Join tensors of one shape along a new dim."""
+    if (result := _join_plain(tensors, dim, True)) is not None:
+        return result
     if not cores_of("stack", tensors):
         raise Error("stack expects at least one tensor")
     dim = read_dim("stack", dim, tensors[0]._core._shape, 1)

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 from .._core import dtypes
 from .._tensor import Tensor as Core
-from ._checks import check_alike, core_of
 from ._dtype import unsupported
 from ._errors import Error, shape_mismatch
 from ._graph import record
+from ._operands import check_alike, core_of
 from ._pairwise import common_shape
 from ._shape import Dim, read_dim
 
@@ -28,12 +28,12 @@ def matmul(t: Tensor, rhs: Tensor) -> Tensor:
     """
     left, right = t._core, core_of("matmul", rhs)
     a, b = left._shape, right._shape
-    if len(a) < 2 or len(a) != len(b) or a[-1] != b[-2] or a[:-2] != b[:-2]:
+    if len(a) < 2 or len(a) != len(b) or a[-1] != b[-2] or (len(a) > 2 and a[:-2] != b[:-2]):
         raise shape_mismatch("matmul", a, b)
     check_alike("matmul", left, right)
     if left._dtype not in _MULTIPLIABLE:
         raise unsupported("matmul", left._dtype)
-    result = t._computed(left.matmul(right))
+    result = t._computed(left @ right)
     if t._step or rhs._step:
         record(result, (t, Core.matmul, right.mT), (rhs, _from_the_left, left.mT))
     return result

@@ -8,43 +8,47 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from .._core import dtypes
+from .._core.layout import remembered
 from .._core.shape import Shape as Ints
+from .._kernels import sums
 from .._kernels.blocks import BLOCK_SIZE
+from .._kernels.quiet import quiet
+from .._ops.reductions.driver import Reduction
 from .._tensor import Tensor as Core
-from ._checks import check_computable, check_contiguous, read_flag
-from ._dtype import converted, widened
+from ._dtype import WIDE_FLOATS, converted, widened
 from ._elementwise import reciprocal, scaled, sqr
 from ._errors import Error, needs_floats
 from ._graph import record
+from ._operands import check_computable, check_contiguous, read_flag
 from ._shape import Dim, Dims, read_dim, read_dims, with_size
 
 if TYPE_CHECKING:
     from ._tensor import Tensor
 
 
-def _sum(t: Tensor, dims: Ints, keepdim: bool) -> Tensor:
+_reduction = remembered(Reduction)
+
+
+def _sum(t: Tensor, dims: Ints | None, keepdim: bool) -> Tensor:
+    """`dims` of None is all of them."""
     core = t._core
-    dtype = core._dtype
-    if dtype._codec:
-        check_computable("sum", dtype)
-        core = widened(core)
-    if not dims:
+    check_computable("sum", core._dtype)
+    if dims == ():
         return t.force_contiguous()
-    is_whole = not keepdim and len(dims) == len(core._shape)
-    total = core.sum() if is_whole else core.sum(dims[0] if len(dims) == 1 else dims, keepdim)
-    result = t._computed(total if total._dtype is dtype else converted(total, dtype))
+    over = _reduction(core._shape, dims, keepdim)
+    result = t._computed(quiet().run(_add_up, core, over))
     if t._step:
-        record(result, (t, _spread, core._shape, dims))
+        record(result, (t, over.spread))
     return result
 
 
-def _spread(grad: Core, shape: Ints, dims: Ints) -> Core:
-    kept = [1 if dim in dims else size for dim, size in enumerate(shape)]
-    return grad.reshape(kept).expand(shape)
-
-
-def _every_dim(t: Tensor) -> Ints:
-    return tuple(range(len(t._core._shape)))
+def _add_up(core: Core, over: Reduction, scale: float | None = None) -> Core:
+    array = core._packed
+    if array is not None and array.size <= sums.SHORT and core._dtype in WIDE_FLOATS:
+        total = np.add.reduce(array, over.axis, None, None, over.keepdim)
+        return core._new(total if scale is None else total * scale, core._dtype)
+    total = over.fold(sums.total, core)
+    return over.result(core, total if scale is None else total * scale)
 
 
 def sum(t: Tensor, dims: Dims) -> Tensor:
@@ -63,15 +67,19 @@ def sum_keepdim(t: Tensor, dims: Dims) -> Tensor:
 
 def sum_all(t: Tensor) -> Tensor:
     """The sum of all the elements, as a scalar."""
-    return _sum(t, _every_dim(t), False)
+    return _sum(t, None, False)
 
 
-def _mean(t: Tensor, dims: Ints, keepdim: bool) -> Tensor:
-    shape = t._core._shape
-    count = math.prod([shape[dim] for dim in dims])
-    if count != 1 and not t._core._dtype.is_floating_point:
+def _mean(t: Tensor, dims: Ints | None, keepdim: bool) -> Tensor:
+    core = t._core
+    if dims == ():
+        return scaled(_sum(t, dims, keepdim), 1.0, 0.0)
+    over = _reduction(core._shape, dims, keepdim)
+    if t._step is None and core._dtype in WIDE_FLOATS:  # both steps at once
+        return t._computed(quiet().run(_add_up, core, over, reciprocal(over.count)))
+    if over.count != 1 and not core._dtype.is_floating_point:
         raise needs_floats("mean", "on integers Candle gives only zeros")
-    return scaled(_sum(t, dims, keepdim), reciprocal(count), 0.0)
+    return scaled(_sum(t, dims, keepdim), reciprocal(over.count), 0.0)
 
 
 def mean(t: Tensor, dims: Dims) -> Tensor:
@@ -86,7 +94,7 @@ def mean_keepdim(t: Tensor, dims: Dims) -> Tensor:
 
 def mean_all(t: Tensor) -> Tensor:
     """The mean of all the elements, as a scalar."""
-    return _mean(t, _every_dim(t), False)
+    return _mean(t, None, False)
 
 
 def _read_search(op: str, t: Tensor, dim: Dim) -> tuple[Core, int]:

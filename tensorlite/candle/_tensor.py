@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import ClassVar, Protocol, Self
 
 from .._tensor import Tensor as Core
@@ -15,19 +16,17 @@ from . import (
     _graph,
     _indexing,
     _joining,
-    _operators,
+    _masks,
     _pairwise,
     _products,
     _reductions,
-    _subscript,
     _views,
     _writes,
 )
 from ._dtype import FROM_CORE
-from ._errors import CompileError, Error, wrong_type
-from ._graph import Step
+from ._errors import CompileError, Error, missing, wrong_type
+from ._graph import Step, record
 from ._layout import compact
-from ._operators import missing
 
 _blank = object.__new__
 
@@ -78,6 +77,15 @@ class Tensor(_constructors.Constructors):
         tensor._step = tensor._id = None
         return tensor
 
+    def _derived(self, core: Core, rule: Callable[..., Core], *saved: object) -> Tensor:
+        """Like `_wrap` for a view or a copy of this tensor. `rule` takes its gradient back."""
+        tensor = _blank(Tensor)
+        tensor._core = core
+        tensor._step = tensor._id = None
+        if self._step:
+            record(tensor, (self, rule, *saved))
+        return tensor
+
     @staticmethod
     def _at(step: Step) -> Tensor:
         """The tracked tensor that a node of the graph stands for."""
@@ -87,8 +95,9 @@ class Tensor(_constructors.Constructors):
 
     @classmethod
     def _made(cls, core: Core) -> Self:
+        array = core._packed
         tensor = _blank(cls)
-        tensor._core = compact(core)
+        tensor._core = core if array is not None and array.size else compact(core)
         tensor._step = tensor._id = None
         return tensor
 
@@ -104,9 +113,8 @@ class Tensor(_constructors.Constructors):
             raise wrong_type("apply_t", "an object with a `forward_t` method", module)
         return module.forward_t(self.clone(), train)
 
-    zeros_like = _constructors.zeros_like
+    zeros_like = empty_like = _constructors.zeros_like
     ones_like = _constructors.ones_like
-    empty_like = _constructors.empty_like
     rand_like = _constructors.rand_like
     randn_like = _constructors.randn_like
 
@@ -162,8 +170,7 @@ class Tensor(_constructors.Constructors):
     get_on_dim = _views.get_on_dim
     chunk = _views.chunk
     unfold = _views.unfold
-
-    i = __getitem__ = _subscript.i
+    i = __getitem__ = _views.i
 
     cat = staticmethod(_joining.cat)
     stack = staticmethod(_joining.stack)
@@ -208,14 +215,6 @@ class Tensor(_constructors.Constructors):
     minimum = _pairwise.minimum
     clamp = _pairwise.clamp
     pow = _pairwise.pow
-    cmp = _pairwise.cmp
-    eq = _pairwise.eq
-    ne = _pairwise.ne
-    lt = _pairwise.lt
-    le = _pairwise.le
-    gt = _pairwise.gt
-    ge = _pairwise.ge
-    where_cond = _pairwise.where_cond
     broadcast_add = _pairwise.broadcast_add
     broadcast_sub = _pairwise.broadcast_sub
     broadcast_mul = _pairwise.broadcast_mul
@@ -223,12 +222,21 @@ class Tensor(_constructors.Constructors):
     broadcast_maximum = _pairwise.broadcast_maximum
     broadcast_minimum = _pairwise.broadcast_minimum
     broadcast_pow = _pairwise.broadcast_pow
-    broadcast_eq = _pairwise.broadcast_eq
-    broadcast_ne = _pairwise.broadcast_ne
-    broadcast_lt = _pairwise.broadcast_lt
-    broadcast_le = _pairwise.broadcast_le
-    broadcast_gt = _pairwise.broadcast_gt
-    broadcast_ge = _pairwise.broadcast_ge
+
+    cmp = _masks.cmp
+    eq = _masks.eq
+    ne = _masks.ne
+    lt = _masks.lt
+    le = _masks.le
+    gt = _masks.gt
+    ge = _masks.ge
+    where_cond = _masks.where_cond
+    broadcast_eq = _masks.broadcast_eq
+    broadcast_ne = _masks.broadcast_ne
+    broadcast_lt = _masks.broadcast_lt
+    broadcast_le = _masks.broadcast_le
+    broadcast_gt = _masks.broadcast_gt
+    broadcast_ge = _masks.broadcast_ge
 
     sum = _reductions.sum
     sum_keepdim = _reductions.sum_keepdim
@@ -287,24 +295,25 @@ class Tensor(_constructors.Constructors):
     __str__ = _display.display
     __repr__ = _display.debug
 
-    __add__ = __radd__ = _operators.plus
-    __mul__ = __rmul__ = _operators.times
-    __sub__ = _operators.minus
-    __rsub__ = _operators.number_minus
-    __truediv__ = _operators.over
-    __rtruediv__ = _operators.number_over
-    __eq__ = _operators.equals
+    __add__ = __radd__ = _pairwise.plus
+    __mul__ = __rmul__ = _pairwise.times
+    __sub__ = _pairwise.minus
+    __rsub__ = _pairwise.number_minus
+    __truediv__ = _pairwise.over
+    __rtruediv__ = _pairwise.number_over
+    __eq__ = _masks.equals
     __hash__ = object.__hash__
 
-    __neg__ = missing("-t", "t.neg()")
-    __matmul__ = __rmatmul__ = missing("a @ b", "a.matmul(b)")
-    __pow__ = __rpow__ = missing("a ** b", "a.powf(number) or a.pow(tensor)")
-    __lt__ = __le__ = __gt__ = __ge__ = missing("a < b", "the methods lt, le, gt and ge")
-    __bool__ = __float__ = __int__ = missing("float(t)` or `if t", "t.to_scalar()")
+    __neg__ = missing("`-t`", "t.neg()")
+    __matmul__ = __rmatmul__ = missing("`a @ b`", "a.matmul(b)")
+    __pow__ = __rpow__ = missing("`a ** b`", "a.powf(number) or a.pow(tensor)")
+    __lt__ = __le__ = __gt__ = __ge__ = missing("`a < b`", "the methods lt, le, gt and ge")
+    __bool__ = __float__ = __int__ = missing("`float(t)` or `if t`", "t.to_scalar()")
     __len__ = __iter__ = missing(
-        "len(t)` or `for row in t", "t.dim(0) and t.get(i), or t.to_torch()"
+        "`len(t)` or `for row in t`", "t.dim(0) and t.get(i), or t.to_torch()"
     )
-    __setitem__ = missing("t[i] = x", "slice_assign, slice_set or t.i(i).const_set(x)")
+    __array__ = missing("`np.array(t)`", "t.to_torch(), which NumPy and PyTorch-style ops accept")
+    __setitem__ = missing("`t[i] = x`", "slice_assign, slice_set or t.i(i).const_set(x)")
 
 
 Tensor._plain = Tensor

@@ -5,15 +5,17 @@ from __future__ import annotations
 from typing import Self
 
 from .._tensor import Tensor as Core
-from ._checks import check_alike, core_of
 from ._device import Device
 from ._dtype import DType, read_dtype
-from ._errors import Error, shape_mismatch
+from ._errors import Error, missing, shape_mismatch
 from ._graph import Step
 from ._layout import packed, share_buffer
+from ._operands import check_alike, core_of
 from ._shape import ShapeLike, ShapeWithHole, read_shape
 from ._tensor import Tensor
 from ._writes import overwrite
+
+_wrap_it = missing("such constructor on `Var`", "Var.from_tensor on a Tensor made that way")
 
 
 class Var(Tensor):
@@ -28,6 +30,12 @@ class Var(Tensor):
 
     __slots__ = ()
     _step: Step
+
+    # Candle has these constructors for a `Tensor` only.
+    from_iter = from_raw_buffer = empty = full = eye = tril2 = triu2 = arange = arange_step = (
+        _wrap_it
+    )
+    read_npy = read_npz = read_npz_by_name = _wrap_it
 
     def __repr__(self) -> str:
         return f"Var({super().__repr__()})"

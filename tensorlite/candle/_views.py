@@ -1,4 +1,4 @@
-"""Views: another layout on the same buffer. Only `reshape`, and what uses it, ever copies."""
+"""Views: another layout on the same buffer. Only reshaping and index tensors ever copy."""
 
 from __future__ import annotations
 
@@ -6,12 +6,21 @@ import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from .._autograd.aliasing import carry
 from .._autograd.graph import unchanged
 from .._core.layout import row_major
 from .._core.shape import Shape as Ints
 from .._tensor import Tensor as Core
-from ._errors import Error, divided_by_zero, shape_mismatch, unexpected_rank
+from ._errors import (
+    CompileError,
+    Error,
+    divided_by_zero,
+    shape_mismatch,
+    unexpected_rank,
+    wrong_type,
+)
 from ._graph import record
 from ._layout import is_contiguous, packed, stretched, unsqueezed
 from ._shape import (
@@ -21,12 +30,17 @@ from ._shape import (
     fill_shape,
     read_dim,
     read_dims,
+    read_int,
     read_shape,
     read_size,
 )
 
 if TYPE_CHECKING:
+    from typing import TypeAlias
+
     from ._tensor import Tensor
+
+    Index: TypeAlias = int | slice | Tensor | Sequence[int]
 
 
 def reshape(t: Tensor, shape: ShapeWithHole) -> Tensor:
@@ -46,12 +60,9 @@ def _regrouped(t: Tensor, shape: Ints) -> Tensor:
     core = t._core
     layout = core._layout
     if is_contiguous(layout):
-        result = t._wrap(core._view(packed(shape, layout.offset)))
-    else:
-        result = t._wrap(core._copy(row_major(layout.shape))._view(packed(shape)))
-    if t._step:
-        record(result, (t, Core.reshape, layout.shape))
-    return result
+        return t._derived(core._view(packed(shape, layout.offset)), Core.reshape, layout.shape)
+    copy = core._copy(row_major(layout.shape))
+    return t._derived(copy._view(packed(shape)), Core.reshape, layout.shape)
 
 
 def flatten(t: Tensor, start_dim: Dim, end_dim: Dim) -> Tensor:
@@ -87,19 +98,14 @@ def squeeze(t: Tensor, dim: Dim) -> Tensor:
     dim = read_dim("squeeze", dim, layout.shape)
     if layout.shape[dim] != 1:
         return t.clone()
-    result = t._wrap(t._core._view(layout.select(dim, 0)))
-    if t._step:
-        record(result, (t, Core.reshape, layout.shape))
-    return result
+    return t._derived(t._core._view(layout.select(dim, 0)), Core.reshape, layout.shape)
 
 
 def unsqueeze(t: Tensor, dim: Dim) -> Tensor:
     """Insert a dim of size 1. `D.Minus1` appends it."""
     layout = t._core._layout
-    result = t._wrap(t._core._view(unsqueezed(layout, read_dim("unsqueeze", dim, layout.shape, 1))))
-    if t._step:
-        record(result, (t, Core.reshape, layout.shape))
-    return result
+    dim = read_dim("unsqueeze", dim, layout.shape, 1)
+    return t._derived(t._core._view(unsqueezed(layout, dim)), Core.reshape, layout.shape)
 
 
 def transpose(t: Tensor, dim1: Dim, dim2: Dim) -> Tensor:
@@ -109,10 +115,7 @@ def transpose(t: Tensor, dim1: Dim, dim2: Dim) -> Tensor:
     second = read_dim("transpose", dim2, layout.shape)
     if first == second:
         return t.clone()
-    result = t._wrap(t._core._view(layout.transpose(first, second)))
-    if t._step:
-        record(result, (t, Core.transpose, first, second))
-    return result
+    return t._derived(t._core._view(layout.transpose(first, second)), Core.transpose, first, second)
 
 
 def transpose_last(t: Tensor) -> Tensor:
@@ -120,10 +123,7 @@ def transpose_last(t: Tensor) -> Tensor:
     layout = t._core._layout
     if len(layout.shape) < 2:
         raise unexpected_rank(2, layout.shape)
-    result = t._wrap(t._core._view(layout.transpose(-2, -1)))
-    if t._step:
-        record(result, (t, Core.transpose, -2, -1))
-    return result
+    return t._derived(t._core._view(layout.transpose(-2, -1)), Core.transpose, -2, -1)
 
 
 def permute(t: Tensor, dims: Sequence[Dim]) -> Tensor:
@@ -134,19 +134,14 @@ def permute(t: Tensor, dims: Sequence[Dim]) -> Tensor:
         raise Error(
             f"dimension mismatch in permute, tensor {list(layout.shape)}, dims: {list(order)}"
         )
-    result = t._wrap(t._core._view(layout.permute(order)))
-    if t._step:
-        record(result, (t, Core.permute, [order.index(dim) for dim in range(len(order))]))
-    return result
+    undo = sorted(range(len(order)), key=order.__getitem__)
+    return t._derived(t._core._view(layout.permute(order)), Core.permute, undo)
 
 
 def broadcast_as(t: Tensor, shape: ShapeLike) -> Tensor:
     """Stretch dims of size 1, and add dims in front, with a stride of 0."""
     layout = stretched(t._core._layout, read_shape("broadcast_as", shape))
-    result = t._wrap(t._core._view(layout))
-    if t._step:
-        record(result, (t, unchanged))  # the walk sums over what was stretched
-    return result
+    return t._derived(t._core._view(layout), unchanged)  # the walk sums what was stretched
 
 
 def broadcast_left(t: Tensor, left_shape: ShapeLike) -> Tensor:
@@ -216,3 +211,68 @@ def unfold(t: Tensor, dim: Dim, size: int, step: int) -> Tensor:
         whole = row_major(layout.shape)
         record(result, (t, carry, whole.unfold(dim, size, step), whole))
     return result
+
+
+def i(t: Tensor, index: Index | tuple[Index, ...]) -> Tensor:
+    """Select with one index, or with a tuple that has one for each leading dim.
+
+    >>> m = torch.candle.Tensor.new([[1, 2, 3], [4, 5, 6]])
+    >>> m.i(1), m[:, 1], m[0, [2, 0]]
+    (Tensor[4, 5, 6; i64], Tensor[2, 5; i64], Tensor[3, 1; i64])
+    """
+    dim = 0
+    for part in index if isinstance(index, tuple) else (index,):
+        if type(part) is int and part >= 0:
+            t = _select(t, dim, part)
+            continue
+        if isinstance(part, slice):
+            shape = t._core._shape
+            size = shape[read_dim("narrow", dim, shape)]
+            start, stop = read_range("i", part, size)
+            if start or stop != size:
+                t = t.narrow(dim, start, stop - start if stop > start else 0)
+        elif isinstance(part, (list, t._plain)):
+            t = t.index_select(_read_ids(t, part), dim)
+        else:
+            t = _select(t, dim, _read_position("i", part))
+            continue
+        dim += 1
+    return t.clone()
+
+
+def _select(t: Tensor, dim: int, position: int) -> Tensor:
+    layout = t._core._layout
+    if t._step is None and dim < len(layout.shape) and position < layout.shape[dim]:
+        return t._wrap(t._core._view(layout.select(dim, position)))  # both steps at once
+    return t.narrow(dim, position, 1).squeeze(dim)
+
+
+def _read_ids(t: Tensor, ids: Tensor | list[int]) -> Tensor:
+    if isinstance(ids, list):
+        ids = t._plain.new(np.array([_read_position("i", id) for id in ids], np.int64))
+    if ids.rank() != 1:
+        raise Error("multi-dimensional tensor indexing is not supported")
+    return ids.to_device(t.device())
+
+
+def _read_position(op: str, value: object) -> int:
+    if type(value) is not int:
+        value = read_int(op, value, "an int, a slice, a list of ints or an index tensor")
+    if not 0 <= value < 2**63:
+        raise CompileError(
+            f"{op}: {value} is no position in Candle, which counts from the front only: "
+            "the last one along dim d is t.dim(d) - 1"
+        )
+    return value
+
+
+def read_range(op: str, part: object, size: int) -> tuple[int, int]:
+    """The start and the stop of a slice along a dim of `size`. Neither is clamped."""
+    if not isinstance(part, slice):
+        raise wrong_type(op, "a slice", part)
+    if part.step is not None:
+        raise CompileError(f"{op}: Candle's ranges have no step: use index_select")
+    return (
+        0 if part.start is None else _read_position(op, part.start),
+        size if part.stop is None else _read_position(op, part.stop),
+    )

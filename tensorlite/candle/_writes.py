@@ -9,10 +9,10 @@ import numpy as np
 from .._core.devices import move
 from .._ops.writes import writable
 from .._tensor import Tensor as Core
-from ._checks import check_alike, check_computable, check_contiguous, core_of, stored_number
 from ._errors import Error, unexpected_rank
 from ._indexing import scattered
 from ._layout import share_buffer
+from ._operands import check_alike, check_computable, check_contiguous, core_of, stored_number
 from ._shape import Dim, read_dim, read_size
 
 if TYPE_CHECKING:

@@ -4,7 +4,7 @@ import importlib.util
 
 import pytest
 
-from tensorlite.candle import CompileError, Device, Error, Panic
+from tensorlite.candle import Device, Error, Panic
 
 from .support import run, table
 
@@ -329,7 +329,7 @@ def test_what_would_be_nonsense_in_candle_says_what_to_do(code, expected):
 )
 def test_what_rust_would_not_compile(code, expected):
     kind, text = refusal(code)
-    assert kind is CompileError
+    assert issubclass(kind, TypeError)
     assert expected in text
 
 

@@ -61,7 +61,7 @@ def test_numpy_s_bools_arrive_as_u8_from_a_compressed_archive(tmp_path):
 @pytest.mark.parametrize(
     ("array", "cause"),
     [
-        (np.array([{}]), r"unrecognized descr \|O"),
+        (np.array([{}]), r"unrecognized descr \|O: it holds pickled objects"),
         (np.ones(2, ">f4"), "unrecognized descr >f4"),
         (np.ones(2, np.int8), r"unrecognized descr \|i1"),
         (np.ones((2, 3)).T, "fortran order not supported"),

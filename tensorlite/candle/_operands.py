@@ -1,19 +1,45 @@
-"""The checks that several ops make of their operands."""
+"""What a dialect tensor holds, and the checks that several ops make of their operands."""
 
 from __future__ import annotations
 
 import math
+from itertools import count
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from .._core.casting import integer_range
 from .._core.dtypes import DType as CoreDType
+from .._kernels.blocks import BLOCK_SIZE
 from .._tensor import Tensor as Core
-from ._base import Wrapper
 from ._device import device_for
 from ._dtype import FROM_CORE, STORAGE_ONLY, encode, rounded, unsupported
 from ._errors import CompileError, Error, wrong_type
 from ._layout import is_contiguous
+
+if TYPE_CHECKING:
+    from ._graph import Step
+
+_ids = count(1)
+
+
+class Wrapper:
+    """A core tensor, which never has a history of its own, and the dialect's history of it.
+
+    Ops use this class for `isinstance`, as they cannot import `Tensor`.
+    """
+
+    __slots__ = ("__weakref__", "_core", "_id", "_step")
+
+    _core: Core
+    _step: Step | None  # None unless this is a variable, or was computed from one
+    _id: int | None
+
+    def id(self) -> int:
+        """A number that this tensor shares with its clones and with no other tensor."""
+        if self._id is None:
+            self._id = next(_ids)
+        return self._id
 
 
 def core_of(op: str, operand: object) -> Core:
@@ -99,6 +125,19 @@ def check_alike(op: str, lhs: Core, rhs: Core) -> None:
         )
     if dtype in STORAGE_ONLY:
         raise unsupported(op, dtype)
+
+
+def are_plain_pair(lhs: Core, rhs: Core) -> bool:
+    """Whether two operands pass every check and suit a bare ufunc: small, row-major and alike."""
+    left, right = lhs._packed, rhs._packed
+    return (
+        type(left) is np.ndarray
+        and type(right) is np.ndarray
+        and lhs._dtype is rhs._dtype
+        and lhs._dtype._codec is None
+        and left.shape == right.shape
+        and 0 < left.size <= BLOCK_SIZE
+    )
 
 
 def check_contiguous(op: str, *operands: Core) -> None:

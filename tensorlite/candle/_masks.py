@@ -1,0 +1,174 @@
+"""Comparisons, which make U8 masks, and `where_cond`, which chooses by one."""
+
+from __future__ import annotations
+
+from enum import Enum
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from .._core import dtypes
+from .._core.base import TensorBase
+from .._core.casting import SCALAR_TYPES
+from .._kernels.blocks import BLOCK_SIZE, Kernel
+from .._kernels.quiet import quiet
+from .._ops.pointwise.driver import binary
+from .._ops.pointwise.typings import TO_BOOL
+from ._dtype import converted, unsupported, widened
+from ._errors import missing, shape_mismatch, wrong_type
+from ._graph import record
+from ._operands import (
+    Wrapper,
+    are_plain_pair,
+    check_alike,
+    check_computable,
+    check_same_device,
+    core_of,
+    read_constant,
+)
+from ._pairwise import stretch_both
+
+if TYPE_CHECKING:
+    from ._tensor import Tensor
+
+_BYTE = dtypes.uint8._stored
+
+
+class CmpOp(Enum):
+    """Which comparison `Tensor.cmp` makes."""
+
+    Eq = np.equal
+    Ne = np.not_equal
+    Le = np.less_equal
+    Ge = np.greater_equal
+    Lt = np.less
+    Gt = np.greater
+
+    def __repr__(self) -> str:
+        return self.name
+
+
+def _compare(kernel: Kernel, t: Tensor, rhs: Tensor | float) -> Tensor:
+    left, tracked = t._core, t._step
+    if not isinstance(rhs, Wrapper):
+        check_computable("cmp", left._dtype)
+        number, array = read_constant("cmp", rhs, left._dtype), left._packed
+        if array is not None and array.size <= BLOCK_SIZE and left._dtype._codec is None:
+            mask = quiet().run(kernel, array, number)
+        else:
+            mask = binary("cmp", kernel, TO_BOOL, left, number)._array
+    else:
+        right, tracked = rhs._core, tracked or rhs._step
+        if are_plain_pair(left, right):
+            mask = quiet().run(kernel, left._array, right._array)
+        elif left._shape != right._shape:
+            raise shape_mismatch("cmp", left._shape, right._shape)
+        else:
+            check_alike("cmp", left, right)
+            mask = binary("cmp", kernel, TO_BOOL, left, right)._array
+    result = t._computed(left._new(mask.view(_BYTE), dtypes.uint8))
+    if tracked:
+        record(result)
+    return result
+
+
+def cmp(t: Tensor, rhs: Tensor | float, op: CmpOp) -> Tensor:
+    """A U8 mask: 1 where the comparison holds, else 0."""
+    if not isinstance(op, CmpOp):
+        raise wrong_type("cmp", "a CmpOp such as CmpOp.Lt", op)
+    return _compare(op.value, t, rhs)
+
+
+def eq(t: Tensor, rhs: Tensor | float) -> Tensor:
+    """A U8 mask of where the elements equal `rhs`."""
+    return _compare(np.equal, t, rhs)
+
+
+def ne(t: Tensor, rhs: Tensor | float) -> Tensor:
+    """A U8 mask of where the elements differ from `rhs`."""
+    return _compare(np.not_equal, t, rhs)
+
+
+def lt(t: Tensor, rhs: Tensor | float) -> Tensor:
+    """A U8 mask of where the elements are less than `rhs`."""
+    return _compare(np.less, t, rhs)
+
+
+def le(t: Tensor, rhs: Tensor | float) -> Tensor:
+    """A U8 mask of where the elements are at most `rhs`."""
+    return _compare(np.less_equal, t, rhs)
+
+
+def gt(t: Tensor, rhs: Tensor | float) -> Tensor:
+    """A U8 mask of where the elements are greater than `rhs`."""
+    return _compare(np.greater, t, rhs)
+
+
+def ge(t: Tensor, rhs: Tensor | float) -> Tensor:
+    """A U8 mask of where the elements are at least `rhs`.
+
+    >>> torch.candle.Tensor.new([1., 2., 3.]).ge(2.)
+    Tensor[0, 1, 1; u8]
+    """
+    return _compare(np.greater_equal, t, rhs)
+
+
+def where_cond(t: Tensor, on_true: Tensor, on_false: Tensor) -> Tensor:
+    """With this integer tensor as the mask: `on_true` where it is not 0, else `on_false`."""
+    mask, yes, no = t._core, core_of("where_cond", on_true), core_of("where_cond", on_false)
+    for branch in (yes, no):
+        if branch._shape != mask._shape:
+            raise shape_mismatch("where_cond", mask._shape, branch._shape)
+    check_same_device("where", mask, yes)
+    check_alike("where", yes, no)
+    if mask._dtype.is_floating_point:
+        raise unsupported("where-cond", mask._dtype)
+    if mask._layout.numel <= BLOCK_SIZE:
+        chosen = yes._new(np.where(mask._array, yes._array, no._array), yes._dtype)
+    else:
+        chosen = converted(widened(yes).where(mask != 0, widened(no)), yes._dtype)
+    result = t._computed(chosen)
+    if t._step or on_true._step or on_false._step:
+        record(
+            result,
+            (on_true, lambda grad: grad.where(mask != 0, 0)),
+            (on_false, lambda grad: grad.where(mask == 0, 0)),
+        )
+    return result
+
+
+def broadcast_eq(t: Tensor, rhs: Tensor) -> Tensor:
+    """`eq`, after stretching both tensors to one shape."""
+    return eq(*stretch_both("broadcast_eq", t, rhs))
+
+
+def broadcast_ne(t: Tensor, rhs: Tensor) -> Tensor:
+    """`ne`, after stretching both tensors to one shape."""
+    return ne(*stretch_both("broadcast_ne", t, rhs))
+
+
+def broadcast_lt(t: Tensor, rhs: Tensor) -> Tensor:
+    """`lt`, after stretching both tensors to one shape."""
+    return lt(*stretch_both("broadcast_lt", t, rhs))
+
+
+def broadcast_le(t: Tensor, rhs: Tensor) -> Tensor:
+    """`le`, after stretching both tensors to one shape."""
+    return le(*stretch_both("broadcast_le", t, rhs))
+
+
+def broadcast_gt(t: Tensor, rhs: Tensor) -> Tensor:
+    """`gt`, after stretching both tensors to one shape."""
+    return gt(*stretch_both("broadcast_gt", t, rhs))
+
+
+def broadcast_ge(t: Tensor, rhs: Tensor) -> Tensor:
+    """`ge`, after stretching both tensors to one shape."""
+    return ge(*stretch_both("broadcast_ge", t, rhs))
+
+
+def equals(t: Tensor, other: object) -> bool:
+    """Python would compare identities, and quietly answer False for equal values."""
+    if isinstance(other, (Wrapper, TensorBase, *SCALAR_TYPES)):
+        missing("`a == b`", "a.eq(b), or compare a.id() with b.id()")(t, other)
+    return NotImplemented  # type: ignore[no-any-return]  # typed so only inside a class
