@@ -7,7 +7,9 @@ range. Where CuPy lets a host array in (as an index, or a value to assign), this
 
 import inspect
 import operator
-from types import ModuleType, SimpleNamespace
+from importlib.machinery import ModuleSpec
+from importlib.util import module_from_spec
+from types import SimpleNamespace
 
 import numpy as np
 
@@ -250,7 +252,7 @@ def _add_at(target, key, values):
     np.add.at(_inside(target), _wrapped_key(key, target.shape), _inside(values))
 
 
-cupy = ModuleType("cupy")
+cupy = module_from_spec(ModuleSpec("cupy", None))
 vars(cupy).update(
     _OFFERED,
     **_restricted(_CREATORS, np),
