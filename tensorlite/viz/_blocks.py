@@ -1,0 +1,213 @@
+"""What pictures are built of. Each block can be written as HTML and as plain text.
+
+An untrusted notebook loses its style sheets, so whatever carries meaning is styled inline.
+Every piece of text is escaped here, and nowhere else but in the graph's own block.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Mapping, Sequence
+from enum import Enum
+from html import escape
+from itertools import zip_longest
+from typing import NamedTuple, Protocol
+
+from ._colors import FAINT, LINE, RED, tint
+
+TEXT_WIDTH = 100
+MONOSPACE = "font-family:Menlo,Consolas,monospace"
+
+# The number that stands for each key in class names. Cells with a key in common light up together.
+Links = dict[Hashable, int]
+
+
+class Block(Protocol):
+    def html(self, links: Links) -> str:
+        """The markup. It adds its cells' keys to `links`."""
+
+    def lines(self) -> list[str]:
+        """The plain text."""
+
+
+def tag(name: str, content: str, style: str = "", classes: str = "", title: str = "") -> str:
+    """An element around `content`, which is markup already."""
+    given = (("class", classes), ("title", title), ("style", style))
+    attributes = "".join(f' {key}="{escape(value)}"' for key, value in given if value)
+    return f"<{name}{attributes}>{content}</{name}>"
+
+
+class Look(Enum):
+    """How a cell stands out without colour: a pattern for its text, and one for its markup."""
+
+    PLAIN = ("{}", "{}")
+    PICKED = ("[{}]", "<b>{}</b>")
+    DIM = ("{}", '<span style="opacity:0.4">{}</span>')
+    REPEAT = ("({})", '<i style="opacity:0.65">{}</i>')
+    LABEL = ("{}", '<small style="opacity:0.65">{}</small>')
+
+
+class Cell(NamedTuple):
+    """One box of a table. `title` is said on hover, and `note` stands in small under the text."""
+
+    text: str
+    fill: str = ""
+    title: str = ""
+    keys: Sequence[Hashable] = ()
+    look: Look = Look.PLAIN
+    note: str = ""
+    role: str = ""  # a class name
+
+    def html(self, links: Links, style: str) -> str:
+        content = self.look.value[1].format(escape(self.text)) if self.text else ""
+        if self.note:
+            content += "<br>" + Look.LABEL.value[1].format(escape(self.note))
+        classes = [self.role, *(f"k{links.setdefault(key, len(links))}" for key in self.keys)]
+        fill = f"background:{self.fill}" if self.fill else ""
+        style = ";".join(filter(None, (fill, style)))
+        return tag("td", content, style, " ".join(classes).strip(), self.title)
+
+    def plain(self) -> str:
+        return f"{self.look.value[0].format(self.text)} {self.note}".strip()
+
+
+def label(text: object) -> Cell:
+    """A cell that heads a row or a column."""
+    return Cell(str(text), look=Look.LABEL)
+
+
+class Table(NamedTuple):
+    """Rows of cells, all of one length. Numbers line up on the right, and prose on the left."""
+
+    rows: Sequence[Sequence[Cell]]
+    is_prose: bool = False
+
+    def html(self, links: Links) -> str:
+        style = "text-align:left;padding:3px 8px" if self.is_prose else ""
+        rows = "".join(
+            tag("tr", "".join(cell.html(links, style) for cell in row), "background:transparent")
+            for row in self.rows
+        )
+        frame = "border-collapse:separate;border-spacing:2px;margin:0;white-space:nowrap"
+        table = tag("table", rows, f"{frame};font-size:12px;{MONOSPACE}")
+        return tag("div", table, "max-width:100%;overflow-x:auto")
+
+    def lines(self) -> list[str]:
+        texts = [[cell.plain() for cell in row] for row in self.rows]
+        widths = [max(map(len, column)) for column in zip(*texts, strict=True)]
+        pad = str.ljust if self.is_prose else str.rjust
+        return ["  ".join(map(pad, row, widths)).rstrip() for row in texts]
+
+
+class Heading(NamedTuple):
+    """A name in bold, and facts about it. A fact is its kind, which may be empty, and its value."""
+
+    name: str
+    facts: Sequence[tuple[str, object]] = ()
+
+    def html(self, links: Links) -> str:
+        parts = [tag("b", escape(self.name), f"{MONOSPACE};margin-right:4px")]
+        for kind, value in self.facts:
+            lead = tag("span", f"{escape(kind)} ", "opacity:0.65") if kind else ""
+            style = f"background:{FAINT};border-radius:9px;padding:1px 7px;font-size:12px"
+            parts.append(tag("span", lead + escape(str(value)), f"{style};white-space:nowrap"))
+        return tag("div", " ".join(parts), "line-height:22px")
+
+    def lines(self) -> list[str]:
+        facts = ", ".join(f"{kind} {value}".strip() for kind, value in self.facts)
+        return [f"{self.name}: {facts}" if facts else self.name]
+
+
+class Note(NamedTuple):
+    """A sentence or two. An alarm says why something cannot be done."""
+
+    text: str
+    is_alarm: bool = False
+
+    def html(self, links: Links) -> str:
+        bar, fill = (tint(RED, 0.9), tint(RED, 0.12)) if self.is_alarm else (LINE, "transparent")
+        style = f"border-left:3px solid {bar};background:{fill};padding:2px 10px;max-width:720px"
+        return tag("div", escape(self.text), style)
+
+    def lines(self) -> list[str]:
+        return [self.text]
+
+
+class Column(NamedTuple):
+    """Blocks from top to bottom. A roomy one sets them apart."""
+
+    blocks: Sequence[Block]
+    is_roomy: bool = False
+
+    def html(self, links: Links) -> str:
+        style = f"display:flex;flex-direction:column;gap:{12 if self.is_roomy else 2}px"
+        return tag("div", "".join(b.html(links) for b in self.blocks), f"{style};max-width:100%")
+
+    def lines(self) -> list[str]:
+        lines: list[str] = []
+        for block in self.blocks:
+            lines += [""] * (self.is_roomy and bool(lines)) + block.lines()
+        return lines
+
+
+class Row(NamedTuple):
+    """Blocks side by side, as far as they fit."""
+
+    blocks: Sequence[Block]
+    gap: int = 32
+    role: str = ""  # a class name
+
+    def html(self, links: Links) -> str:
+        style = f"display:flex;flex-wrap:wrap;row-gap:10px;column-gap:{self.gap}px"
+        return tag("div", "".join(block.html(links) for block in self.blocks), style, self.role)
+
+    def lines(self) -> list[str]:
+        done: list[str] = []
+        band: list[str] = []
+        for lines in (block.lines() for block in self.blocks):
+            indent = max(map(len, band)) + 4 if band else 0
+            if band and indent + max(map(len, lines)) > TEXT_WIDTH:
+                done, band, indent = [*done, *band, ""], [], 0
+            pairs = zip_longest(band, lines, fillvalue="")
+            band = [(left.ljust(indent) + right).rstrip() for left, right in pairs]
+        return done + band
+
+
+class Stage(NamedTuple):
+    """A block with a line beneath it, in which the style sheet writes the hovered cell's title."""
+
+    block: Block
+
+    def html(self, links: Links) -> str:
+        return tag("div", self.block.html(links), "max-width:100%", "stage")
+
+    def lines(self) -> list[str]:
+        return self.block.lines()
+
+
+def style_sheet(links: Mapping[Hashable, int]) -> str:
+    """The polish and the hover links. Each rule looks inside one picture, so two never mix."""
+    lit = ",".join(f".tlv:has(.k{n}:hover) .k{n}" for n in links.values())
+    glow = "{outline:2px solid;outline-offset:-1px;--lit:block}"
+    return tag("style", _STYLE + (lit + glow if lit else ""))
+
+
+_READOUT = (
+    "position:absolute;left:0;bottom:0;max-width:100%;overflow:hidden;text-overflow:ellipsis;"
+    "white-space:nowrap;font:12px/20px Menlo,Consolas,monospace;pointer-events:none"
+)
+_STYLE = (
+    ".tlv table td{padding:1px 5px;text-align:center;border:0;border-radius:5px;line-height:1.25;"
+    "color:inherit}"
+    ".tlv td[title]{min-width:20px;height:26px;box-sizing:content-box;cursor:default}"
+    ".tlv .stage{position:relative;padding-bottom:24px;flex:auto}"
+    ".tlv .stage:not(:has(td[title]:hover))::after"
+    f"{{content:'Point at a cell.';opacity:.45;{_READOUT}}}"
+    f".tlv td[title]:hover::after{{content:attr(title);{_READOUT}}}"
+    ".tlv .planes{padding:28px 0 12px}"
+    ".tlv .planes>div{transform:perspective(900px) rotateY(32deg) skewY(-14deg);margin-right:-18px;"
+    f"padding:4px 8px 8px 2px;border:1px solid {LINE};border-radius:8px;background:{FAINT}}}"
+    # Nothing can be positioned from inside a tilted plane, so there the lit slot speaks instead.
+    ".tlv .planes td[title]:hover::after{content:none}"
+    ".tlv:has(.planes td:hover) .slot::after"
+    f"{{content:attr(title);display:var(--lit,none);{_READOUT}}}"
+)

@@ -1,0 +1,134 @@
+"""`broadcast`: two shapes lined up from the right, and what stretches or clashes."""
+
+from __future__ import annotations
+
+import operator
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple, SupportsIndex
+
+from .._core.base import is_tensor
+from .._core.layout import Layout, row_major
+from .._core.shape import Shape
+from ._blocks import Block, Cell, Heading, Look, Note, Row, Stage, Table, label
+from ._colors import BLUE, FAINT, GREEN, ORANGE, RED, Color, tint
+from ._grid import Grid
+from ._picture import Picture
+from ._subject import Subject, explains_sparse, is_candle, names_for, subscripted
+
+if TYPE_CHECKING:
+    from ._subject import AnyTensor
+
+
+class _Operand(NamedTuple):
+    name: str
+    color: Color
+    layout: Layout
+    subject: Subject | None  # None for a bare shape
+
+    def sizes(self, rank: int) -> list[int | None]:
+        """The shape, lined up on the right of `rank` dims."""
+        return [*[None] * (rank - len(self.layout.shape)), *self.layout.shape]
+
+
+@explains_sparse
+def broadcast(
+    a: AnyTensor | Sequence[int],
+    b: AnyTensor | Sequence[int],
+    *,
+    labels: Sequence[str] | None = None,
+) -> Picture:
+    """Draw how two tensors, or two shapes, stretch to one shape, or exactly where they cannot."""
+    names = names_for("broadcast", 2, labels)
+    operands = [_operand(a, names[0], BLUE), _operand(b, names[1], ORANGE)]
+    rank = max(len(operand.layout.shape) for operand in operands)
+    pairs = list(zip(*(operand.sizes(rank) for operand in operands), strict=True))
+    sizes = [_common_size(*pair) for pair in pairs]
+    blocks: list[Block] = [_lined_up(operands, sizes)]
+    if None in sizes:
+        clashes = [
+            f"In dim {dim}, {names[0]} has size {pair[0]} and {names[1]} has size {pair[1]}."
+            for dim, pair in enumerate(pairs)
+            if sizes[dim] is None
+        ]
+        rule = "Sizes must be equal, or one of them must be 1 or missing."
+        blocks.append(Note(" ".join(["They do not broadcast.", *clashes, rule]), is_alarm=True))
+    else:
+        grid = Grid(tuple(size for size in sizes if size is not None))
+        blocks.append(Stage(Row([_stretched(operand, grid) for operand in operands])))
+        blocks.append(Note(_verdict(operands, grid.shape)))
+    return Picture(f"Broadcasting {names[0]} and {names[1]}", *blocks)
+
+
+def _operand(value: object, name: str, color: Color) -> _Operand:
+    if is_tensor(value) or is_candle(value):
+        subject = Subject("broadcast", value, name)
+        return _Operand(name, color, subject.layout, subject)
+    if isinstance(value, Sequence) and all(isinstance(size, SupportsIndex) for size in value):
+        return _Operand(name, color, row_major(tuple(map(operator.index, value))), None)
+    raise TypeError(f"viz.broadcast(): expected a tensor or a tuple of sizes, but got {value!r}")
+
+
+def _common_size(a: int | None, b: int | None) -> int | None:
+    """What two sizes broadcast to, or None if they clash."""
+    sizes = {size for size in (a, b) if size not in (None, 1)} or {1}
+    return sizes.pop() if len(sizes) == 1 else None
+
+
+def _lined_up(operands: Sequence[_Operand], sizes: Sequence[int | None]) -> Table:
+    def cell(operand: _Operand, size: int | None, common: int | None) -> Cell:
+        if common is None:
+            return Cell(str(size), tint(RED), look=Look.PICKED)
+        if size == common:
+            return Cell(str(size), tint(operand.color))
+        return Cell(f"{'·' if size is None else size} → {common}", tint(operand.color, 0.12))
+
+    rows = [[label("dim"), *map(label, range(len(sizes)))]]
+    for operand in operands:
+        pairs = zip(operand.sizes(len(sizes)), sizes, strict=True)
+        rows.append([label(operand.name), *(cell(operand, *pair) for pair in pairs)])
+    result = [Cell("✗", FAINT) if n is None else Cell(str(n), tint(GREEN)) for n in sizes]
+    return Table([*rows, [label("result"), *result]])
+
+
+def _stretched(operand: _Operand, grid: Grid) -> Block:
+    own, subject = operand.layout.shape, operand.subject
+    added = len(grid.shape) - len(own)
+
+    def source_of(index: Shape) -> Shape:
+        return tuple(i if size > 1 else 0 for i, size in zip(index[added:], own, strict=True))
+
+    uses = defaultdict(list)
+    for index in grid:
+        uses[source_of(index)].append(index)
+
+    def cell_at(index: Shape) -> Cell:
+        source = source_of(index)
+        text = subject.text(source) if subject else f"#{operand.layout.position(source)}"
+        title = f"{subscripted('result', index)} reads {subscripted(operand.name, source)}"
+        if index == uses[source][0]:
+            return Cell(text, tint(operand.color, 0.36), title, uses[source])
+        return Cell(text, tint(operand.color, 0.1), f"{title} again", [index], Look.REPEAT)
+
+    facts = [
+        ("shape", _change(own, grid.shape)),
+        ("strides", _change(operand.layout.strides, operand.layout.expand(grid.shape).strides)),
+    ]
+    if subject and subject.dim_names:
+        facts.append(("names", str(tuple(subject.dim_names))))
+    return grid.draw(Heading(operand.name, facts), cell_at)
+
+
+def _change(before: Shape, after: Shape) -> str:
+    return str(before) if before == after else f"{before} → {after}"
+
+
+def _verdict(operands: Sequence[_Operand], shape: Shape) -> str:
+    if all(operand.layout.shape == shape for operand in operands):
+        return "The shapes are equal, so nothing stretches."
+    verdict = (
+        "A stretched dim has a stride of 0, so it reads the same slots again: no copy is made."
+    )
+    if any(operand.subject and operand.subject.candle is not None for operand in operands):
+        return f"{verdict} In Candle, only the broadcast_* ops do this."
+    return verdict

@@ -1,0 +1,111 @@
+"""`gather` and `index_select`: where each element of the result came from."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from .._core.dtypes import Kind
+from .._core.shape import Shape
+from .._kernels.lookups import within
+from .._ops.indexing.driver import INDEX_DTYPES, check_bounds
+from ._blocks import Cell, Heading, Note
+from ._colors import FAINT
+from ._grid import Grid
+from ._picture import Picture
+from ._subject import REHEARSED, Subject, explains_sparse, subscripted
+from ._tracing import Trace, checked, is_too_long_to_check, unchecked_note
+
+if TYPE_CHECKING:
+    from ..candle._shape import Dim
+    from ._subject import AnyTensor
+
+
+@explains_sparse
+def gather(t: AnyTensor, dim: Dim | str, index: AnyTensor) -> Picture:
+    """Draw `torch.gather(t, dim, index)`: each element of `index` picks one element along `dim`."""
+    source, ids = Subject("gather", t, "t"), Subject("gather", index, "index")
+    along = source.dim("gather", dim)
+    sizes, wanted = source.shape or (1,), ids.shape or (1,)
+    fits = len(sizes) == len(wanted) and all(
+        wanted[d] <= size for d, size in enumerate(sizes) if d != along
+    )
+    _refuse_as_the_op_does("gather", source, along, ids, ids.shape, fits)
+    letters = _letters(len(ids.shape))
+    return _draw("gather", source, along, ids, ids.shape, lambda at: at, letters, letters)
+
+
+@explains_sparse
+def index_select(t: AnyTensor, dim: Dim | str, index: AnyTensor) -> Picture:
+    """Draw `torch.index_select(t, dim, index)`: each element of `index` picks a slice of `dim`."""
+    source, ids = Subject("index_select", t, "t"), Subject("index_select", index, "index")
+    along = source.dim("index_select", dim)
+    shape = tuple(ids.layout.numel if d == along else n for d, n in enumerate(source.shape))
+    _refuse_as_the_op_does("index_select", source, along, ids, shape, len(ids.shape) <= 1)
+
+    def id_index(at: Shape) -> Shape:
+        return (at[along] if at else 0,) if ids.shape else ()
+
+    letters = _letters(len(shape))
+    own = letters[along : along + len(ids.shape)]
+    return _draw("index_select", source, along, ids, shape, id_index, letters, own)
+
+
+def _letters(rank: int) -> list[str]:
+    return list("ijklmn"[:rank]) if rank <= 6 else [f"i{dim}" for dim in range(rank)]
+
+
+def _refuse_as_the_op_does(
+    op: str, source: Subject, dim: int, ids: Subject, shape: Shape, fits: bool
+) -> None:
+    """Run the real op if that is quick, or if it is sure to refuse before it does any work."""
+    if (source.candle is None) != (ids.candle is None):
+        raise TypeError(f"viz.{op}(): t and index must be of one front end, PyTorch's or Candle's")
+    size = (source.shape or (1,))[dim]
+    is_index = ids.dtype in INDEX_DTYPES if ids.candle is None else ids.dtype._kind is Kind.INTEGER
+    is_checked = is_index and not is_too_long_to_check(ids.core)
+    is_valid = fits and is_index and (not is_checked or within(ids.core._array, size))
+    if is_valid and math.prod(shape) > REHEARSED:
+        return
+    if source.candle is None:
+        getattr(source.core, op)(dim, ids.core)
+    else:
+        getattr(source.candle, op)(ids.candle, dim)
+        check_bounds(ids.core._array, dim, size, IndexError)  # Candle's largest id has no origin
+
+
+def _draw(
+    op: str,
+    source: Subject,
+    dim: int,
+    ids: Subject,
+    shape: Shape,
+    id_index: Callable[[Shape], Shape],
+    letters: list[str],
+    id_letters: list[str],
+) -> Picture:
+    """`id_index` says which element of the index an element of the result follows."""
+
+    def origin_of(at: Shape) -> Shape:
+        if not source.shape:
+            return ()
+        position = checked(int(ids.number(id_index(at))), dim, source.shape[dim])
+        return (*at[:dim], position, *at[dim + 1 :])
+
+    trace = Trace(source, shape, origin_of)
+    reached: dict[Shape, list[Shape]] = {}
+    for at, origin in trace.origins.items():
+        reached.setdefault(id_index(at), []).append(origin)
+
+    def id_cell(at: Shape) -> Cell:
+        origins, text = reached.get(at, []), ids.text(at)
+        fill = trace.fills[origins[0]] if origins else FAINT
+        return Cell(text, fill, f"{ids.at(at)} picks {text} along dim {dim}", origins)
+
+    picked = [*letters[:dim], subscripted("index", id_letters), *letters[dim + 1 :]]
+    rule = f"{subscripted('result', letters)} = {subscripted('t', picked[: len(source.shape)])}"
+    grid = Grid(ids.shape, wanted=reached).draw(ids.heading(), id_cell)
+    code = f"{op}(t, {dim}, index)"
+    blocks = [*trace.draw([], grid), Note(rule), *unchecked_note([ids.core])]
+    return Picture(code, Heading(code, [("", "a copy")]), *blocks)

@@ -1,0 +1,206 @@
+"""`index(t)[...]`: the elements that a subscript picks, and whether the result is a view."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Callable
+from itertools import accumulate
+from typing import TYPE_CHECKING, NamedTuple, cast
+
+import numpy as np
+
+from .._core.base import is_tensor
+from .._core.devices import CPU, move
+from .._core.layout import Layout, row_major
+from .._core.shape import Shape
+from .._ops.indexing.advanced import Selection, check_mask_shape
+from .._ops.indexing.driver import check_bounds
+from .._ops.indexing.subscripts import MASK_DTYPES, parse
+from ._blocks import Heading, Note
+from ._picture import Picture
+from ._subject import REHEARSED, Subject, explains_sparse, is_candle, is_sparse, names_for
+from ._tracing import Trace, checked, is_too_long_to_check, unchecked_note, zeros_of
+
+if TYPE_CHECKING:
+    from .._tensor import Tensor
+    from ..candle._subscript import Index
+    from ._subject import AnyTensor
+
+_MASK_BLOCK = 2**17
+_LONGEST_ITEM = 40  # characters, when the subscript is written out
+
+
+def index(t: AnyTensor, *, label: str = "t") -> Indexer:
+    """Subscript what this returns as you would `t`, to draw what the subscript picks.
+
+    >>> print(torch.viz.index(torch.tensor([5, 6, 7]))[1:])  # doctest: +ELLIPSIS
+    t[1:]: a view
+    ...
+    """
+    if not is_sparse(t):
+        Subject("index", t, label)  # refuses what is no tensor now, and not at the brackets
+    return Indexer(t, *names_for("index", 1, [label]))
+
+
+class Indexer:
+    """Waits for a subscript."""
+
+    __iter__ = None  # or `list()` would try one subscript after another
+
+    def __init__(self, tensor: AnyTensor, name: str) -> None:
+        self._tensor, self._name = tensor, name
+
+    def __repr__(self) -> str:
+        return f"Add a subscript to draw it, as in viz.index({self._name})[0, 1:]"
+
+    def __getitem__(self, key: object) -> Picture:
+        return _draw(self._tensor, self._name, key)
+
+
+class _Picking(NamedTuple):
+    """A subscript as a basic key, which makes a view, and a choice among that view's elements."""
+
+    basic_key: object
+    shape: Shape
+    index_in_view: Callable[[Shape], Shape]
+    indexes: list[Tensor]  # none, if the result is the view itself
+
+
+@explains_sparse
+def _draw(tensor: AnyTensor, name: str, key: object) -> Picture:
+    source = Subject("index", tensor, name)
+    picking = _pick(source, key) if source.candle is None else _pick_as_candle(source, key)
+    # Cut out of a row-major layout, a position tells which element of the source it was.
+    numbered = row_major(source.shape)
+    view = parse(source.core._view(numbered), picking.basic_key).layout
+
+    def origin_of(index: Shape) -> Shape:
+        return _unravel(view.position(picking.index_in_view(index)), numbered)
+
+    facts: list[tuple[str, object]] = []
+    if picking.indexes:
+        kind = "a copy"
+        why = "Lists, tensors and masks pick elements that no strides could describe, so the "
+        why += f"result has a storage of its own. Writing to it leaves {name} as it is."
+    else:
+        layout = parse(source.core, picking.basic_key).layout
+        kind, facts = "a view", [("strides", layout.strides), ("offset", layout.offset)]
+        why = "Ints and slices change only the shape, the strides and the offset, so the result "
+        why += f"shares the storage of {name}."
+    code = f"{name}[{_written(key)}]"
+    unchecked = unchecked_note([i for i in picking.indexes if i._dtype not in MASK_DTYPES])
+    blocks = Trace(source, picking.shape, origin_of).draw(facts)
+    return Picture(code, Heading(code, [("", kind)]), *blocks, Note(why), *unchecked)
+
+
+def _unravel(position: int, layout: Layout) -> Shape:
+    return tuple(position // step % n for step, n in zip(layout.strides, layout.shape, strict=True))
+
+
+def _pick(source: Subject, key: object) -> _Picking:
+    key = tuple(map(_plain, key)) if isinstance(key, tuple) else _plain(key)
+    subscript = parse(source.core, key)
+    sizes = subscript.layout.shape
+    if not subscript.indexes:
+        return _Picking(key, sizes, lambda index: index, [])
+
+    # The real op works out the shape and refuses what is wrong, from stand-ins for what is long.
+    stand_ins: dict[int, Tensor] = {}
+    readers: list[tuple[int, Shape, Callable[[Shape], Shape]]] = []
+    for dim, item in zip(subscript.dims, subscript.indexes, strict=True):
+        if item._dtype in MASK_DTYPES:
+            check_mask_shape(item._shape, dim, sizes)
+            trues = _Trues(item)
+            zeros = zeros_of(item.new_zeros(()).long(), (trues.count,))
+            stand_ins |= dict.fromkeys(range(dim, dim + item.ndim), zeros)
+            readers.append((dim, zeros._shape, trues.find))
+        else:
+            stand_ins[dim] = zeros_of(item, item._shape) if is_too_long_to_check(item) else item
+            readers.append((dim, item._shape, _reader(item, dim, sizes[dim], wraps=True)))
+    view = source.core._view(subscript.layout)
+    selection = Selection(view, list(stand_ins), list(stand_ins.values()))
+    start, stop = selection.first, selection.first + len(selection.block)
+
+    def index_in_view(index: Shape) -> Shape:
+        found = dict(zip(selection.kept, index[:start] + index[stop:], strict=True))
+        for dim, shape, read in readers:
+            own = zip(index[stop - len(shape) : stop], shape, strict=True)
+            found.update(enumerate(read(tuple(i if size > 1 else 0 for i, size in own)), dim))
+        return tuple(found[dim] for dim in range(len(sizes)))
+
+    return _Picking(key, selection.shape, index_in_view, subscript.indexes)
+
+
+def _plain(item: object) -> object:
+    return Subject("index", item, "index").core if is_tensor(item) else item
+
+
+def _reader(item: Tensor, dim: int, size: int, *, wraps: bool) -> Callable[[Shape], Shape]:
+    return lambda index: (checked(int(item._array[index]), dim, size, wraps=wraps),)
+
+
+def _pick_as_candle(source: Subject, key: object) -> _Picking:
+    """In Candle each list selects along its own dim: the lists are not paired up."""
+    assert source.candle is not None
+    items = key if isinstance(key, tuple) else (key,)
+    is_list = [isinstance(item, list) or is_candle(item) for item in items]
+    basic_key = tuple(slice(None) if x else item for item, x in zip(items, is_list, strict=True))
+    view = source.candle[cast("tuple[Index, ...]", basic_key)]
+    shape, readers, indexes = list(view._core._shape), {}, []
+    for dim, item in enumerate(x for x in items if not hasattr(x, "__index__") or is_candle(x)):
+        if isinstance(item, list) or is_candle(item):
+            from ..candle._subscript import _read_ids
+
+            ids = _read_ids(view, item)._core
+            if not is_too_long_to_check(ids):
+                check_bounds(ids._array, dim, shape[dim], IndexError)
+            readers[dim], shape[dim] = _reader(ids, dim, shape[dim], wraps=False), ids.numel()
+            indexes.append(ids)
+    if max(source.layout.numel, row_major(tuple(shape)).numel) <= REHEARSED:
+        source.candle[cast("Index", key)]
+
+    def index_in_view(index: Shape) -> Shape:
+        return tuple(readers[d]((i,))[0] if d in readers else i for d, i in enumerate(index))
+
+    return _Picking(basic_key, tuple(shape), index_in_view, indexes)
+
+
+class _Trues:
+    """Finds a mask's true elements by number, without listing them all."""
+
+    def __init__(self, mask: Tensor) -> None:
+        self._layout = row_major(mask._shape)
+        flat = mask._array.reshape(-1)
+        self._blocks = [flat[at : at + _MASK_BLOCK] for at in range(0, flat.size, _MASK_BLOCK)]
+        self._before = [0, *accumulate(int(np.count_nonzero(block)) for block in self._blocks)]
+        self._listed: dict[int, np.ndarray] = {}
+        self.count = self._before[-1]
+
+    def find(self, index: Shape) -> Shape:
+        block = bisect_right(self._before, index[0]) - 1
+        if block not in self._listed:
+            self._listed[block] = move(self._blocks[block].nonzero()[0], CPU)
+        within = int(self._listed[block][index[0] - self._before[block]])
+        return _unravel(block * _MASK_BLOCK + within, self._layout)
+
+
+def _written(key: object) -> str:
+    """A subscript as it would be typed."""
+    if isinstance(key, tuple):
+        return ", ".join(map(_written_item, key)) or "()"
+    return _written_item(key)
+
+
+def _written_item(item: object) -> str:
+    if isinstance(item, slice):
+        bounds = [item.start, item.stop] + [item.step] * (item.step is not None)
+        return ":".join("" if bound is None else _written_item(bound) for bound in bounds)
+    if is_candle(item):
+        item = item._core
+    if is_tensor(item) or isinstance(item, np.ndarray):
+        kind = "mask" if "bool" in str(item.dtype) else "index"
+        if row_major(tuple(item.shape)).numel > _LONGEST_ITEM // 4:
+            return f"<{kind} of shape {tuple(item.shape)}>"
+        item = item.tolist()
+    text = "..." if item is Ellipsis else str(item[:_LONGEST_ITEM] if type(item) is list else item)
+    return text if len(text) <= _LONGEST_ITEM else f"{text[:_LONGEST_ITEM]}…"

@@ -1,0 +1,112 @@
+"""`mask`: attention scores, the same with some hidden, and their softmax, as heat maps."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Mapping
+from itertools import product
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from .._core.casting import decode
+from .._core.devices import CPU, move
+from .._core.shape import Shape, broadcast
+from .._kernels.quiet import quiet
+from ._blocks import Block, Cell, Heading, Look, Note, Row, Stage
+from ._colors import BLUE, FAINT, GREEN, ORANGE, RED, tint
+from ._grid import Grid
+from ._picture import Picture
+from ._subject import Subject, explains_sparse, short, subscripted
+
+if TYPE_CHECKING:
+    from ._subject import AnyTensor
+
+_MOST_SUMMED = 2**21  # a softmax needs the whole of each drawn row
+
+
+@explains_sparse
+def mask(scores: AnyTensor, mask: AnyTensor, *, keep: bool = False) -> Picture:
+    """Draw the scores, the masked scores, and their softmax along the last dim.
+
+    As in `masked_fill`, a true or non-zero element hides its score. With `keep`, it marks a score
+    that stays, as `tril(ones(n, n))` does. Without `keep`, a float mask is added to the scores.
+    """
+    given, marks = Subject("mask", scores, "scores"), Subject("mask", mask, "mask")
+    if not given.dtype.is_floating_point:
+        raise TypeError(f"viz.mask(): the scores must be floats, but they are {given.dtype}")
+    grid = Grid(broadcast(given.shape, marks.shape))
+    is_added = marks.dtype.is_floating_point and not keep
+
+    def masked_at(key: tuple[int | slice, ...]) -> np.ndarray:
+        values, flags = _stretched(given, grid.shape, key), _stretched(marks, grid.shape, key)
+        return values + flags if is_added else np.where((flags != 0) == keep, values, -np.inf)
+
+    before = {i: float(_stretched(given, grid.shape, i)[0]) for i in grid}
+    after = {i: float(quiet().run(masked_at, i)[0]) for i in grid}
+    scale = max(
+        (abs(x) for x in (*before.values(), *after.values()) if math.isfinite(x)), default=0
+    )
+
+    def heat(value: float) -> str:
+        return tint(ORANGE if value > 0 else BLUE, 0.06 + 0.6 * abs(value) / (scale or 1))
+
+    rule = "scores + mask" if is_added else f"-inf where mask is {'false' if keep else 'true'}"
+    maps = [
+        _heat_map(grid, given.heading(), before, after, heat),
+        _heat_map(grid, Heading("masked", [("", rule)]), after, after, heat),
+    ]
+    notes = ["Each row of the softmax adds up to 1, and a score of -inf gets a weight of 0."]
+    if (
+        grid.count
+        and math.prod(map(len, grid.kept[:-1]), start=(1, *grid.shape)[-1]) > _MOST_SUMMED
+    ):
+        notes = ["The softmax is elided: these rows are too long to add up for a picture."]
+    else:
+        weights = quiet().run(_softmax, grid, masked_at)
+        heading = Heading("softmax", [("dim", -1)])
+        maps.append(_heat_map(grid, heading, weights, after, lambda p: tint(GREEN, 0.06 + 0.7 * p)))
+        if any(map(math.isnan, weights.values())):
+            notes.append("A row is NaN if all of it is hidden, or if it holds a NaN or +inf.")
+    if is_added and {0, 1} == {float(_stretched(marks, grid.shape, i)[0]) for i in grid}:
+        notes.append(
+            "This mask of 0s and 1s was added, as it is a float: try keep=True or .bool()."
+        )
+    return Picture("Masked softmax", Stage(Row(maps)), Note(" ".join(notes)))
+
+
+def _stretched(subject: Subject, shape: Shape, key: tuple[int | slice, ...]) -> np.ndarray:
+    """One element or one row of a tensor that is broadcast to `shape`, as a float64 vector."""
+    stored = subject.core._view(subject.layout.expand(shape))._array[(*key, None)].reshape(-1)
+    return quiet().run(decode(move(stored, CPU), subject.dtype).astype, np.float64)
+
+
+def _softmax(
+    grid: Grid, masked_at: Callable[[tuple[int | slice, ...]], np.ndarray]
+) -> dict[Shape, float]:
+    weights: dict[Shape, float] = {}
+    for outer in product(*grid.kept[:-1]) if grid.count else ():
+        row = masked_at(outer)
+        row -= row.max()
+        total = np.exp(row, out=row).sum()
+        for index in [(*outer, j) for j in grid.kept[-1]] if grid.shape else [()]:
+            weights[index] = float(row[index[-1:] or 0] / total)
+    return weights
+
+
+def _heat_map(
+    grid: Grid,
+    heading: Heading,
+    values: Mapping[Shape, float],
+    masked: Mapping[Shape, float],
+    heat: Callable[[float], str],
+) -> Block:
+    def cell_at(index: Shape) -> Cell:
+        value, is_hidden = values[index], masked[index] == -math.inf
+        text = f"{value:.2f}" if abs(value) < 100 else short(value)
+        title = f"{subscripted(heading.name, index)} = {value:.6g}" + " (hidden)" * is_hidden
+        if is_hidden and heading.name != "scores" and not math.isnan(value):
+            return Cell(text, FAINT, title, [index], Look.DIM)
+        return Cell(text, heat(value) if math.isfinite(value) else tint(RED), title, [index])
+
+    return grid.draw(heading, cell_at)
