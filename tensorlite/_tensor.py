@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 import numpy as np
+from numpy import ndarray
 
 from ._autograd.aliasing import follow_base
 from ._autograd.graph import Leaf, node_of
@@ -76,7 +77,7 @@ class Tensor(
     @staticmethod
     def _new(array: np.ndarray, dtype: DType) -> Tensor:
         """A row-major tensor that takes over a fresh array, which is in `dtype`'s stored form."""
-        if type(array) is not np.ndarray and isinstance(array, np.generic):
+        if type(array) is not ndarray and isinstance(array, np.generic):
             array = np.asarray(array)  # NumPy gives a scalar for a 0-d result
         elif not array.flags.c_contiguous:
             array = array.copy(order="C")
@@ -86,12 +87,20 @@ class Tensor(
         tensor._known_storage = tensor._known_layout = tensor._node = tensor._base = None
         return tensor
 
+    def _wrap(self, array: np.ndarray, dtype: DType) -> Tensor:
+        """`_new` for a short cut, which knows that `array` is a row-major ndarray."""
+        tensor = _blank(Tensor)
+        tensor._window = tensor._packed = array
+        tensor._dtype = dtype
+        tensor._known_storage = tensor._known_layout = tensor._node = tensor._base = None
+        return tensor
+
     @staticmethod
     def _from_values(values: np.ndarray, dtype: DType, layout: Layout | None = None) -> Tensor:
         """Like `_new` for computed numbers, which it casts. `layout` is a dense one to give it."""
-        if isinstance(values, np.generic):
+        if type(values) is not ndarray and isinstance(values, np.generic):
             values = np.asarray(values)
-        if dtype._codec is not None or values.dtype != dtype._stored:
+        if dtype._codec is not None or values.dtype is not dtype._stored:
             values = encode(values, dtype)
         if layout is None or layout.is_row_major:
             return Tensor._new(values, dtype)
@@ -138,12 +147,12 @@ class Tensor(
         self, layout: Layout, dtype: DType | None = None, device: Device | None = None
     ) -> Tensor:
         """The same values on a new storage, in a dense `layout`, with no history."""
-        source, dtype = self._array, dtype or self._dtype
+        source, dtype = self._array, self._dtype if dtype is None else dtype
         if device is not None:
             source = move(source, device)
         if layout.is_row_major and layout.numel <= BLOCK_SIZE:
             if dtype is self._dtype:
-                return Tensor._new(source.copy(), dtype)
+                return self._wrap(source.copy(), dtype)
             return Tensor._new(quiet().run(cast, source, self._dtype, dtype), dtype)
         result = Tensor._empty(layout, dtype, device or self._device)
         quiet().run(copy_into, result._array, dtype, source, self._dtype)

@@ -12,7 +12,7 @@ import numpy as np
 
 from .._core import dtypes, errors
 from .._core.casting import Number, checked_number, encode
-from .._core.devices import Device, move
+from .._core.devices import CPU, Device, move
 from .._core.dtypes import DType
 from .._core.shape import INT64_LIMIT
 from .._core.storage import allocate
@@ -22,7 +22,7 @@ from .._kernels.fused import fused64
 from .._kernels.threads import for_each
 from .._ops.arguments import Operand, number_of
 from .._ops.creation.arguments import read_number
-from .._ops.creation.options import Options, finish, read_options
+from .._ops.creation.options import Options, finish, get_default_device, read_options
 from .._ops.guard import op
 from .._tensor import Tensor
 
@@ -91,6 +91,9 @@ def arange(
     """
     if end is None:
         start, end = None, start
+    if start is None and type(end) is int and 0 <= end <= BLOCK_SIZE and type(step) is int:
+        if step == 1 and not options and get_default_device() is CPU:
+            return Tensor._new(np.arange(end, dtype=np.int64), dtypes.int64)
     if end is None:
         raise TypeError('arange() missing 1 required positional arguments: "end"')
     low = 0 if start is None else read_number("arange", "start", start)

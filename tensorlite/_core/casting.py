@@ -15,6 +15,7 @@ from .dtypes import DType, Kind
 
 Number = bool | int | float
 SCALAR_TYPES = (bool, int, float, np.bool_, np.integer, np.floating)
+_FEW = 4096
 
 
 def decode(stored: np.ndarray, dtype: DType) -> np.ndarray:
@@ -50,6 +51,11 @@ def _truncate_and_clamp(values: np.ndarray, dtype: DType) -> np.ndarray:
         return _truncate_and_clamp(values.reshape(1), dtype).reshape(())
     if values.itemsize < 4:
         values = values.astype(np.float32)
+    if low and values.size <= _FEW:
+        # If even the sum of squares is in range, there is no NaN and nothing to clamp.
+        flat = values.ravel()
+        if flat.dot(flat) < high * 0.5 * high:
+            return values.astype(dtype._stored)
     clamped = values.clip(low, high)
     clamped[np.isnan(clamped)] = 0
     result: np.ndarray = clamped.astype(dtype._stored)

@@ -10,11 +10,12 @@ Mask = np.ndarray[tuple[int, ...], np.dtype[np.bool_]]
 # Up to this many elements, float32 goes by way of float64 wherever that gives PyTorch's last bit.
 # Such tensors get printed, and the detour costs them next to nothing.
 PRECISE_SIZE = 4096
+_FLOAT64 = np.dtype(np.float64)
 
 
 def in_float64(function: Callable[[Values], Values], x: Values) -> Values:
     """`function(x)`, computed in float64 and rounded once."""
-    return function(x.astype(np.float64)).astype(x.dtype)
+    return function(x.astype(_FLOAT64)).astype(x.dtype)
 
 
 def widened(x: Values) -> Values:

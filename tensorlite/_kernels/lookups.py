@@ -14,6 +14,7 @@ from functools import lru_cache
 from types import ModuleType
 
 import numpy as np
+from numpy import ndarray
 
 from .._core import errors
 from .._core.devices import CPU, array_module, device_of, move
@@ -40,7 +41,7 @@ def within(index: np.ndarray, size: int, wraps: bool = False) -> bool:
         return True
     if count > _SMALL:
         index = _without_repeats(index)
-    if type(index) is np.ndarray and size < 2**31:
+    if type(index) is ndarray and size < 2**31:
         # Read as unsigned, a negative index is huge, so one pass checks both ends.
         unsigned = index.view(_UNSIGNED[index.itemsize])
         # argmax starts up much faster than max.
@@ -72,7 +73,7 @@ def counting(like: np.ndarray, shape: Shape, dim: int) -> np.ndarray:
 
     For reading only: short ones are shared.
     """
-    if shape[dim] <= _SMALL and type(like) is np.ndarray:
+    if shape[dim] <= _SMALL and type(like) is ndarray:
         return _short_count(np, shape[dim], dim, len(shape))
     return _count(array_module(device_of(like)), shape[dim], dim, len(shape))
 
@@ -137,7 +138,7 @@ def take_slices(array: np.ndarray, dim: int, index: np.ndarray) -> np.ndarray:
         raise errors.cannot_allocate(picked * array.itemsize)
     if not array.flags.c_contiguous:  # `take` would copy all of the array first
         return array[along(dim, index)]
-    if picked <= UFUNC_BLOCK_SIZE or type(array) is not np.ndarray:
+    if picked <= UFUNC_BLOCK_SIZE or type(array) is not ndarray:
         return array.take(index, dim)
     before, after = array.shape[:dim], array.shape[dim + 1 :]
     out = np.empty((*before, *index.shape, *after), array.dtype)
@@ -155,7 +156,7 @@ def take_slices(array: np.ndarray, dim: int, index: np.ndarray) -> np.ndarray:
 
 def take_elements(array: np.ndarray, key: tuple[np.ndarray, ...]) -> np.ndarray | None:
     """`array[key]` by way of NumPy's own checks. None if they fail, or cannot be relied on."""
-    if _NARROW_POINTERS or type(array) is not np.ndarray or array.size == 0:
+    if _NARROW_POINTERS or type(array) is not ndarray or array.size == 0:
         return None
     try:
         picked: np.ndarray = array[key]
@@ -176,7 +177,7 @@ def _line_starts(
 
 def take_along(array: np.ndarray, dim: int, index: np.ndarray) -> np.ndarray | None:
     """`array[i, index[i, j]]`, for any rank and `dim`. None if an index is out of range."""
-    size, on_host = array.shape[dim], type(array) is np.ndarray
+    size, on_host = array.shape[dim], type(array) is ndarray
     if index.size <= _SMALL or not (on_host and size):
         if not within(index, size):
             return None
@@ -203,7 +204,7 @@ def take_along(array: np.ndarray, dim: int, index: np.ndarray) -> np.ndarray | N
 
 def write_at(target: np.ndarray, grid: Grid, values: np.ndarray, shape: Shape) -> None:
     """`target[grid] = values`, for a grid of `shape`. Indexes must be in range and not negative."""
-    if type(target) is not np.ndarray or math.prod(shape) <= BLOCK_SIZE:
+    if type(target) is not ndarray or math.prod(shape) <= BLOCK_SIZE:
         target[tuple(grid)] = values
         return
     flat, strides = _flat_window(target)
@@ -218,7 +219,7 @@ def combine_at(ufunc: np.ufunc, target: np.ndarray, grid: Grid, values: np.ndarr
     """
     if values.size == 0:
         return
-    if type(target) is np.ndarray:
+    if type(target) is ndarray:
         flat, strides = _flat_window(target)
         for block in split(values.shape, BLOCK_SIZE // 2) if values.size > _SMALL else [()]:
             ufunc.at(flat, _flat_positions(grid, strides, block).ravel(), values[block].ravel())
@@ -232,7 +233,7 @@ def combine_at(ufunc: np.ufunc, target: np.ndarray, grid: Grid, values: np.ndarr
 
 def add_slices(target: np.ndarray, dim: int, index: np.ndarray, values: np.ndarray) -> None:
     """Add slice `i` of `values` to slice `index[i]` of `target`, one by one in order."""
-    if values.size > _SMALL and type(target) is np.ndarray:
+    if values.size > _SMALL and type(target) is ndarray:
         if values.size >= _WIDE_SLICE * index.size and dim < target.ndim - 1:
             slices = target.swapaxes(0, dim)
             for position, addend in zip(index.tolist(), values.swapaxes(0, dim), strict=True):

@@ -5,12 +5,13 @@ from __future__ import annotations
 import math
 
 import numpy as np
+from numpy import ndarray
 
 from .._core.dtypes import FROM_NUMPY
 from .blocks import Block, copy_into, map_into, split
 from .folds import fold, is_fastest, largest
 from .lines import LINES_BLOCK_SIZE
-from .sums import total
+from .sums import SHORT, SMALL, total
 from .threads import for_each
 
 # NumPy pays for each line that it starts. Many lines as short as this are faster turned sideways.
@@ -18,11 +19,12 @@ _SHORT_LINE = 32
 _MANY_LINES = 32
 # NumPy copies out a broadcast operand if the lines are shorter than its buffer, at half the speed.
 _BUFFER_SIZE = 512
+_largest, _sum = np.maximum.reduce, np.add.reduce
 
 
 def softmax(array: np.ndarray, dim: int, log: bool) -> np.ndarray:
     """`exp(x) / sum(exp(x))` along `dim`, or with `log` its logarithm."""
-    if array.size <= LINES_BLOCK_SIZE or type(array) is not np.ndarray:
+    if array.size <= LINES_BLOCK_SIZE or type(array) is not ndarray:
         return _at_once(array, dim, log)
     out = np.empty(array.shape, array.dtype)
     if not is_fastest(array, array.ndim - 1):  # cross the memory once, and not in every pass
@@ -52,12 +54,14 @@ def _at_once(array: np.ndarray, dim: int, log: bool, out: np.ndarray | None = No
             return upright
         out[...] = upright
         return out
-    result: np.ndarray = np.subtract(array, array.max(dim, keepdims=True), out)
+    is_short = type(array) is ndarray and length <= SHORT and array.size <= SMALL
+    peak = _largest(array, dim, None, None, True) if is_short else array.max(dim, keepdims=True)
+    result: np.ndarray = np.subtract(array, peak, out)
     if log:
         result -= np.log(total(np.exp(result), (dim,)))
     else:
         np.exp(result, result)
-        result /= total(result, (dim,))
+        result /= _sum(result, dim, None, None, True) if is_short else total(result, (dim,))
     return result
 
 

@@ -44,7 +44,7 @@ def light_op(function: Function) -> Function:
     @functools.wraps(function)
     def guarded(*args: object, **kwargs: object) -> object:
         try:
-            return function(*args, **kwargs)
+            return function(*args, **kwargs) if kwargs else function(*args)
         except Exception as error:
             if (retry := second_try(guarded, args, kwargs, error)) is None:
                 raise

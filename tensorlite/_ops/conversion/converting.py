@@ -4,13 +4,18 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from ..._autograd.graph import record, tracking
 from ..._core import dtypes
 from ..._core.base import TensorBase
+from ..._core.casting import encode
 from ..._core.devices import CPU, Device, DeviceLike, resolve_device
 from ..._core.dtypes import DType, as_dtype
 from ..._core.ordering import MemoryFormat, preserve_format
+from ..._kernels.quiet import quiet
 from ..guard import light_op
+from ..shortcuts import small_floats
 
 if TYPE_CHECKING:
     from ..._tensor import Tensor
@@ -24,6 +29,12 @@ def convert(
     copy: bool = False,
 ) -> Tensor:
     """`to`, once its arguments are read. A `device` of None is the tensor's own."""
+    if device is None and memory_format is preserve_format and dtype is not input._dtype:
+        array = small_floats(input)
+        if array is not None and dtype is dtypes.float64:
+            return input._wrap(array.astype(np.float64), dtype)
+        if array is not None:
+            return input._wrap(quiet().run(encode, array, dtype), dtype)
     layout = input._layout
     if (
         dtype is input._dtype
@@ -60,6 +71,8 @@ def to(
     >>> torch.tensor([-2.5, 2.5, 300.7]).to(torch.uint8)
     tensor([  0,   2, 255], dtype=torch.uint8)
     """
+    if len(targets) == 1 and dtype is device is None and isinstance(targets[0], DType):
+        return convert(input, targets[0], None, memory_format, copy)
     flags = 0
     for target in targets:
         if isinstance(target, (DType, type)) and dtype is None:

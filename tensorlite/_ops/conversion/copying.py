@@ -16,6 +16,7 @@ from ..._core.ordering import MemoryFormat, contiguous_format, preserve_format
 from ..._core.shape import Dims, broadcast, spread_ints
 from ..._kernels.blocks import copy_into
 from ..guard import light_op, op
+from ..shortcuts import small_floats
 from ..writes import fill_value, resize, safe_to_read, writable
 
 if TYPE_CHECKING:
@@ -28,6 +29,8 @@ __all__ = ["clone", "fill_", "zero_"]
 @light_op
 def clone(input: Tensor, *, memory_format: MemoryFormat = preserve_format) -> Tensor:
     """A copy on a new storage, with its dims in the same order in memory."""
+    if memory_format is preserve_format and (array := small_floats(input)) is not None:
+        return input._wrap(array.copy(), input._dtype)
     result = input._copy(memory_format.layout_for(input._layout))
     if tracking(input):
         record(result, "CloneBackward0", (input, unchanged))

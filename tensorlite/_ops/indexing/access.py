@@ -42,7 +42,11 @@ def getitem(input: Tensor, key: object) -> Tensor:
     >>> x[[0, 2], [1, 3]], x[x > 9]
     (tensor([ 1, 11]), tensor([10, 11]))
     """
-    layout = plain_layout(input._known_layout or input._layout, key)
+    whole = input._known_layout or input._layout
+    if type(key) is int and whole.shape and 0 <= key < whole.shape[0]:
+        layout: Layout | None = whole.select(0, key)
+    else:
+        layout = plain_layout(whole, key)
     if layout is not None and not tracking(input):
         return input._view(layout)
     if is_tensor(key) and key._shape and input._shape:

@@ -6,11 +6,13 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy import maximum
 
 from ..._autograd.graph import record, tracking
 from ..._core.dtypes import Kind
 from ..._kernels import elementwise
 from ..guard import light_op
+from ..shortcuts import small_floats
 from ..writes import update_directly
 from .driver import binary, transcendental, unary
 from .in_place import unary_in_place
@@ -30,6 +32,7 @@ def _refuse_bool(operands: Sequence[Operand]) -> None:
 
 
 _RELU = Typing(Kind.INTEGER, Kind.FLOAT, check=_refuse_bool)
+_ZERO = np.zeros((), np.float32)  # NumPy reads a 0-d array faster than a number
 
 
 def _relu(input: Tensor, out: Tensor | None = None) -> Tensor:
@@ -46,6 +49,8 @@ def relu(input: Tensor) -> Tensor:
     >>> torch.relu(torch.tensor([-1.0, 2.0]))
     tensor([0., 2.])
     """
+    if (array := small_floats(input)) is not None and array.size <= elementwise.PRECISE_SIZE:
+        return input._wrap(maximum(_ZERO, array), input._dtype)
     return _relu(input)
 
 

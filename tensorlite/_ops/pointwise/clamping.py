@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeGuard
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from ..._core.casting import Number
 from ..._kernels import elementwise
 from ..._kernels.blocks import Kernel
 from ..guard import light_op
+from ..shortcuts import small_floats
 from ..writes import update_directly
 from .driver import pointwise, unary
 from .typings import ANY, NUMERIC, TO_FLOAT, Typing, check_fits, scalar_of
@@ -38,6 +39,10 @@ def _clamp(
 ) -> Tensor:
     if low is None and high is None:
         raise RuntimeError(f"torch.{name}: At least one of 'min' or 'max' must not be None")
+    if out is None and _is_modest(low) and _is_modest(high):
+        array = small_floats(input)
+        if array is not None:
+            return input._wrap(array.clip(low, high), input._dtype)
     has_numbers = not (isinstance(low, _NOT_NUMBERS) and isinstance(high, _NOT_NUMBERS))
     if has_numbers:
         result = _between_numbers(name, input, _as_number(low), _as_number(high), out)
@@ -54,6 +59,10 @@ def _clamp(
             (high, _high_rule, input, low, high),
         )
     return result
+
+
+def _is_modest(bound: object) -> TypeGuard[float]:
+    return (type(bound) is float or type(bound) is int) and -1e7 < bound < 1e7
 
 
 def _as_number(bound: Operand | None) -> Number | None:

@@ -15,11 +15,13 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy import ndarray
 
 from ..._autograd.graph import tracking
 from ..._core import dtypes
 from ..._core.base import TensorBase
 from ..._core.dtypes import DType
+from ..._core.ordering import pointwise_layout
 from ..._kernels.blocks import BLOCK_SIZE, Kernel
 from ..._kernels.elementwise import PRECISE_SIZE, in_float64
 from ..._kernels.quiet import quiet
@@ -74,10 +76,9 @@ def _apply(like: Tensor, dtype: DType, kernel: Kernel, *arrays: np.ndarray) -> T
 
 def transcendental(name: str, ufunc: np.ufunc, input: Tensor, out: Tensor | None) -> Tensor:
     """`unary` for `exp` and its kin, whose float32 loops in NumPy often miss the last bit."""
-    array = input._packed
-    is_plain = out is None and input._dtype is dtypes.float32
-    if array is not None and is_plain and array.size <= PRECISE_SIZE:
-        return input._new(quiet().run(in_float64, ufunc, array), dtypes.float32)
+    array, dtype = input._packed, input._dtype
+    if array is not None and out is None and dtype is dtypes.float32 and array.size <= PRECISE_SIZE:
+        return input._new(quiet().run(in_float64, ufunc, array), dtype)
     is_rough = input._dtype is not dtypes.float64 and input._layout.numel <= PRECISE_SIZE
     return unary(name, partial(in_float64, ufunc) if is_rough else ufunc, TO_FLOAT, input, out)
 
@@ -109,6 +110,11 @@ def binary(
                         pass
                 elif left.ndim and right.shape == left.shape:
                     return quiet().run(_apply, input, dtype, kernel, left, right)
+        if dtype is not None and type(kernel) is np.ufunc and isinstance(other, TensorBase):
+            layout = pointwise_layout(input._layout, other._layout)
+            if other._dtype is input._dtype and layout.numel <= BLOCK_SIZE:  # strided, but alike
+                values = quiet().run(kernel, input._array, other._array)
+                return input._from_values(values, dtype, layout)
     return pointwise(name, kernel, typing, (input, other), out)
 
 
@@ -214,14 +220,14 @@ def _assign(target: np.ndarray, kernel: Kernel, values: Sequence[np.ndarray | fl
 def accumulated(ufunc: np.ufunc, input: Tensor, other: Operand) -> bool:
     """`overwritten`, cut down to what `x += y` and `x *= 0.9` on floats need in an optimiser."""
     target, storage, dtype = input._packed, input._known_storage, input._dtype
-    if type(target) is not np.ndarray or storage is None or dtype not in FLOATING.direct:
+    if type(target) is not ndarray or storage is None or dtype not in FLOATING.direct:
         return False
     if target.size > BLOCK_SIZE or tracking(input, other):
         return False
     value: np.ndarray | Operand | None = other
     if isinstance(other, TensorBase):
         value, theirs = other._packed, other._known_storage
-        if type(value) is not np.ndarray or other._dtype is not dtype:
+        if type(value) is not ndarray or other._dtype is not dtype:
             return False
         if theirs is not None and theirs.buffer is storage.buffer:
             return False

@@ -1,6 +1,9 @@
 """This family's Tensor methods."""
 
+import numpy as np
+
 from ..guard import operator
+from ..shortcuts import ufunc_operator
 from . import (
     activations,
     arithmetic,
@@ -277,22 +280,22 @@ class PointwiseMethods:
     # As in NumPy, these give a tensor where `object` promises a bool.
     __eq__ = equals  # type: ignore[assignment]
     __ne__ = operator(ne)  # type: ignore[assignment]
-    __lt__ = operator(lt)
-    __le__ = operator(le)
-    __gt__ = operator(gt)
-    __ge__ = operator(ge)
+    __lt__ = ufunc_operator(lt, np.less, compares=True)
+    __le__ = ufunc_operator(le, np.less_equal, compares=True)
+    __gt__ = ufunc_operator(gt, np.greater, compares=True)
+    __ge__ = ufunc_operator(ge, np.greater_equal, compares=True)
 
-    __add__ = __radd__ = operator(add)
+    __add__ = __radd__ = ufunc_operator(add, np.add)
     __iadd__ = operator(add_)
 
-    __sub__ = operator(sub)
+    __sub__ = ufunc_operator(sub, np.subtract)
     __rsub__ = operator(arithmetic.rsub)
     __isub__ = operator(sub_)
 
-    __mul__ = __rmul__ = operator(mul)
+    __mul__ = __rmul__ = ufunc_operator(mul, np.multiply)
     __imul__ = operator(mul_)
 
-    __truediv__ = operator(div)
+    __truediv__ = ufunc_operator(div, np.divide)
     __rtruediv__ = reflected(division.times_reciprocal)
     __itruediv__ = operator(div_)
 

@@ -15,7 +15,9 @@ from ..._core.casting import Number, as_number
 from ..._core.dtypes import Kind
 from ..._kernels import elementwise
 from ..._kernels.blocks import Kernel
+from ..._kernels.quiet import quiet
 from ..guard import light_op
+from ..shortcuts import small_floats
 from ..writes import update_directly
 from .driver import binary, unary
 from .in_place import binary_in_place, unary_in_place
@@ -52,6 +54,9 @@ def pow(input: Operand, exponent: Operand, *, out: Tensor | None = None) -> Tens
     >>> torch.pow(2, torch.tensor([1, 2, 3]))
     tensor([2, 4, 8])
     """
+    is_square = type(exponent) is int and exponent == 2 and out is None
+    if is_square and isinstance(input, TensorBase) and (array := small_floats(input)) is not None:
+        return input._wrap(quiet().run(np.square, array), input._dtype)
     if isinstance(exponent, TensorBase):
         # A number's powers are row-major in PyTorch, whatever the exponent's layout.
         values = exponent if isinstance(input, TensorBase) else exponent.contiguous()
@@ -95,6 +100,8 @@ def _power_of_number(input: Tensor, exponent: Number, out: Tensor | None) -> Ten
 def _base_rule(grad: Tensor, base: Tensor, exponent: Operand) -> Tensor:
     if isinstance(exponent, TensorBase):
         return (grad * (exponent * base ** (exponent - 1))).where(exponent != 0, 0)
+    if exponent == 2:
+        return grad * (base * 2.0)
     return no_slope(grad) if exponent == 0 else grad * (exponent * base ** (exponent - 1))
 
 

@@ -6,6 +6,7 @@ import warnings
 from typing import TYPE_CHECKING, overload
 
 import numpy as np
+from numpy import ndarray
 
 from ..._autograd.graph import record, tracking
 from ..._core import dtypes
@@ -13,6 +14,7 @@ from ..._core.base import TensorBase
 from ..._core.limits import FloatLimits
 from ..._kernels import elementwise
 from ..guard import light_op
+from ..shortcuts import small_floats
 from ..writes import update_directly
 from .driver import binary, pointwise, unary
 from .typings import ANY, Typing, check_fits, scalar_of
@@ -52,6 +54,11 @@ def where(
         raise TypeError("where() takes a condition alone, or with both `input` and `other`")
     if condition._dtype is not dtypes.bool_:
         condition = _as_condition(condition)
+    if out is None and isinstance(input, TensorBase) and isinstance(other, TensorBase):
+        mask, a, b = condition._packed, small_floats(input), small_floats(other)
+        if type(mask) is ndarray and a is not None and b is not None:
+            if input._dtype is other._dtype and mask.shape == a.shape == b.shape:
+                return input._wrap(elementwise.select(mask, a, b), input._dtype)
     for value in (input, other):
         if not isinstance(value, TensorBase):
             check_fits(scalar_of(value), input, other, narrow_overflows=True)

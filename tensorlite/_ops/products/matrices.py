@@ -6,6 +6,7 @@ import math
 from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy import ndarray
 
 from ..._autograd.graph import record, tracking
 from ..._core import dtypes
@@ -80,8 +81,8 @@ def _short_cut(input: Tensor, other: Tensor) -> Tensor | None:
     """The product of small row-major matrices or vectors that need no checks, else None."""
     left, right, dtype = input._packed, other._packed, input._dtype
     if not (
-        type(left) is np.ndarray
-        and type(right) is np.ndarray
+        type(left) is ndarray
+        and type(right) is ndarray
         and dtype is other._dtype
         and dtype in _BLAS_DTYPES
         and 0 < left.ndim <= 2
@@ -93,7 +94,8 @@ def _short_cut(input: Tensor, other: Tensor) -> Tensor | None:
     is_tracked = tracking(input, other)
     if is_tracked and left.ndim + right.ndim < 4:
         return None
-    result = input._new(quiet().run(dot_arrays, left, right), dtype)
+    values = quiet().run(dot_arrays, left, right)
+    result = input._wrap(values, dtype) if type(values) is ndarray else input._new(values, dtype)
     if is_tracked:
         record(result, "MmBackward0", (input, left_grad, other), (other, right_grad, input))
     return result

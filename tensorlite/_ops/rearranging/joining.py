@@ -14,7 +14,7 @@ from ..._core.base import TensorBase
 from ..._core.layout import Layout, row_major
 from ..._core.ordering import channels_last, channels_last_3d
 from ..._core.promotion import common_dtype
-from ..._core.shape import MAX_DIMS, Shape, wrap_dim
+from ..._core.shape import Shape, wrap_dim
 from ..._kernels.blocks import BLOCK_SIZE
 from ..._kernels.moving import join_into
 from ..._kernels.quiet import quiet
@@ -67,11 +67,11 @@ def _join_alike(tensors: Sequence[Tensor], dim: int) -> Tensor | None:
                 return None
         arrays.append(array)
         numel += array.size
-    if numel > BLOCK_SIZE or type(array) is not np.ndarray or abs(dim) > MAX_DIMS:
+    if numel > BLOCK_SIZE or type(array) is not np.ndarray:
         return None
     try:
         return first._new(np.concatenate(arrays, dim), first._dtype)
-    except (ValueError, TypeError):
+    except (ValueError, TypeError, OverflowError):
         return None
 
 

@@ -7,14 +7,16 @@ from functools import partial, wraps
 from operator import index
 from typing import TYPE_CHECKING, NamedTuple, cast, overload
 
+import numpy as np
+
 from ..._autograd.graph import record, record_jointly, tracking
 from ..._core import dtypes, errors
 from ..._core.base import TensorBase, is_tensor
 from ..._core.shape import Dims
 from ..._kernels import folds, selection
-from ..._kernels.blocks import BLOCK_SIZE
 from ..guard import Function, light_op
 from ..results import ValuesAndIndices
+from ..shortcuts import small_floats
 from ..writes import deliver
 from . import results
 from .driver import EVERY_DIM, Reduction, deliver_exactly, deliver_named, over_dims, over_one_dim
@@ -108,6 +110,11 @@ def aminmax(
 def _position(
     end: _End, input: Tensor, dim: int | None, keepdim: bool, out: Tensor | None
 ) -> Tensor:
+    array = small_floats(input)
+    if array is not None and out is None and keepdim is False and type(dim) is int:
+        if array.size and array.ndim > 1 and dim in (-1, array.ndim - 1):
+            found = array.argmax(-1) if end is _MAX else array.argmin(-1)
+            return input._wrap(found.astype(np.int64, copy=False), dtypes.int64)
     over = over_one_dim(input, dim, keepdim)
     if input._dtype is dtypes.bool_:
         raise RuntimeError(f"arg{end.name}(): does not support bool input")
@@ -148,7 +155,9 @@ def _reading_dim_keyword(function: Function) -> Function:
 
     @wraps(function)
     def call(*args: object, **kwargs: object) -> object:
-        if kwargs and is_tensor(dim := kwargs.get("dim")):
+        if not kwargs:
+            return function(*args)
+        if is_tensor(dim := kwargs.get("dim")):
             kwargs["dim"] = index(dim)
         return function(*args, **kwargs)
 
@@ -163,6 +172,10 @@ def _any_form(
     other: Tensor | None,
     out: Tensor | Sequence[Tensor] | None,
 ) -> Tensor | ValuesAndIndices:
+    if dim is other is out is None and not keepdim:
+        if (array := small_floats(input)) is not None and array.size:
+            position = array.argmax() if end is _MAX else array.argmin()  # starts faster than `max`
+            return input._wrap(array.ravel()[position, ...].copy(), input._dtype)
     if isinstance(dim, TensorBase) and other is None:
         dim, other = None, dim
     if dim is not None:
@@ -179,14 +192,10 @@ def _any_form(
         if not isinstance(input, TensorBase):
             raise errors.not_a_tensor(end.name, input)
         return deliver(input.maximum(other) if end is _MAX else input.minimum(other), out)
-    array = input._packed
-    if array is not None and 0 < array.size <= BLOCK_SIZE and input._dtype._codec is None:
-        position = array.argmax() if end is _MAX else array.argmin()  # quicker to start than `max`
-        result = input._new(array.ravel()[position, ...].copy(), input._dtype)
-    else:
-        result = _extreme_values(end.name, end, input, over_dims(input, None, False), True)
+    over = over_dims(input, None, False)
+    result = _extreme_values(end.name, end, input, over, True)
     if tracking(input):
-        name, over = f"{end.name.title()}Backward1", over_dims(input, None, False)
+        name = f"{end.name.title()}Backward1"
         record(result, name, (input, share_among_ties, input, result, over))
     return deliver_exactly(result, out)
 

@@ -6,6 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy import asarray
 
 from ..._autograd.graph import record, tracking
 from ..._core import errors
@@ -15,7 +16,8 @@ from ..._core.shape import Dims, Shape, spread_ints
 from ..._kernels.blocks import Kernel
 from ..._kernels.quiet import quiet
 from ..._kernels.sums import SHORT, SMALL, total
-from ..guard import op
+from ..guard import light_op, op
+from ..shortcuts import small_floats
 from ..writes import deliver
 from .driver import EVERY_DIM, Reduction, accumulating, over_dims, over_one_dim
 
@@ -36,7 +38,24 @@ def _add_up(input: Tensor, over: Reduction) -> np.ndarray:
     return over.fold(total, input).reshape(over.result_shape)
 
 
-@op
+def _total(input: Tensor, over: Reduction, dtype: DType, divisor: int | None = None) -> Tensor:
+    values = _add_up(input, over)
+    return input._from_values(values if divisor is None else values / divisor, dtype)
+
+
+def _short_sum(input: Tensor, dim: Dims | None, keepdim: bool) -> np.ndarray | None:
+    """`_add_up` as a short cut: over everything or one dim of a few floats."""
+    array = small_floats(input)
+    if array is None or type(keepdim) is not bool or not 0 < array.size <= SMALL:
+        return None
+    if dim is EVERY_DIM:
+        return asarray(quiet().run(_plain_sum, array, None, None, None, keepdim))
+    if type(dim) is int and -array.ndim <= dim < array.ndim and array.shape[dim] <= SHORT:
+        return asarray(quiet().run(_plain_sum, array, dim, None, None, keepdim))
+    return None
+
+
+@light_op
 def sum(
     input: Tensor,
     dim: Dims | None = EVERY_DIM,
@@ -50,9 +69,11 @@ def sum(
     >>> torch.tensor([[1, 2], [3, 4]]).sum(0)
     tensor([4, 6])
     """
+    if dtype is out is None and (values := _short_sum(input, dim, keepdim)) is not None:
+        return input._wrap(values, input._dtype)
     over = over_dims(input, dim, keepdim)
     input, dtype = accumulating(input, dtype, out)
-    result = input._from_values(_add_up(input, over), dtype)
+    result = quiet().run(_total, input, over, dtype)
     if tracking(input):
         name = "SumBackward0" if dim is EVERY_DIM else "SumBackward1"
         record(result, name, (input, over.spread))
@@ -88,7 +109,7 @@ def _undoing_broadcast(small: Shape, large: Shape) -> Reduction | None:
     return Reduction(large, dims, True) if dims else None
 
 
-@op
+@light_op
 def mean(
     input: Tensor,
     dim: Dims | None = EVERY_DIM,
@@ -102,6 +123,9 @@ def mean(
     >>> torch.tensor([1, 2]).mean(dtype=torch.float32)
     tensor(1.5000)
     """
+    if dtype is out is None and (values := _short_sum(input, dim, keepdim)) is not None:
+        count = input._array.size // values.size
+        return input._new(quiet().run(np.divide, values, count), input._dtype)
     over = over_dims(input, dim, keepdim)
     asked = input._dtype if dtype is None else as_dtype(dtype)
     if not asked.is_floating_point:
@@ -112,7 +136,7 @@ def mean(
     input, dtype = accumulating(input, dtype, out)
     if not dtype.is_floating_point:
         raise errors.cannot_cast(asked, dtype)
-    result = input._from_values(_add_up(input, over) / over.count, dtype)
+    result = quiet().run(_total, input, over, dtype, over.count)
     if tracking(input):
         name = "MeanBackward0" if dim is EVERY_DIM else "MeanBackward1"
         record(result, name, (input, partial(_mean_gradient, over)))

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from functools import partial
 from operator import index
 from typing import TYPE_CHECKING
 
 from ..._autograd.graph import record, tracking
+from ..._core.layout import Layout, remembered
 from ..._core.shape import Dims, Shape, spread_ints, wrap_dim, wrap_dims
 from ..guard import light_op
 from .driver import update_layout
@@ -26,7 +28,7 @@ def transpose(input: Tensor, dim0: int, dim1: int) -> Tensor:
     (1, 3)
     """
     dim0, dim1 = index(dim0), index(dim1)
-    view = input._view(input._layout.transpose(dim0, dim1))
+    view = input._view((input._known_layout or input._layout).transpose(dim0, dim1))
     if tracking(input):
         record(view, "TransposeBackward0", (input, lambda grad: transpose(grad, dim0, dim1)))
     return view
@@ -85,7 +87,8 @@ def hermitian(input: Tensor) -> Tensor:
 @light_op
 def reverse_dims(input: Tensor) -> Tensor:
     """A view with the dims in reverse order: `input.T`."""
-    return _permute(input, tuple(range(len(input._shape) - 1, -1, -1)))
+    rank = len(input._layout.shape)
+    return _permute(input, (1, 0) if rank == 2 else tuple(reversed(range(rank))))
 
 
 @light_op
@@ -95,7 +98,13 @@ def permute(input: Tensor, *order: Dims, dims: Dims | None = None) -> Tensor:
     >>> torch.zeros(2, 3, 4).permute(2, 0, 1).shape
     torch.Size([4, 2, 3])
     """
-    wanted, rank = spread_ints("permute", order, dims), len(input._shape)
+    layout = input._known_layout or input._layout
+    return _permute(input, _checked_order(spread_ints("permute", order, dims), layout))
+
+
+@remembered
+def _checked_order(wanted: Shape, layout: Layout) -> Shape:
+    rank = len(layout.shape)
     if len(wanted) != rank:
         raise RuntimeError(
             "permute(): number of dimensions in the tensor input does not match the length of "
@@ -105,14 +114,14 @@ def permute(input: Tensor, *order: Dims, dims: Dims | None = None) -> Tensor:
     wrapped = tuple([wrap_dim(dim, rank) for dim in wanted])
     if len(set(wrapped)) < rank:
         raise RuntimeError("permute(): duplicate dims are not allowed.")
-    return _permute(input, wrapped)
+    return wrapped
 
 
 def _permute(input: Tensor, dims: Shape, name: str = "PermuteBackward0") -> Tensor:
-    view = input._view(input._layout.permute(dims))
+    view = input._view((input._known_layout or input._layout).permute(dims))
     if tracking(input):
         inverse = tuple(map(dims.index, range(len(dims))))
-        record(view, name, (input, lambda grad: _permute(grad, inverse)))
+        record(view, name, (input, partial(_permute, dims=inverse)))
     return view
 
 

@@ -43,12 +43,12 @@ def view(
     tensor([[0, 1, 2],
             [3, 4, 5]])
     """
-    if len(shape) == 1 and isinstance(shape[0], DType):
+    if shape and type(shape[0]) is not int and len(shape) == 1 and isinstance(shape[0], DType):
         return _reinterpret(input, shape[0])
     if dtype is not None and not shape:
         return _reinterpret(input, dtype)
     wanted = spread_ints("view", shape, size)  # type: ignore[arg-type]  # refuses a stray dtype
-    layout = input._layout.view(wanted)
+    layout = (input._known_layout or input._layout).view(wanted)
     if layout is None:
         raise RuntimeError(
             "view size is not compatible with input tensor's size and stride (at least one "
@@ -87,7 +87,7 @@ def reshape(input: Tensor, *sizes: Dims, shape: Dims | None = None) -> Tensor:
 
 
 def _reshape(input: Tensor, shape: Shape) -> Tensor:
-    old = input._layout
+    old = input._known_layout or input._layout
     layout = old.view(shape)
     if layout is not None:
         return _regroup(
