@@ -91,9 +91,9 @@ def arange(
     """
     if end is None:
         start, end = None, start
-    if start is None and type(end) is int and 0 <= end <= BLOCK_SIZE and type(step) is int:
-        if step == 1 and not options and get_default_device() is CPU:
-            return Tensor._new(np.arange(end, dtype=np.int64), dtypes.int64)
+    is_plain = start is None and type(step) is int and step == 1 and not options
+    if is_plain and type(end) is int and 0 <= end <= BLOCK_SIZE and get_default_device() is CPU:
+        return Tensor._new(np.arange(end, dtype=np.int64), dtypes.int64)
     if end is None:
         raise TypeError('arange() missing 1 required positional arguments: "end"')
     low = 0 if start is None else read_number("arange", "start", start)

@@ -10,7 +10,7 @@ import numpy as np
 from . import dtypes
 from .base import TensorBase
 from .casting import Number
-from .dtypes import DType, Kind
+from .dtypes import DType, Kind, as_dtype
 
 
 @lru_cache(maxsize=512)
@@ -20,6 +20,7 @@ def promote_types(type1: DType, type2: DType) -> DType:
     >>> torch.promote_types(torch.uint8, torch.int8)
     torch.int16
     """
+    type1, type2 = as_dtype(type1), as_dtype(type2)
     if type1 is type2:
         return type1
     if any(d.is_floating_point and d.itemsize == 1 for d in (type1, type2)):
@@ -78,4 +79,4 @@ def can_cast(from_: DType, to: DType) -> bool:
     >>> torch.can_cast(torch.float32, torch.int64)
     False
     """
-    return from_._kind <= to._kind
+    return as_dtype(from_)._kind <= as_dtype(to)._kind

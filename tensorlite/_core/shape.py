@@ -74,9 +74,7 @@ def spread_ints(op: str, spread: tuple[Dims, ...], keyword: Dims | None = None) 
     """The ints of a call written as `f(2, 3)`, `f((2, 3))` or `f(size=(2, 3))`."""
     if keyword is None and spread:
         first = spread[0]
-        if type(first) is int and (
-            len(spread) == 1 or (len(spread) == 2 and type(spread[1]) is int)
-        ):
+        if type(first) is int and len(spread) <= 2 and type(spread[-1]) is int:
             return spread  # type: ignore[return-value]  # just checked
         given = first if len(spread) == 1 and isinstance(first, (tuple, list)) else spread
         return tuple(map(index, given))  # type: ignore[arg-type]  # `index` refuses a sequence

@@ -1,10 +1,15 @@
 """PyTorch refuses most ops on the wide unsigned dtypes. Here they compute as uint8 does."""
 
+import re
+
 import pytest
 
 import tensorlite as torch
 from tests.table import TABLE
 from tests.table.rows import tensors_in
+
+# A negative number, or a difference, wraps round in an unsigned dtype.
+WRAPS = re.compile(r"-|diff|trapez")
 
 
 def outcome(row, dtype):
@@ -21,7 +26,7 @@ def test_ops_agree_with_int64_where_that_gives_small_natural_numbers(dtype):
     faults, compared = [], 0
     for family, rows in TABLE.items():
         for row in rows if family not in ("sampling", "creation", "conversion", "nn") else ():
-            if row.is_extra_form or "int64" not in row.dtypes or "-" in row.code.replace("-1", ""):
+            if row.is_extra_form or "int64" not in row.dtypes or WRAPS.search(row.code):
                 continue
             wanted, got = outcome(row, torch.int64), outcome(row, dtype)
             for ours, theirs in zip(got or (), wanted or (), strict=False):
@@ -30,7 +35,7 @@ def test_ops_agree_with_int64_where_that_gives_small_natural_numbers(dtype):
                     if not torch.allclose(ours.double(), theirs.double()):
                         faults.append(str(row))
     assert compared > 300
-    assert faults == []
+    assert not faults, "\n".join(faults)
 
 
 def test_uint64_keeps_all_its_bits():

@@ -71,7 +71,7 @@ def to(
     >>> torch.tensor([-2.5, 2.5, 300.7]).to(torch.uint8)
     tensor([  0,   2, 255], dtype=torch.uint8)
     """
-    if len(targets) == 1 and dtype is device is None and isinstance(targets[0], DType):
+    if len(targets) == 1 and dtype is None and device is None and isinstance(targets[0], DType):
         return convert(input, targets[0], None, memory_format, copy)
     flags = 0
     for target in targets:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import builtins
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
@@ -111,6 +112,8 @@ def apply_(input: Tensor, callable: Callable[[Number], Number]) -> Tensor:
         raise RuntimeError(
             "Can't call apply_() on Variable that requires grad. Use var.detach().apply_() instead."
         )
+    if not builtins.callable(callable):
+        raise TypeError(f"apply_(): expected a function, not {type(callable).__name__}")
     results = [callable(value) for value in input._values.ravel().tolist()]
     return copy_(input, input.new_tensor(results).view(input._shape))
 

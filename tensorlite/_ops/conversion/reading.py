@@ -14,15 +14,14 @@ __all__ = ["is_nonzero"]
 
 
 def _only_value(input: Tensor) -> Number | None:
-    value: Number
     if input._window is None:  # a view, such as `x[i, j]`, needs no window for one element
         layout, buffer = input._layout, input._storage.buffer
         if layout.numel == 1 and buffer.dtype is input._dtype._computed and not input._dtype._codec:
-            value = buffer[layout.offset].item()
-            return value
+            element: Number = buffer[layout.offset].item()
+            return element
     if input._array.size != 1:
         return None
-    value = input._values.item()
+    value: Number = input._values.item()
     return value
 
 

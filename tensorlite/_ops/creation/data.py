@@ -200,7 +200,8 @@ def _from_numbers(
         if not all((low if type(n) is float else lowest_int) <= n <= high for n in numbers):
             raise RuntimeError(f"value cannot be converted to type {dtype._name} without overflow")
     try:
-        values = np.array(numbers, np.int64 if is_integer else dtype._computed)
+        is_huge = dtype is dtypes.uint64 and min(numbers, default=0) >= 0
+        values = np.array(numbers, np.int64 if is_integer and not is_huge else dtype._computed)
     except OverflowError:
         if is_integer:
             raise ValueError("Overflow when unpacking long long: integers have 64 bits") from None

@@ -56,7 +56,7 @@ def pow(input: Operand, exponent: Operand, *, out: Tensor | None = None) -> Tens
     """
     is_square = type(exponent) is int and exponent == 2 and out is None
     if is_square and isinstance(input, TensorBase) and (array := small_floats(input)) is not None:
-        return input._wrap(quiet().run(np.square, array), input._dtype)
+        return input._wrap(quiet().run(_SIMPLE_POWERS[2], array), input._dtype)
     if isinstance(exponent, TensorBase):
         # A number's powers are row-major in PyTorch, whatever the exponent's layout.
         values = exponent if isinstance(input, TensorBase) else exponent.contiguous()

@@ -56,9 +56,14 @@ def where(
         condition = _as_condition(condition)
     if out is None and isinstance(input, TensorBase) and isinstance(other, TensorBase):
         mask, a, b = condition._packed, small_floats(input), small_floats(other)
-        if type(mask) is ndarray and a is not None and b is not None:
-            if input._dtype is other._dtype and mask.shape == a.shape == b.shape:
-                return input._wrap(elementwise.select(mask, a, b), input._dtype)
+        if (
+            type(mask) is ndarray
+            and a is not None
+            and b is not None
+            and input._dtype is other._dtype
+            and mask.shape == a.shape == b.shape
+        ):
+            return input._wrap(elementwise.select(mask, a, b), input._dtype)
     for value in (input, other):
         if not isinstance(value, TensorBase):
             check_fits(scalar_of(value), input, other, narrow_overflows=True)

@@ -111,10 +111,10 @@ def _position(
     end: _End, input: Tensor, dim: int | None, keepdim: bool, out: Tensor | None
 ) -> Tensor:
     array = small_floats(input)
-    if array is not None and out is None and keepdim is False and type(dim) is int:
-        if array.size and array.ndim > 1 and dim in (-1, array.ndim - 1):
-            found = array.argmax(-1) if end is _MAX else array.argmin(-1)
-            return input._wrap(found.astype(np.int64, copy=False), dtypes.int64)
+    is_plain = out is None and keepdim is False and type(dim) is int
+    if is_plain and array is not None and array.size and array.ndim == 2 and dim in (1, -1):
+        found = array.argmax(1) if end is _MAX else array.argmin(1)
+        return input._wrap(found.astype(np.int64, copy=False), dtypes.int64)
     over = over_one_dim(input, dim, keepdim)
     if input._dtype is dtypes.bool_:
         raise RuntimeError(f"arg{end.name}(): does not support bool input")
@@ -172,10 +172,10 @@ def _any_form(
     other: Tensor | None,
     out: Tensor | Sequence[Tensor] | None,
 ) -> Tensor | ValuesAndIndices:
-    if dim is other is out is None and not keepdim:
-        if (array := small_floats(input)) is not None and array.size:
-            position = array.argmax() if end is _MAX else array.argmin()  # starts faster than `max`
-            return input._wrap(array.ravel()[position, ...].copy(), input._dtype)
+    is_plain = dim is None and other is None and out is None and not keepdim
+    if is_plain and (array := small_floats(input)) is not None and array.size:
+        position = array.argmax() if end is _MAX else array.argmin()  # starts faster than `max`
+        return input._wrap(np.array(array.item(position), array.dtype), input._dtype)
     if isinstance(dim, TensorBase) and other is None:
         dim, other = None, dim
     if dim is not None:

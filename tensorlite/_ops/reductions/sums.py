@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import partial
+from operator import truediv
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -69,7 +70,8 @@ def sum(
     >>> torch.tensor([[1, 2], [3, 4]]).sum(0)
     tensor([4, 6])
     """
-    if dtype is out is None and (values := _short_sum(input, dim, keepdim)) is not None:
+    values = _short_sum(input, dim, keepdim) if dtype is None and out is None else None
+    if values is not None:
         return input._wrap(values, input._dtype)
     over = over_dims(input, dim, keepdim)
     input, dtype = accumulating(input, dtype, out)
@@ -123,9 +125,12 @@ def mean(
     >>> torch.tensor([1, 2]).mean(dtype=torch.float32)
     tensor(1.5000)
     """
-    if dtype is out is None and (values := _short_sum(input, dim, keepdim)) is not None:
+    values = _short_sum(input, dim, keepdim) if dtype is None and out is None else None
+    if values is not None:
         count = input._array.size // values.size
-        return input._new(quiet().run(np.divide, values, count), input._dtype)
+        if not values.ndim:  # the same quotient: float64 has over twice float32's digits
+            return input._wrap(asarray(values.item() / count, values.dtype), input._dtype)
+        return input._wrap(quiet().run(truediv, values, count), input._dtype)
     over = over_dims(input, dim, keepdim)
     asked = input._dtype if dtype is None else as_dtype(dtype)
     if not asked.is_floating_point:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from operator import index
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, SupportsIndex
 
 from ..._core import dtypes, errors
 from ..._core.base import TensorBase
@@ -94,6 +94,8 @@ def random_(
     """
     _check_keywords("random_", keywords, "from", "to")
     given = [*bounds, *[keywords[key] for key in ("from", "to") if key in keywords]]
+    if not all(bound is None or isinstance(bound, SupportsIndex) for bound in given):
+        raise TypeError(f"random_(): the bounds must be ints, but got {given}")
     match given:
         case []:
             choices = samplers.largest_whole(input._dtype) + 1
