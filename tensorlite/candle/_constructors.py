@@ -141,7 +141,7 @@ class Constructors(Wrapper):
     @classmethod
     def zeros(cls, shape: ShapeLike, dtype: DType, device: Device = _CPU) -> Self:
         """A tensor of zeros."""
-        if type(shape) is tuple and type(dtype) is DType and device is _CPU:
+        if type(shape) in (tuple, int, list) and type(dtype) is DType and device is _CPU:
             # The usual call goes straight to NumPy. What it refuses gets its own error below.
             wanted = dtype._value_
             try:

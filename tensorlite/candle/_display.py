@@ -173,7 +173,8 @@ def display(t: Tensor) -> str:
         [*range(edge), *range(size - edge, size)] if is_cut else range(size)
         for size, is_cut in zip(shown.shape, cut, strict=True)
     ]
-    shown = shown[np.ix_(*ends)] if any(cut) else shown
+    if any(cut):
+        shown = shown[tuple(move(index, core._device) for index in np.ix_(*ends))]
     values = decode(move(shown, CPU), core._dtype).reshape(-1)
     cells, width = quiet().run(_cells, values, core._dtype)
     body = _block(cells, shown.shape, cut, width, 1)

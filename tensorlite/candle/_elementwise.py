@@ -186,10 +186,13 @@ def erf(t: Tensor) -> Tensor:
     return _map("erf", t, special_erf.erf, _erf_rule, _refuse_zeros)
 
 
+def _silu_rule(grad: Core, x: Core, y: Core) -> Core:
+    return grad * (x.sigmoid() * (1 - y) + y)
+
+
 def silu(t: Tensor) -> Tensor:
     """Each element times its sigmoid."""
-    rule = _by_slope(activations.silu_slope)
-    return _map("silu", t, lambda x: x / (1 + np.exp(-x)), rule, _refuse_zeros)
+    return _map("silu", t, lambda x: x / (1 + np.exp(-x)), _silu_rule, _refuse_zeros)
 
 
 def _read_parameter(op: str, value: float, t: Tensor) -> float:

@@ -35,7 +35,7 @@ if TYPE_CHECKING:
 class Step:
     """A tensor's place in the graph: its node for the engine, and what the dialect adds to that."""
 
-    __slots__ = ("core", "is_variable", "node", "operands", "tensor_id")
+    __slots__ = ("core", "is_variable", "leads_to_variable", "node", "operands", "tensor_id")
 
     def __init__(
         self, tensor: Wrapper, edges: Sequence[Edge] = (), *, is_variable: bool = False
@@ -43,16 +43,20 @@ class Step:
         core = self.core = tensor._core
         self.tensor_id = tensor.id()
         self.is_variable = is_variable
-        # An untracked operand gets a step too, because the GradStore holds its gradient.
-        self.operands: list[Step] = [edge[0]._step or Step(edge[0]) for edge in edges]
+        self.leads_to_variable = is_variable or bool(edges)
+        self.operands: list[Step] = []
+        sources: list[Node | None] = []
+        rules = []
+        for edge in edges:
+            # An untracked operand gets a step too, because the GradStore holds its gradient.
+            step = edge[0]._step or Step(edge[0])
+            self.operands.append(step)
+            sources.append(step.node)
+            # Bound into the rules, the saved tensors are out of the engine's version check.
+            rules.append((partial(_run_rule, edge[1], edge[2:]), ()))
         dtype = dtypes.float32 if isinstance(core._dtype._codec, MiniFloat) else core._dtype
-        self.node: Node = Node("Step", core._shape, dtype, [step.node for step in self.operands])
-        # Bound into the rules, the saved tensors are out of the engine's version check.
-        self.node.rules = [(partial(_run_rule, edge[1], edge[2:]), ()) for edge in edges]
-
-    @property
-    def leads_to_variable(self) -> bool:
-        return self.is_variable or bool(self.operands)
+        self.node: Node = Node("Step", core._shape, dtype, sources)
+        self.node.rules = rules
 
 
 def _run_rule(rule: Callable[..., Core], saved: Sequence[object], grad: Core) -> Core:
@@ -61,11 +65,13 @@ def _run_rule(rule: Callable[..., Core], saved: Sequence[object], grad: Core) ->
 
 def record(result: Wrapper, *edges: Edge) -> None:
     """Make `result` tracked. The flow stops where there are no edges, and at integers."""
-    flows = result._core._dtype.is_floating_point and any(
-        (step := edge[0]._step) and step.leads_to_variable and step.core._dtype.is_floating_point
-        for edge in edges
-    )
-    result._step = Step(result, edges if flows else ())
+    if result._core._dtype.is_floating_point:
+        for edge in edges:
+            step = edge[0]._step
+            if step and step.leads_to_variable and step.core._dtype.is_floating_point:
+                result._step = Step(result, edges)
+                return
+    result._step = Step(result)
 
 
 def is_variable(t: Tensor) -> bool:

@@ -88,9 +88,9 @@ def _agree_off_dim(a: Ints, b: Ints, dim: int) -> bool:
     return len(a) == len(b) and a[:dim] == b[:dim] and a[dim + 1 :] == b[dim + 1 :]
 
 
-def _take(core: Core, dim: int, ids: Core) -> Core:
-    """The core's `index_select`, without checking the ids a second time."""
-    return core._new(take_slices(core._array, dim, ids._array), core._dtype)
+def _are_direct(t: Tensor, indexes: Tensor) -> bool:
+    """Whether the shared kernels can take the ids as they are. U8's skip may look in range."""
+    return not (t._step or indexes._step) and indexes._core._dtype is not dtypes.uint8
 
 
 def index_select(t: Tensor, indexes: Tensor, dim: Dim) -> Tensor:
@@ -107,8 +107,10 @@ def index_select(t: Tensor, indexes: Tensor, dim: Dim) -> Tensor:
         raise shape_mismatch("index-select", shape, ids._shape)
     _check_ids("index-select", core, ids)
     check_contiguous("index-select", core)
+    if _are_direct(t, indexes) and within(ids._array, shape[dim]):
+        return t._computed(core._new(take_slices(core._array, dim, ids._array), core._dtype))
     positions = _Positions("index-select", ids, shape, dim)
-    result = t._computed(positions.read(core, _take))
+    result = t._computed(positions.read(core, Core.index_select))
     if t._step or indexes._step:
         record(result, (t, positions.send_back, Core.index_add, shape))
     return result
@@ -147,7 +149,7 @@ def gather(t: Tensor, indexes: Tensor, dim: Dim) -> Tensor:
         raise shape_mismatch("gather", shape, wanted)
     _check_ids("gather", core, ids)
     check_contiguous("gather", ids, core)
-    if not (t._step or indexes._step) and ids._dtype is not dtypes.uint8 and 0 not in wanted:
+    if _are_direct(t, indexes) and 0 not in wanted:
         picked = take_along(core._array, dim, ids._array)  # None for a skip, or a bad id
         if picked is not None:
             return t._computed(core._new(picked, core._dtype))

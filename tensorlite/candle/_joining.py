@@ -55,7 +55,7 @@ def cat(tensors: Sequence[Tensor], dim: Dim) -> Tensor:
 
 def _join_plain(tensors: Sequence[Tensor], dim: Dim, is_stack: bool) -> Tensor | None:
     """A short cut for small, untracked, row-major tensors of one dtype that do fit together."""
-    if type(tensors) not in (list, tuple) or len(tensors) < 2 or type(dim) is not int:
+    if type(tensors) not in (list, tuple) or len(tensors) < 2:
         return None
     arrays, count = [], 0
     for part in tensors:
@@ -69,8 +69,9 @@ def _join_plain(tensors: Sequence[Tensor], dim: Dim, is_stack: bool) -> Tensor |
             return None
         count += array.size
         arrays.append(array)
-    if count > BLOCK_SIZE or not 0 <= dim < arrays[0].ndim + is_stack or core._dtype._codec:
+    if count > BLOCK_SIZE or core._dtype._codec:
         return None
+    dim = read_dim("stack" if is_stack else "cat", dim, arrays[0].shape, is_stack)
     if is_stack:
         new_dim = (slice(None),) * dim + (None,)
         arrays = [array[new_dim] for array in arrays]

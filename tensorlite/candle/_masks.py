@@ -14,19 +14,19 @@ from .._kernels.blocks import BLOCK_SIZE, Kernel
 from .._kernels.quiet import quiet
 from .._ops.pointwise.driver import binary
 from .._ops.pointwise.typings import TO_BOOL
+from .._tensor import Tensor as Core
 from ._dtype import converted, unsupported, widened
 from ._errors import missing, shape_mismatch, wrong_type
 from ._graph import record
 from ._operands import (
     Wrapper,
-    are_plain_pair,
     check_alike,
     check_computable,
     check_same_device,
     core_of,
     read_constant,
 )
-from ._pairwise import stretch_both
+from ._pairwise import common_shape
 
 if TYPE_CHECKING:
     from ._tensor import Tensor
@@ -48,24 +48,26 @@ class CmpOp(Enum):
         return self.name
 
 
-def _compare(kernel: Kernel, t: Tensor, rhs: Tensor | float) -> Tensor:
+def _compare(kernel: Kernel, t: Tensor, rhs: Tensor | float, broadcast_name: str = "") -> Tensor:
     left, tracked = t._core, t._step
-    if not isinstance(rhs, Wrapper):
-        check_computable("cmp", left._dtype)
-        number, array = read_constant("cmp", rhs, left._dtype), left._packed
-        if array is not None and array.size <= BLOCK_SIZE and left._dtype._codec is None:
-            mask = quiet().run(kernel, array, number)
-        else:
-            mask = binary("cmp", kernel, TO_BOOL, left, number)._array
-    else:
+    right: Core | float
+    if isinstance(rhs, Wrapper):
         right, tracked = rhs._core, tracked or rhs._step
-        if are_plain_pair(left, right):
-            mask = quiet().run(kernel, left._array, right._array)
+        if broadcast_name:
+            common_shape(broadcast_name, left._shape, right._shape)
         elif left._shape != right._shape:
             raise shape_mismatch("cmp", left._shape, right._shape)
-        else:
-            check_alike("cmp", left, right)
-            mask = binary("cmp", kernel, TO_BOOL, left, right)._array
+        check_alike("cmp", left, right)
+    elif broadcast_name:
+        raise wrong_type(broadcast_name, "a candle.Tensor", rhs)
+    else:
+        check_computable("cmp", left._dtype)
+        right = read_constant("cmp", rhs, left._dtype)
+    array = left._packed
+    if array is not None and array.size <= BLOCK_SIZE and left._dtype._codec is None:
+        mask = quiet().run(kernel, array, right._array if isinstance(right, TensorBase) else right)
+    else:
+        mask = binary("cmp", kernel, TO_BOOL, left, right)._array
     result = t._computed(left._new(mask.view(_BYTE), dtypes.uint8))
     if tracked:
         record(result)
@@ -139,32 +141,32 @@ def where_cond(t: Tensor, on_true: Tensor, on_false: Tensor) -> Tensor:
 
 def broadcast_eq(t: Tensor, rhs: Tensor) -> Tensor:
     """`eq`, after stretching both tensors to one shape."""
-    return eq(*stretch_both("broadcast_eq", t, rhs))
+    return _compare(np.equal, t, rhs, "broadcast_eq")
 
 
 def broadcast_ne(t: Tensor, rhs: Tensor) -> Tensor:
     """`ne`, after stretching both tensors to one shape."""
-    return ne(*stretch_both("broadcast_ne", t, rhs))
+    return _compare(np.not_equal, t, rhs, "broadcast_ne")
 
 
 def broadcast_lt(t: Tensor, rhs: Tensor) -> Tensor:
     """`lt`, after stretching both tensors to one shape."""
-    return lt(*stretch_both("broadcast_lt", t, rhs))
+    return _compare(np.less, t, rhs, "broadcast_lt")
 
 
 def broadcast_le(t: Tensor, rhs: Tensor) -> Tensor:
     """`le`, after stretching both tensors to one shape."""
-    return le(*stretch_both("broadcast_le", t, rhs))
+    return _compare(np.less_equal, t, rhs, "broadcast_le")
 
 
 def broadcast_gt(t: Tensor, rhs: Tensor) -> Tensor:
     """`gt`, after stretching both tensors to one shape."""
-    return gt(*stretch_both("broadcast_gt", t, rhs))
+    return _compare(np.greater, t, rhs, "broadcast_gt")
 
 
 def broadcast_ge(t: Tensor, rhs: Tensor) -> Tensor:
     """`ge`, after stretching both tensors to one shape."""
-    return ge(*stretch_both("broadcast_ge", t, rhs))
+    return _compare(np.greater_equal, t, rhs, "broadcast_ge")
 
 
 def equals(t: Tensor, other: object) -> bool:

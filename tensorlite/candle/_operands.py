@@ -128,8 +128,8 @@ def check_alike(op: str, lhs: Core, rhs: Core) -> None:
 
 
 def are_plain_pair(lhs: Core, rhs: Core) -> bool:
-    """Whether two operands pass every check and suit a bare ufunc: small, row-major and alike."""
-    left, right = lhs._packed, rhs._packed
+    """Whether two operands pass every check and suit a bare ufunc: small, on the host and alike."""
+    left, right = lhs._window, rhs._window
     return (
         type(left) is np.ndarray
         and type(right) is np.ndarray

@@ -81,7 +81,7 @@ def _combine(op: _Arithmetic, t: Tensor, rhs: Tensor, broadcast_name: str = "") 
     left, right, kernel = t._core, rhs._core, op.kernel
     is_plain = not broadcast_name and are_plain_pair(left, right)
     if is_plain and (op is not _DIV or left._dtype.is_floating_point):
-        result = t._wrap(left._new(quiet().run(kernel, left._packed, right._packed), left._dtype))
+        result = t._wrap(left._new(quiet().run(kernel, left._window, right._window), left._dtype))
     else:
         shape = left._shape
         if shape != right._shape:
@@ -90,7 +90,7 @@ def _combine(op: _Arithmetic, t: Tensor, rhs: Tensor, broadcast_name: str = "") 
             shape = common_shape(broadcast_name, shape, right._shape)
             # The driver broadcasts by itself, so the views are made only where they can be seen.
             if t._step or rhs._step or 0 in shape:
-                return _combine(op, *stretch_both(broadcast_name, t, rhs))
+                return _combine(op, _stretched(t, shape), _stretched(rhs, shape))
         if 0 in shape:
             return t.clone()
         check_alike(op.name, left, right)
@@ -175,13 +175,8 @@ def common_shape(op: str, lhs: Ints, rhs: Ints) -> Ints:
         raise shape_mismatch(op, lhs, rhs) from None
 
 
-def stretch_both(op: str, t: Tensor, rhs: Tensor) -> tuple[Tensor, Tensor]:
-    left, right = t._core._shape, core_of(op, rhs)._shape
-    shape = common_shape(op, left, right)
-    return (
-        t if left == shape else t.broadcast_as(shape),
-        rhs if right == shape else rhs.broadcast_as(shape),
-    )
+def _stretched(t: Tensor, shape: Ints) -> Tensor:
+    return t if t._core._shape == shape else t.broadcast_as(shape)
 
 
 def broadcast_add(t: Tensor, rhs: Tensor) -> Tensor:

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from .._core import dtypes
 from .._tensor import Tensor as Core
-from ._dtype import unsupported
+from ._dtype import WIDE_FLOATS, unsupported
 from ._errors import Error, shape_mismatch
 from ._graph import record
 from ._operands import check_alike, core_of
@@ -50,10 +52,24 @@ def broadcast_matmul(t: Tensor, rhs: Tensor) -> Tensor:
         raise Error(f"only 2d matrixes are supported {list(a)} {list(b)}")
     if a[-1] != b[-2]:
         raise Error(f"different inner dimensions in broadcast matmul {list(a)} {list(b)}")
+    if a[:-2] == b[:-2]:
+        return matmul(t, rhs)
     batch = common_shape("broadcast_matmul", a[:-2], b[:-2])
     return matmul(
         t if a[:-2] == batch else t.broadcast_as(batch + a[-2:]),
         rhs if b[:-2] == batch else rhs.broadcast_as(batch + b[-2:]),
+    )
+
+
+def _needs_no_steps(t: Tensor, rhs: Tensor) -> bool:
+    """Whether one product will do, as no gradient or error would show the steps Candle takes."""
+    left, right = t._core, rhs._core
+    return (
+        not (t._step or rhs._step)
+        and left._dtype is right._dtype
+        and left._dtype in WIDE_FLOATS
+        and type(left._window) is np.ndarray
+        and type(right._window) is np.ndarray
     )
 
 
@@ -62,6 +78,8 @@ def dot(t: Tensor, rhs: Tensor) -> Tensor:
     a, b = t._core._shape, core_of("dot", rhs)._shape
     if len(a) != 1 or len(b) != 1:
         raise shape_mismatch("dot", a, b)
+    if a == b and _needs_no_steps(t, rhs):
+        return t._computed(t._core @ rhs._core)
     return t.mul(rhs).sum_all()
 
 
@@ -70,6 +88,8 @@ def mv(t: Tensor, rhs: Tensor) -> Tensor:
     a, b = t._core._shape, core_of("mv", rhs)._shape
     if len(a) != 2 or a[1:] != b:
         raise shape_mismatch("mv", a, b)
+    if _needs_no_steps(t, rhs):
+        return t._computed(t._core @ rhs._core)
     return matmul(t, rhs.unsqueeze(1)).squeeze(1)
 
 

@@ -11,7 +11,7 @@ from .._core import dtypes
 from .._core.layout import remembered
 from .._core.shape import Shape as Ints
 from .._kernels import sums
-from .._kernels.blocks import BLOCK_SIZE
+from .._kernels.blocks import BLOCK_SIZE, Kernel
 from .._kernels.quiet import quiet
 from .._ops.reductions.driver import Reduction
 from .._tensor import Tensor as Core
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 
 
 _reduction = remembered(Reduction)
+_plain_sum: Kernel = np.add.reduce
 
 
 def _sum(t: Tensor, dims: Ints | None, keepdim: bool) -> Tensor:
@@ -45,7 +46,7 @@ def _sum(t: Tensor, dims: Ints | None, keepdim: bool) -> Tensor:
 def _add_up(core: Core, over: Reduction, scale: float | None = None) -> Core:
     array = core._packed
     if array is not None and array.size <= sums.SHORT and core._dtype in WIDE_FLOATS:
-        total = np.add.reduce(array, over.axis, None, None, over.keepdim)
+        total = _plain_sum(array, over.axis, None, None, over.keepdim)
         return core._new(total if scale is None else total * scale, core._dtype)
     total = over.fold(sums.total, core)
     return over.result(core, total if scale is None else total * scale)
@@ -159,14 +160,26 @@ def min_keepdim(t: Tensor, dim: Dim) -> Tensor:
     return _extreme("min", t, dim, True)
 
 
+def _extreme_of_all(op: str, t: Tensor) -> Tensor:
+    core = t._core
+    shape = core._shape
+    if not shape:
+        return t.clone()
+    if t._step is None and core._dtype._codec is None and 0 not in shape:
+        extreme = core.max() if op == "max" else core.min()
+        if not math.isnan(extreme._array.item()):
+            return t._wrap(extreme)
+    return _extreme(op, t.flatten_all(), 0, False)
+
+
 def max_all(t: Tensor) -> Tensor:
     """The largest element, as a scalar."""
-    return max(t.flatten_all(), 0) if t.rank() else t.clone()
+    return _extreme_of_all("max", t)
 
 
 def min_all(t: Tensor) -> Tensor:
     """The smallest element, as a scalar."""
-    return min(t.flatten_all(), 0) if t.rank() else t.clone()
+    return _extreme_of_all("min", t)
 
 
 def argmax(t: Tensor, dim: Dim) -> Tensor:

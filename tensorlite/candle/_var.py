@@ -15,7 +15,7 @@ from ._shape import ShapeLike, ShapeWithHole, read_shape
 from ._tensor import Tensor
 from ._writes import overwrite
 
-_wrap_it = missing("such constructor on `Var`", "Var.from_tensor on a Tensor made that way")
+_only_on_tensor = missing("such constructor on `Var`", "Var.from_tensor on a Tensor made that way")
 
 
 class Var(Tensor):
@@ -33,9 +33,9 @@ class Var(Tensor):
 
     # Candle has these constructors for a `Tensor` only.
     from_iter = from_raw_buffer = empty = full = eye = tril2 = triu2 = arange = arange_step = (
-        _wrap_it
+        _only_on_tensor
     )
-    read_npy = read_npz = read_npz_by_name = _wrap_it
+    read_npy = read_npz = read_npz_by_name = _only_on_tensor
 
     def __repr__(self) -> str:
         return f"Var({super().__repr__()})"

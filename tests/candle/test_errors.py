@@ -323,6 +323,10 @@ def test_what_would_be_nonsense_in_candle_says_what_to_do(code, expected):
         ("v < 1", "lt"),
         *[(code, "a.eq(b)") for code in ("v == v", "v != 1")],
         *[(code, "to_scalar") for code in ("bool(s)", "float(s)")],
+        *[(code, "to_torch()") for code in ("np.asarray(v)", "torch.tensor(v)")],
+        *[(f"Var.{call}", "Var.from_tensor") for call in ("arange(0, 3)", "eye(2, dtype=F32)")],
+        *[(f"Tensor.zeros({shape}, F32)", "an int") for shape in ("(2, True)", "[2.]", "-1")],
+        ("v.broadcast_lt(1.)", "candle.Tensor"),
         ("list(v)", "t.get(i)"),
         ("v.__setitem__(0, 1.)", "slice_assign"),
     ]
