@@ -32,6 +32,7 @@ TORCH_NAMES: dict[str, object] = {
     "torch._tensor._rebuild_from_type_v2": _rebuilding.rebuild_with_class,
     "torch._utils._rebuild_parameter": _rebuilding.rebuild_parameter,
     "torch._utils._rebuild_parameter_with_state": _rebuilding.rebuild_parameter_with_attributes,
+    "torch._utils._rebuild_sparse_tensor": _rebuilding.rebuild_sparse_tensor,
     "torch._utils._rebuild_tensor_v2": _rebuilding.rebuild_tensor,
     "torch._utils._rebuild_tensor_v3": _rebuilding.rebuild_tensor_of_dtype,
     **{repr(dtype): dtype for dtype in dtypes._BY_NAME.values()},

@@ -12,6 +12,7 @@ from .._core.ordering import LayoutKind, sparse_coo, sparse_csr, strided
 from .._core.storage import Storage
 from .._tensor import Tensor
 from ..nn.parameter import Parameter
+from ..sparse import _constructors as sparse
 from ._archive import UnreadableError
 
 Owner = TypeVar("Owner")
@@ -75,6 +76,15 @@ def rebuild_tensor_of_dtype(
         raise UnreadableError("it is corrupt: a tensor has no storage or no dtype")
     retyped = TypedStorage(storage.storage, dtype)
     return rebuild_tensor(retyped, offset, shape, strides, requires_grad, hooks, flags)
+
+
+def rebuild_sparse_tensor(layout: LayoutKind, parts: tuple[object, ...]) -> Tensor:
+    """A COO or CSR tensor, with its indices checked."""
+    for part in parts:
+        # Indices are copied, so a few expanded bytes could stand for any amount of memory.
+        if isinstance(part, Tensor) and not part.is_floating_point() and part._layout.is_expanded():
+            raise UnreadableError("a sparse tensor has expanded parts: clone() it to save")
+    return sparse.rebuild(layout, parts)
 
 
 def rebuild_parameter(data: Tensor, requires_grad: bool, hooks: object) -> Tensor:

@@ -22,6 +22,8 @@ from .._core.shape import Size
 from .._files.atomic import PathLike, replacing
 from .._tensor import Tensor
 from ..nn import Module, Parameter, functional
+from ..sparse._constructors import parts_of
+from ..sparse._tensor import SparseTensor
 from . import _rebuilding
 from ._archive import write_archive
 from ._layers import implied_attributes
@@ -113,6 +115,8 @@ class _Pickler(pickle._Pickler):
         return "storage", obj.kind, obj.key, obj.location, numel
 
     def reducer_override(self, obj: object) -> Recipe:
+        if isinstance(obj, SparseTensor):
+            return _rebuilding.rebuild_sparse_tensor, (obj.layout, parts_of(obj))
         if isinstance(obj, Tensor):
             return self._tensor_recipe(obj)
         if isinstance(obj, Size):
@@ -132,7 +136,7 @@ class _Pickler(pickle._Pickler):
             layout, dtype = tensor._layout, tensor._dtype
             record = self._record_for(tensor, dtype)
         except NotPlainError as error:
-            raise RuntimeError(f"cannot save a sparse or named tensor: {error}") from None
+            raise RuntimeError(f"cannot save a named tensor: {error}") from None
         attributes = {name: v for name, v in vars(tensor).items() if not hasattr(Tensor, name)}
         no_hooks: OrderedDict[int, object] = OrderedDict()
         if isinstance(tensor, Parameter):

@@ -9,6 +9,7 @@ import numpy as np
 
 from .._core.base import NotPlainError, is_tensor
 from .._core.casting import Number
+from .._core.ordering import strided
 from .._core.shape import broadcast
 from .._kernels.sparse import interleave
 from .._ops.arguments import Operand
@@ -58,7 +59,7 @@ def _check_alike(name: str, input: Tensor, other: Tensor) -> None:
 
 def _combine(op: Rule, input: Operand, other: Operand, alpha: Number) -> Tensor:
     """`add` or `sub`."""
-    if not (is_tensor(input) and is_tensor(other)) or (input.is_sparse and not other.is_sparse):
+    if not (is_tensor(input) and is_tensor(other)) or (input.is_sparse and other.layout is strided):
         raise RuntimeError(
             "add(sparse, dense) is not supported. Use add(dense, sparse) instead, or to_dense()."
         )

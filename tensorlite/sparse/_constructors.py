@@ -160,11 +160,12 @@ def _finish(pattern: Pattern, entries: Tensor, requires_grad: bool, name: str) -
 
 def parts_of(tensor: SparseTensor) -> tuple[object, ...]:
     """What a pickle or a file holds of a sparse tensor, in PyTorch's order."""
-    parts = (*index_parts(tensor).values(), tensor._entries, tensor.shape)
+    values = tensor._entries.detach().contiguous().requires_grad_(tensor.requires_grad)
+    parts = (*index_parts(tensor).values(), values, tensor.shape)
     return (*parts, tensor._pattern.is_coalesced) if tensor.is_sparse else parts
 
 
-def rebuild(layout: LayoutKind, parts: tuple[object, ...], requires_grad: bool = False) -> Tensor:
+def rebuild(layout: LayoutKind, parts: tuple[object, ...]) -> Tensor:
     """Undoes `parts_of`. Stored pickles call this by its module and name, so neither may change."""
     match parts:
         case (Tensor() as indices, Tensor() as values, tuple(size), *flags) if layout is sparse_coo:
@@ -175,4 +176,4 @@ def rebuild(layout: LayoutKind, parts: tuple[object, ...], requires_grad: bool =
             result = sparse_csr_tensor(crow, columns, values, size)
         case _:
             raise RuntimeError(f"these are not the parts of a tensor with the layout {layout}")
-    return result.detach().requires_grad_(requires_grad or values.requires_grad)
+    return result.detach().requires_grad_(values.requires_grad)

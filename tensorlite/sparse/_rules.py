@@ -84,6 +84,7 @@ _RULES: dict[object, Callable[..., object]] = {
     Tensor.__getitem__: _shapes.subscript,
     Tensor.copy_: _copy,
     Tensor.is_contiguous: lambda input, memory_format=None: False,
+    Tensor.unbind: _shapes.unbind,
     joining.cat: _shapes.cat,
     like.zeros_like: _zeros_like,
     reordering.reverse_dims: _shapes.reverse_dims,

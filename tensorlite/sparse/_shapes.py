@@ -97,6 +97,11 @@ def select(input: SparseTensor, dim: int, index: int) -> Tensor:
     return assemble(Pattern(shape, coordinates), values, "SelectBackward0")
 
 
+@light_op
+def unbind(input: SparseTensor, dim: int = 0) -> tuple[Tensor, ...]:
+    return tuple(select(input, dim, index) for index in range(input.size(dim)))
+
+
 def subscript(input: Tensor, key: object) -> Tensor:
     """`input[key]`, for a key made of ints and bare colons."""
     items = key if isinstance(key, tuple) else (key,)

@@ -7,6 +7,7 @@ a sparse tensor: it exists only where there are entries.
 
 from __future__ import annotations
 
+import builtins
 import copy
 from collections.abc import Callable
 from typing import NoReturn
@@ -83,6 +84,14 @@ class SparseTensor(Tensor):
         if self._leaf is not None:
             self._leaf.shape, self._leaf.dtype = self._shape, self._dtype
 
+    def type(  # type: ignore[override]  # one signature for both overloads
+        self, dtype: DType | builtins.type | str | None = None, non_blocking: bool = False
+    ) -> Tensor | str:
+        """As for a dense tensor, but the name is one such as 'torch.sparse.FloatTensor'."""
+        if dtype is None:
+            return ".sparse.".join(self._entries.type().rsplit(".", 1))
+        return self.to(self._entries[:0].type(dtype))
+
     def __repr__(self) -> str:
         from ._printing import sparse_text
 
@@ -91,7 +100,7 @@ class SparseTensor(Tensor):
     def __reduce__(self) -> tuple[object, ...]:
         from ._constructors import parts_of, rebuild
 
-        return rebuild, (self.layout, parts_of(self), self.requires_grad)
+        return rebuild, (self.layout, parts_of(self))
 
     def __deepcopy__(self, memo: dict[int, object]) -> Tensor:
         if not self.is_leaf:
