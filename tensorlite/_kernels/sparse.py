@@ -84,13 +84,15 @@ def matching_pairs(left: np.ndarray, right: np.ndarray) -> tuple[np.ndarray, np.
     return ours, order.take(np.arange(len(ours)) + shifts)
 
 
-def product(
-    rows: Runs, columns: np.ndarray, values: np.ndarray, dense: np.ndarray, height: int
-) -> np.ndarray:
-    """A sparse matrix times `dense`. Each entry scales a row of `dense`; each run adds those up."""
-    out = np.zeros((height, dense.shape[1]), dense.dtype)
+def product_into(
+    out: np.ndarray, rows: Runs, columns: np.ndarray, values: np.ndarray, dense: np.ndarray
+) -> None:
+    """Put a sparse matrix times `dense` into `out`, which holds zeros.
+
+    Each entry scales a row of `dense`, and each run of entries adds those up.
+    """
     if not (out.size and len(values)):
-        return out
+        return
     dense = np.ascontiguousarray(dense)
     bounds = np.append(rows.starts, len(values))
 
@@ -101,13 +103,14 @@ def product(
         terms = dense.take(as_positions(columns[entries]), 0)
         terms *= values[entries, None]
         starts = bounds[first:last] - bounds[first]
-        out[rows.keys[first:last]] = np.add.reduceat(terms, starts, 0, terms.dtype)
+        sums = np.add.reduceat(terms, starts, 0, terms.dtype)
+        sums += 0  # a sum that starts from zero is never -0.0
+        out[rows.keys[first:last]] = sums
 
     # A block is made of whole rows, so no two threads write to the same one.
     targets = np.arange(0, len(values), _entries_per_block(dense))
     cuts = sorted({*bounds.searchsorted(targets).tolist(), len(rows.starts)})
     for_each(fill, list(pairwise(cuts)))
-    return out
 
 
 def sampled_product(coordinates: np.ndarray, left: np.ndarray, right: np.ndarray) -> np.ndarray:

@@ -35,6 +35,7 @@ def pattern_of(op: str, tensor: Tensor, layout: LayoutKind | None = None) -> Pat
     return expect(op, tensor, layout)._pattern
 
 
+@light_op
 def index_parts(tensor: SparseTensor) -> dict[str, Tensor]:
     """Copies of the tensor's indices, under the names of their accessors."""
     pattern = tensor._pattern

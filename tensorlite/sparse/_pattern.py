@@ -12,6 +12,7 @@ from .._core import dtypes
 from .._core.dtypes import DType
 from .._core.ordering import LayoutKind, sparse_coo
 from .._core.shape import INT64_LIMIT, Shape, check_shape
+from .._core.storage import allocate
 from .._kernels.sparse import Runs, sort_into_runs
 
 
@@ -90,4 +91,6 @@ class Pattern:
 
     def compressed_rows(self) -> np.ndarray:
         """CSR's `crow_indices`: row `i` has the entries from item `i` up to item `i + 1`."""
-        return self.coordinates[0].searchsorted(np.arange(self.shape[0] + 1))
+        bounds = allocate(self.shape[0] + 1, dtypes.int64, zeroed=True).buffer
+        bounds[self.rows.keys + 1] = np.diff(self.rows.starts, append=self.nnz)
+        return bounds.cumsum(out=bounds)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 import numpy as np
 
 from .._autograd.graph import record, tracking, unchanged
@@ -9,6 +11,7 @@ from .._core import dtypes, errors
 from .._core.base import NotPlainError
 from .._core.casting import Number
 from .._core.devices import CPU, move
+from .._core.storage import allocate
 from .._kernels import sparse as kernels
 from .._ops.guard import light_op, op
 from .._tensor import Tensor
@@ -24,8 +27,10 @@ def _on_host(tensor: Tensor) -> np.ndarray:
 @op
 def _product(pattern: Pattern, values: Tensor, dense: Tensor) -> Tensor:
     """The matrix with `values` at `pattern`, times `dense`."""
-    columns, height = pattern.coordinates[1], pattern.shape[0]
-    array = kernels.product(pattern.rows, columns, _on_host(values), _on_host(dense), height)
+    factor, shape = _on_host(dense), (pattern.shape[0], dense._shape[1])
+    zeros = allocate(math.prod(shape), dtypes.FROM_NUMPY[factor.dtype], zeroed=True)
+    array = zeros.buffer.reshape(shape)
+    kernels.product_into(array, pattern.rows, pattern.coordinates[1], _on_host(values), factor)
     result = Tensor._from_values(move(array, dense._device), dense._dtype)
     if tracking(values, dense):
         record(

@@ -27,6 +27,8 @@ _KEEP_ZERO = (
     "frac", "isinf", "isnan", "isneginf", "isposinf", "log1p", "nan_to_num", "rad2deg", "relu",
     "round", "sgn", "sign", "signbit", "sin", "sinh", "sqrt", "square", "tan", "tanh", "trunc",
 )  # fmt: skip
+# As in PyTorch, these leave alone the tensor that a COO tensor took its values from.
+_RENEW_COO_VALUES = ("add", "copy", "mul", "sub")
 
 
 def _emptied(input: SparseTensor) -> Tensor:
@@ -43,7 +45,7 @@ def _zeros_like(input: SparseTensor, **options: object) -> Tensor:
 def _copy(input: Tensor, src: Tensor, non_blocking: bool = False) -> Tensor:
     if not (isinstance(input, SparseTensor) and isinstance(src, SparseTensor)):
         raise RuntimeError("copy_() cannot mix dense and sparse: call to_dense() or to_sparse()")
-    return _overwrite(input, src.to(input, copy=True))
+    return _overwrite("copy", input, src.to(input, copy=True))
 
 
 def _any(input: SparseTensor, *args: object, **kwargs: object) -> Tensor:
@@ -99,8 +101,10 @@ def run(op: Callable[..., object], args: tuple[object, ...], kwargs: dict[str, o
     """Do what `op` would, for a call with a sparse tensor among its arguments."""
     kwargs = dict(kwargs)
     out = kwargs.pop("out", None)
+    if op in (Tensor.add_, Tensor.sub_) and len(args) == 3:  # the older `x.add_(alpha, y)`
+        args, kwargs["alpha"] = (args[0], args[2]), args[1]
     if op in _IN_PLACE and args and isinstance(args[0], Tensor):
-        return _overwrite(args[0], _IN_PLACE[op](*args, **kwargs))
+        return _overwrite(op.__name__, args[0], _IN_PLACE[op](*args, **kwargs))
     if op in _RULES and out is None:
         return _RULES[op](*args, **kwargs)
     if op in _RULES and isinstance(out, Tensor) and _has_sparse_input(args):
@@ -108,7 +112,7 @@ def run(op: Callable[..., object], args: tuple[object, ...], kwargs: dict[str, o
         assert isinstance(result, Tensor)  # or the op would have no `out`
         check_out(out, result)
         is_dense = out.layout is result.layout is strided
-        return deliver(result, out) if is_dense else _overwrite(out, result)
+        return deliver(result, out) if is_dense else _overwrite(op.__name__, out, result)
     raise NotImplementedError(
         f"{op.__name__} needs a dense tensor, but got a sparse one: call to_dense() first"
     )
@@ -118,8 +122,8 @@ def _has_sparse_input(args: tuple[object, ...]) -> bool:
     return any(isinstance(value, SparseTensor) for value in args)
 
 
-def _overwrite(target: Tensor, result: Tensor) -> Tensor:
-    """Make `target` hold `result`."""
+def _overwrite(name: str, target: Tensor, result: Tensor) -> Tensor:
+    """Make `target` hold `result`, which the op called `name` gave."""
     if target.layout is not result.layout:
         raise RuntimeError(
             f"cannot write a {result.layout} result into a {target.layout} tensor: "
@@ -133,10 +137,11 @@ def _overwrite(target: Tensor, result: Tensor) -> Tensor:
         check_rewritable(target)
     if target.requires_grad and target._shape != result._shape:
         raise errors.cannot_grow(target._shape, result._shape)
-    pattern, values = result._pattern, values_of(result).to(target._dtype)
+    old, pattern, values = target._pattern, result._pattern, values_of(result).to(target._dtype)
+    keeps_storage = target.is_sparse_csr or name.rstrip("_") not in _RENEW_COO_VALUES
     if recorded:
         target._node = assemble(pattern, values, type(result.grad_fn).__name__)._node
-    elif pattern.has_entries_of(target._pattern) and values._shape == target._entries._shape:
+    elif keeps_storage and pattern.has_entries_of(old) and pattern.shape == old.shape:
         values = target._entries.copy_(values)  # whatever shares the values sees the change
     target._hold(pattern, values)
     return target

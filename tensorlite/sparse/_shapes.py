@@ -105,17 +105,23 @@ def unbind(input: SparseTensor, dim: int = 0) -> tuple[Tensor, ...]:
 def subscript(input: Tensor, key: object) -> Tensor:
     """`input[key]`, for a key made of ints and bare colons."""
     items = key if isinstance(key, tuple) else (key,)
+    if not all(map(_is_int_or_colon, items)):
+        raise NotImplementedError("a sparse tensor takes only ints and `:`: call to_dense() first")
     if len(items) > input.ndim:
         raise IndexError(f"too many indices for tensor of dimension {input.ndim}")
     result, dim = input, 0
     for item in items:
-        if isinstance(item, slice) and item == slice(None):
+        if isinstance(item, slice):
             dim += 1
-        elif isinstance(item, (int, np.integer)) and not isinstance(item, bool):
-            result = result.select(dim, int(item))
         else:
-            raise NotImplementedError("a sparse tensor takes only ints and `:`: call to_dense()")
+            result = result.select(dim, item)
     return result
+
+
+def _is_int_or_colon(item: object) -> bool:
+    if isinstance(item, slice):
+        return item == slice(None)
+    return isinstance(item, (int, np.integer)) and not isinstance(item, bool)
 
 
 @light_op
@@ -126,9 +132,8 @@ def index_select(input: Tensor, dim: int, index: Tensor) -> Tensor:
         raise RuntimeError("index_select(): Expected dtype int32 or int64 for index")
     old, values, dim = input._pattern, values_of(input), wrap_dim(dim, input.ndim)
     wanted, size = move(index._array, CPU).astype(np.int64), old.shape[dim]
-    if len(wanted) and not -size <= wanted.min() <= wanted.max() < size:
+    if len(wanted) and not 0 <= wanted.min() <= wanted.max() < size:
         raise IndexError(f"index_select(): an index is out of range for dim {dim} of size {size}")
-    wanted[wanted < 0] += size
     if dim >= old.sparse_dim:
         values = pick(values.movedim(dim - old.sparse_dim + 1, 0), wanted)
         coordinates, values = old.coordinates, values.movedim(0, dim - old.sparse_dim + 1)

@@ -22,6 +22,7 @@ from .._core.devices import Device, move
 from .._core.dtypes import DType
 from .._core.ordering import LayoutKind, sparse_coo, sparse_csr
 from .._core.shape import Shape, Size
+from .._ops.gradients import state
 from .._tensor import Tensor
 from ._pattern import Pattern
 
@@ -33,6 +34,7 @@ class SparseTensor(Tensor):
     _torch_name = "torch.Tensor"
     _entries: Tensor  # the values, with no history
     _pattern: Pattern
+    _found_grad: Tensor | None = None
 
     def _hold(self, pattern: Pattern, values: Tensor) -> None:
         self._pattern, self._entries, self._dtype = pattern, values._alias(), values._dtype
@@ -69,13 +71,38 @@ class SparseTensor(Tensor):
         return self.layout is sparse_csr
 
     @property
+    def _grad(self) -> Tensor:
+        """What the backward walk adds to. It starts with no entries, so the sum stays sparse."""
+        if self._found_grad is None:
+            return assemble(self._pattern.keeping(slice(0)), self._entries[:0].clone())
+        return self._found_grad
+
+    @_grad.setter
+    def _grad(self, value: Tensor | None) -> None:
+        self._found_grad = value
+
+    @property
+    def grad(self) -> Tensor | None:
+        return state.missing_grad(self) if self._found_grad is None else self._found_grad
+
+    @grad.setter
+    def grad(self, value: Tensor | None) -> None:
+        state.set_grad(self, value)
+
+    @grad.deleter
+    def grad(self) -> None:
+        self._found_grad = None
+
+    @property
     def data(self) -> Tensor:
         return assemble(self._pattern, self._entries.data)
 
     @data.setter
     def data(self, value: Tensor) -> None:
         if not isinstance(value, SparseTensor) or value.layout is not self.layout:
-            raise RuntimeError(f"the data of this tensor must have the layout {self.layout}")
+            raise RuntimeError(
+                f"the data must be {self.layout} too, unless you call to_dense() first"
+            )
         if self.requires_grad and not value._dtype.is_floating_point:
             raise RuntimeError(
                 "data set to a tensor that requires gradients must be floating point"
@@ -90,6 +117,8 @@ class SparseTensor(Tensor):
         """As for a dense tensor, but the name is one such as 'torch.sparse.FloatTensor'."""
         if dtype is None:
             return ".sparse.".join(self._entries.type().rsplit(".", 1))
+        if isinstance(dtype, str):
+            dtype = dtype.replace(".sparse.", ".")
         return self.to(self._entries[:0].type(dtype))
 
     def __repr__(self) -> str:
@@ -106,7 +135,7 @@ class SparseTensor(Tensor):
         if not self.is_leaf:
             raise RuntimeError("only graph leaves support deepcopy: use clone(), or detach() first")
         result = assemble(self._pattern, self._entries.clone())
-        result.requires_grad, result.grad = self.requires_grad, copy.deepcopy(self._grad, memo)
+        result.requires_grad, result.grad = self.requires_grad, copy.deepcopy(self.grad, memo)
         return result
 
     def _dispatch(
@@ -134,6 +163,7 @@ class _ValuesMethod(NDArrayOperatorsMixin):
 
     __array__ = __array_function__ = __array_ufunc__ = _refuse
     __getattr__ = __getitem__ = __len__ = _refuse
+    __class__ = property(_refuse)  # `isinstance(values, np.ndarray)` asks for this
 
 
 def assemble(pattern: Pattern, values: Tensor, name: str | None = None) -> SparseTensor:

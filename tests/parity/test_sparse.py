@@ -19,7 +19,7 @@ d = torch.tensor([[0.0, 1.0, 2.0], [3.0, 0.0, -5.0]], requires_grad=tracked)
 u = coo([[1, 0, 1, 1], [2, 0, 2, 0]], v, (2, 3))  # uncoalesced
 c = u.coalesce()
 o = coo([[0, 1], [1, 2]], v[:2], (2, 3), is_coalesced=True)  # overlaps with `c` in part
-h = coo([[2, 0, 2]], d.T, (4, 2))  # hybrid
+h = coo([[2, 0, 2]], d.T.contiguous(), (4, 2))  # hybrid
 r = c.to_sparse_csr()
 """
 
@@ -45,7 +45,7 @@ h.sparse_dim(); h.dense_dim(); r.sparse_dim(); d.sparse_dim(); d.dense_dim(); d.
 coo([[0, 3]], [1, 2]); coo([[0]], [1]); coo([[0]], 1.0); coo([[0.0, 1.0]], [True, False])
 coo(size=(2, 3)); coo(size=(2, 3), dtype=torch.long); coo(torch.empty(2, 0), [], (2, 3))
 coo([[0]], [1], (2,), dtype=torch.float64, requires_grad=True); coo(np.array([[1]]), np.ones(1))
-coo([[0], [2**31]], [1.0], (2**30, 2**32)).t(); torch.zeros(2, 3, layout=torch.sparse_coo)
+coo([[0, 1], [2**31, 0]], [1, 2], (2**30, 2**32)).t(); torch.zeros(2, 3, layout=torch.sparse_coo)
 torch.tensor(2.0).to_sparse(); torch.tensor(0.0).to_sparse(); torch.zeros(0, 3).to_sparse()
 torch.tensor(2.0).to_sparse().to_dense(); torch.zeros(2, 3).to_sparse_csr(); u.bool().to_dense()
 torch.arange(2000.0).to_sparse(); torch.eye(40).to_sparse_csr(); torch.eye(2)[None].to_sparse(2)
@@ -57,12 +57,12 @@ u * d; d * c; u * d[0]; u * u; u * c; u * torch.tensor(2.0); u.long() * 0.5; u.l
 u.abs(); u.sign(); u.tanh(); u.isnan(); u ** 2; u.square(); r.abs(); u.any()
 u.div(2, rounding_mode="floor"); u.long() @ d.T.long(); u @ o.t(); d[:, 0] @ u; d.T @ r
 u.sum(0); u.sum(1, keepdim=True); u.sum((0, 1)); h.sum(0); h.sum(1); u.int().sum(0)
-r.sum(1, keepdim=True); torch.sparse.sum(u.int(), 0); u.sum(dtype=torch.float64)
+r.sum(1, keepdim=True); torch.sparse.sum(u.int(), 0); torch.sparse.sum(u, dtype=torch.float64)
 u[1]; u[1, 2]; u[:, 0]; h[2]; h[:, 1]; u.unsqueeze(0); h.unsqueeze(2); list(u)
 torch.cat([u, c]); torch.cat([u, o], 1); u.index_select(0, torch.tensor([1, 0])).coalesce()
 d.sparse_mask(o); torch.zeros_like(u); copy.deepcopy(u); pickle.loads(pickle.dumps(r))
 u.mul_(2); u.div_(2); u.neg_(); u.add_(o); u.mul_(d); c.abs_(); u.t_(); u.zero_(); u.copy_(o)
-d.add_(u); d.sub_(c, alpha=2); (u.detach().mul_(2), u); (c.values().mul_(2), c)
+d.add_(u); d.sub_(c, alpha=2); (u.mul_(2), v); (u.div_(2), v); (c.values().mul_(2), c)
 """
 REFUSED = """
 u.values(); u.indices(); r.indices(); r.coalesce(); r.is_coalesced(); c.crow_indices()
@@ -93,7 +93,7 @@ def run(library, code, tracked=False):
 
 def facts(result):
     """The text shows the layout, entries, dtype and grad_fn, but not whether it is coalesced."""
-    return repr(result), getattr(result, "is_sparse", False) and result.is_coalesced()
+    return repr(result), getattr(result, "is_sparse", False) is True and result.is_coalesced()
 
 
 @each(DIFFERENTIABLE + UNTRACKED.lstrip())

@@ -96,9 +96,16 @@ def test_a_sparse_leaf_accumulates_a_sparse_gradient_and_takes_a_step(layout):
 def test_values_that_change_before_backward_are_noticed():
     matrix, x = torch.eye(2).to_sparse(), torch.ones(2, 1, requires_grad=True)
     loss = (matrix @ x).sum()
-    matrix *= 2
+    matrix /= 2
     with pytest.raises(RuntimeError, match="modified by an inplace operation"):
         loss.backward()
+
+
+def test_scaling_in_place_spares_the_tensor_that_the_values_came_from():
+    weights = torch.ones(2)
+    matrix = coo([[0, 1]], weights)
+    matrix *= 3
+    assert (matrix.to_dense().tolist(), weights.tolist()) == ([3, 3], [1, 1])
 
 
 def test_no_write_reaches_the_indices():
@@ -123,7 +130,7 @@ def test_no_write_reaches_the_indices():
         ("coo(size=(2**40, 1)) @ coo(size=(1, 2**40))", "overflow"),
         ("coo(size=(2**30, 2**30)).to_dense()", "allocate"),
         ("coo(size=(2**60, 1)).to_sparse_csr().crow_indices()", "allocate"),
-        ("coo(size=(2**61, 1)) @ torch.ones(1, 16)", "overflow"),
+        ("coo(size=(2**61, 1)) @ torch.ones(1, 16)", "allocate"),
         ("csr([0, 2, 1, 2], [0, 1], [1, 2])", "never decrease"),
         ("csr([0, 1], [0, 1], [1, 2])", "end at nnz"),
         ("csr([0, 2], [1, 1], [1, 2])", "sorted and distinct"),
@@ -190,7 +197,7 @@ def test_a_copy_prints_the_same_and_shares_nothing(form, carry):
     original = operands(*leaves)[0].detach().requires_grad_()
     text, twin = repr(original), carry(original)
     assert repr(twin) == text
-    twin.data.mul_(2)
+    twin.data.neg_()
     assert repr(original) == text != repr(twin)
 
 
