@@ -7,7 +7,7 @@ from collections.abc import Callable
 from .._autograd.aliasing import check_rewritable
 from .._autograd.graph import tracking
 from .._core import errors
-from .._core.ordering import strided
+from .._core.ordering import LayoutKind, strided
 from .._core.promotion import can_cast
 from .._ops.creation import like
 from .._ops.rearranging import joining
@@ -36,9 +36,14 @@ def _emptied(input: SparseTensor) -> Tensor:
     return assemble(pattern.keeping(slice(0)), values_of(input)[:0].clone(), "ZeroBackward0")
 
 
-def _zeros_like(input: SparseTensor, **options: object) -> Tensor:
-    layout, requires_grad = options.pop("layout", None), options.pop("requires_grad", False)
-    zeros = on_values(like.zeros_like)(_emptied(input.detach()), **options)
+def _zeros_like(
+    input: SparseTensor,
+    *,
+    layout: LayoutKind | None = None,
+    requires_grad: bool = False,
+    **options: object,
+) -> Tensor:
+    zeros = on_values(like.zeros_like)(_emptied(input._alias()), **options)
     return zeros.to_sparse(layout=layout or input.layout).requires_grad_(requires_grad)
 
 

@@ -161,8 +161,7 @@ class _ValuesMethod(NDArrayOperatorsMixin):
     def _refuse(self, *args: object, **kwargs: object) -> NoReturn:
         raise NotPlainError(self.tensor)
 
-    __array__ = __array_function__ = __array_ufunc__ = _refuse
-    __getattr__ = __getitem__ = __len__ = _refuse
+    __array__ = __array_ufunc__ = __getattr__ = __getitem__ = __len__ = _refuse
     __class__ = property(_refuse)  # `isinstance(values, np.ndarray)` asks for this
 
 

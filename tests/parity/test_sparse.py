@@ -130,7 +130,7 @@ def test_a_sparse_leaf_gets_a_sparse_gradient(code):
 
 @each(REFUSED)
 def test_error_classes(code):
-    with pytest.raises(Exception) as theirs:  # noqa: PT011
+    with pytest.raises(Exception) as theirs:
         run(torch, code)
     with pytest.raises(theirs.type) as ours:
         run(tensorlite, code)

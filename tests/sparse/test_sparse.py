@@ -3,6 +3,7 @@
 import copy
 import io
 import pickle
+import sys
 import tracemalloc
 
 import numpy as np
@@ -10,6 +11,7 @@ import pytest
 
 import tensorlite as torch
 from tensorlite._kernels import sparse as kernels
+from tests.cuda import stand_in
 
 coo, csr = torch.sparse_coo_tensor, torch.sparse_csr_tensor
 SHAPE, NNZ = (4, 5), 9
@@ -41,7 +43,8 @@ FOR_ALL = [
 ]  # fmt: skip
 FOR_MATRICES = [
     "s.t()", "s @ d.T", "d.T @ s", "s @ d[0]", "d[:, 0] @ s", "s @ t.t()",
-    "torch.addmm(d[0, :4], s, d.T, beta=2, alpha=3)", "torch.cat([s.to_sparse(), t.to_sparse()], 1)",
+    "torch.addmm(d[0, :4], s, d.T, beta=2, alpha=3)",
+    "torch.cat([s.to_sparse(), t.to_sparse()], 1)",
 ]  # fmt: skip
 CASES = [(form, code) for form in ("uncoalesced", "csr", "hybrid") for code in FOR_ALL]
 CASES += [(form, code) for form in ("uncoalesced", "coalesced", "csr") for code in FOR_MATRICES]
@@ -58,6 +61,21 @@ def test_values_and_two_derivatives_match_the_dense_op(form, code):
         first = torch.autograd.grad(result.sin().sum(), leaves, **options)
         second = torch.autograd.grad(sum(g.square().sum() for g in first), leaves, **options)
         outcomes.append([result, *first, *second])
+    torch.testing.assert_close(*outcomes)
+
+
+@pytest.mark.parametrize("code", FOR_ALL + FOR_MATRICES)
+def test_cuda_gives_the_values_and_gradients_of_the_cpu(code, monkeypatch):
+    if not torch.cuda.is_available():
+        monkeypatch.setitem(sys.modules, "cupy", stand_in.cupy)
+    leaves, operands = inputs("uncoalesced")
+    outcomes = []
+    for device in ("cpu", "cuda"):
+        scope = dict(zip("std", (x.to(device) for x in operands(*leaves)), strict=True))
+        result = eval(code, {"torch": torch, **scope}).to_dense()
+        assert result.device.type == device
+        gradients = torch.autograd.grad(result.sin().sum(), leaves, materialize_grads=True)
+        outcomes.append([result.cpu(), *gradients])
     torch.testing.assert_close(*outcomes)
 
 
