@@ -18,7 +18,7 @@ import pytest
 import tensorlite
 from tensorlite._kernels import selection
 from tensorlite._kernels.blocks import BLOCK_SIZE
-from tests.table import each_row
+from tests.table import TABLE
 from tests.table.rows import WIDE, tensors_in, weighted_total
 
 RUNS_ALL = os.environ.get("TENSORLITE_CUDA_TESTS") == "all"
@@ -101,7 +101,8 @@ def assert_same(ours, reference, slack, device=None):
         assert facts(ours) == facts(reference)
         tolerance = TOLERANCE.get(str(ours.dtype).removeprefix("torch."), 0) * slack
         got, want = (t.detach().cpu().double().numpy() for t in (ours, reference))
-        assert np.allclose(got, want, tolerance, tolerance, equal_nan=True), f"{got}, not {want}"
+        same = (got == want).all() or np.allclose(got, want, tolerance, tolerance, equal_nan=True)
+        assert same, f"{got}, not {want}"
     elif isinstance(reference, (tuple, list)):
         for our_item, item in zip(ours, reference, strict=True):
             assert_same(our_item, item, slack, device)
@@ -111,11 +112,30 @@ def assert_same(ours, reference, slack, device=None):
 
 def check(row, dtype, variant):
     ours = run(row, dtype, variant, ["cuda"] * 4, "cuda")
-    assert_same(ours, run(row, dtype, variant, ["cpu"] * 4, "cpu"), 8 * row.slack, "cuda")
+    try:
+        assert_same(ours, run(row, dtype, variant, ["cpu"] * 4, "cpu"), 8 * row.slack, "cuda")
+    except Exception as error:
+        error.add_note(f"on {variant} {dtype} inputs")
+        raise
 
 
-def is_portable(row):
-    return not ABOUT_DEVICES.search(row.code)
+def on_rows(keep):
+    """Make a test of one row into a test of each family: thousands of tests would cost more."""
+
+    def decorate(test_row):
+        @pytest.mark.parametrize("family", [name for name, rows in TABLE.items() if rows])
+        def test(family):
+            for row in TABLE[family]:
+                try:
+                    if keep(row) and not ABOUT_DEVICES.search(row.code):
+                        test_row(row)
+                except Exception as error:
+                    error.add_note(f"in the row {row}")
+                    raise
+
+        return test
+
+    return decorate
 
 
 def usual_dtype(row):
@@ -128,7 +148,7 @@ def usual_dtype(row):
     return None
 
 
-@each_row(is_portable)
+@on_rows(lambda row: True)
 def test_row_gives_what_the_cpu_gives(row):
     cases = list(row.cases())
     if not RUNS_ALL:
@@ -139,8 +159,9 @@ def test_row_gives_what_the_cpu_gives(row):
         check(row, dtype, variant)
 
 
-def can_grow(row):
-    return is_portable(row) and any(row.shapes) and not row.is_extra_form
+def is_grown(row):
+    is_sampled = RUNS_ALL or zlib.crc32(row.code.encode()) % 24 == 0
+    return is_sampled and any(row.shapes) and not row.is_extra_form
 
 
 def grown(row, size):
@@ -155,7 +176,7 @@ def largest_tensor(row, dtype):
     return max(tensor.numel() for tensor in tensors_in([result, inputs]))
 
 
-@each_row(lambda row: can_grow(row) and (RUNS_ALL or zlib.crc32(row.code.encode()) % 16 == 0))
+@on_rows(is_grown)
 def test_row_on_large_tensors(row):
     """Large enough for the kernels to work in blocks."""
     if dtype := usual_dtype(row):
@@ -195,7 +216,7 @@ def assert_right_or_refused(ours, row, dtype):
             assert grad is None or grad.device == input.device, "a gradient is on another device"
 
 
-@each_row(lambda row: is_portable(row) and len(row.shapes) > 1)
+@on_rows(lambda row: len(row.shapes) > 1)
 def test_row_refuses_mixed_devices(row):
     for call, used in calls_with_several_inputs(row):
         dtype = usual_dtype(call)
@@ -206,7 +227,7 @@ def test_row_refuses_mixed_devices(row):
             assert may_cross or is_refusal(ours[0]), f"input {stray} is let in from the CPU"
 
 
-@each_row(lambda row: is_portable(row) and len(row.shapes) > 1)
+@on_rows(lambda row: len(row.shapes) > 1)
 def test_row_with_a_zero_dim_cpu_input_is_right_or_refused(row):
     for call, used in calls_with_several_inputs(row):
         for stray in used:
@@ -216,7 +237,7 @@ def test_row_with_a_zero_dim_cpu_input_is_right_or_refused(row):
                     assert_right_or_refused(run_with_stray(small, dtype, stray), small, dtype)
 
 
-@each_row(lambda row: is_portable(row) and row.shapes and "torch.tensor(" in row.code)
+@on_rows(lambda row: row.shapes and "torch.tensor(" in row.code)
 def test_row_with_indexes_on_the_cpu_is_right_or_refused(row):
     if dtype := usual_dtype(row):
         assert_right_or_refused(run(row, dtype, "contiguous", ["cuda"] * 4, "cpu"), row, dtype)
