@@ -17,7 +17,7 @@ from ._graph import record
 from ._layout import is_contiguous
 from ._operands import Wrapper, check_alike, core_of, cores_of, read_flag
 from ._shape import Dim, ShapeLike, read_dim, read_int, read_shape, read_size, with_size
-from ._views import read_range
+from ._subscript import read_range
 
 if TYPE_CHECKING:
     from ._tensor import Tensor

@@ -20,6 +20,7 @@ from . import (
     _pairwise,
     _products,
     _reductions,
+    _subscript,
     _views,
     _writes,
 )
@@ -170,7 +171,7 @@ class Tensor(_constructors.Constructors):
     get_on_dim = _views.get_on_dim
     chunk = _views.chunk
     unfold = _views.unfold
-    i = __getitem__ = _views.i
+    i = __getitem__ = _subscript.i
 
     cat = staticmethod(_joining.cat)
     stack = staticmethod(_joining.stack)

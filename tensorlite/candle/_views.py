@@ -1,4 +1,4 @@
-"""Views: another layout on the same buffer. Only reshaping and index tensors ever copy."""
+"""Views: another layout on the same buffer. Only `reshape`, and what uses it, ever copies."""
 
 from __future__ import annotations
 
@@ -6,20 +6,16 @@ import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from .._autograd.aliasing import carry
 from .._autograd.graph import unchanged
 from .._core.layout import row_major
 from .._core.shape import Shape as Ints
 from .._tensor import Tensor as Core
 from ._errors import (
-    CompileError,
     Error,
     divided_by_zero,
     shape_mismatch,
     unexpected_rank,
-    wrong_type,
 )
 from ._graph import record
 from ._layout import is_contiguous, packed, stretched, unsqueezed
@@ -30,17 +26,12 @@ from ._shape import (
     fill_shape,
     read_dim,
     read_dims,
-    read_int,
     read_shape,
     read_size,
 )
 
 if TYPE_CHECKING:
-    from typing import TypeAlias
-
     from ._tensor import Tensor
-
-    Index: TypeAlias = int | slice | Tensor | Sequence[int]
 
 
 def reshape(t: Tensor, shape: ShapeWithHole) -> Tensor:
@@ -211,68 +202,3 @@ def unfold(t: Tensor, dim: Dim, size: int, step: int) -> Tensor:
         whole = row_major(layout.shape)
         record(result, (t, carry, whole.unfold(dim, size, step), whole))
     return result
-
-
-def i(t: Tensor, index: Index | tuple[Index, ...]) -> Tensor:
-    """Select with one index, or with a tuple that has one for each leading dim.
-
-    >>> m = torch.candle.Tensor.new([[1, 2, 3], [4, 5, 6]])
-    >>> m.i(1), m[:, 1], m[0, [2, 0]]
-    (Tensor[4, 5, 6; i64], Tensor[2, 5; i64], Tensor[3, 1; i64])
-    """
-    dim = 0
-    for part in index if isinstance(index, tuple) else (index,):
-        if type(part) is int and part >= 0:
-            t = _select(t, dim, part)
-            continue
-        if isinstance(part, slice):
-            shape = t._core._shape
-            size = shape[read_dim("narrow", dim, shape)]
-            start, stop = read_range("i", part, size)
-            if start or stop != size:
-                t = t.narrow(dim, start, stop - start if stop > start else 0)
-        elif isinstance(part, (list, t._plain)):
-            t = t.index_select(_read_ids(t, part), dim)
-        else:
-            t = _select(t, dim, _read_position("i", part))
-            continue
-        dim += 1
-    return t.clone()
-
-
-def _select(t: Tensor, dim: int, position: int) -> Tensor:
-    layout = t._core._layout
-    if t._step is None and dim < len(layout.shape) and position < layout.shape[dim]:
-        return t._wrap(t._core._view(layout.select(dim, position)))  # both steps at once
-    return t.narrow(dim, position, 1).squeeze(dim)
-
-
-def _read_ids(t: Tensor, ids: Tensor | list[int]) -> Tensor:
-    if isinstance(ids, list):
-        ids = t._plain.new(np.array([_read_position("i", id) for id in ids], np.int64))
-    if ids.rank() != 1:
-        raise Error("multi-dimensional tensor indexing is not supported")
-    return ids.to_device(t.device())
-
-
-def _read_position(op: str, value: object) -> int:
-    if type(value) is not int:
-        value = read_int(op, value, "an int, a slice, a list of ints or an index tensor")
-    if not 0 <= value < 2**63:
-        raise CompileError(
-            f"{op}: {value} is no position in Candle, which counts from the front only: "
-            "the last one along dim d is t.dim(d) - 1"
-        )
-    return value
-
-
-def read_range(op: str, part: object, size: int) -> tuple[int, int]:
-    """The start and the stop of a slice along a dim of `size`. Neither is clamped."""
-    if not isinstance(part, slice):
-        raise wrong_type(op, "a slice", part)
-    if part.step is not None:
-        raise CompileError(f"{op}: Candle's ranges have no step: use index_select")
-    return (
-        0 if part.start is None else _read_position(op, part.start),
-        size if part.stop is None else _read_position(op, part.stop),
-    )
