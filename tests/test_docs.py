@@ -1,0 +1,31 @@
+import doctest
+import re
+import runpy
+from pathlib import Path
+
+import pytest
+
+import tensorlite
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def test_the_api_reference_is_current():
+    page = runpy.run_path(str(ROOT / "docs" / "make_api.py"))["page"]()
+    assert (ROOT / "docs" / "api.md").read_text("utf-8") == page, "run docs/make_api.py"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!https?:|#)([^)#\s]+)", re.sub(r"`.*?`", "", page.read_text("utf-8")))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if "```pycon" in page.read_text("utf-8")], ids=lambda p: p.name
+)
+def test_console_sessions_print_what_they_show(page):
+    sessions = "\n".join(re.findall(r"```pycon\n(.*?)```", page.read_text("utf-8"), re.S))
+    test = doctest.DocTestParser().get_doctest(sessions, {"torch": tensorlite}, page.name, None, 0)
+    assert doctest.DocTestRunner().run(test).failed == 0
