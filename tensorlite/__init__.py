@@ -97,7 +97,11 @@ _LAZY_NAMES = {
     "load": "serialization",
     "sparse_coo_tensor": "sparse",
     "sparse_csr_tensor": "sparse",
-    **dict.fromkeys(("conv1d", "conv2d", "cosine_similarity", "layer_norm"), "nn.functional"),
+    # Only those that take the same arguments in both places.
+    **dict.fromkeys(
+        ("conv1d", "conv2d", "cosine_similarity", "layer_norm", "max_pool2d", "selu"),
+        "nn.functional",
+    ),
     "install_as_torch": "_course.alias",
     "load_ipython_extension": "_course.alias",
 }

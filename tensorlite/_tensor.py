@@ -72,6 +72,10 @@ class Tensor(
     _torch_name = "torch.Tensor"
     is_meta = is_mps = is_nested = is_quantized = False
 
+    def __init_subclass__(cls) -> None:
+        if "__torch_function__" in vars(cls) or "__torch_dispatch__" in vars(cls):
+            raise TypeError(f"{cls.__name__} overrides __torch_function__, which tensorlite lacks")
+
     # How ops make their results
 
     @staticmethod

@@ -18,7 +18,9 @@ def test_the_api_reference_is_current():
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:|#)([^)#\s]+)", re.sub(r"`.*?`", "", page.read_text("utf-8")))
+    targets = re.findall(
+        r"\]\((?!https?:|#)([^)#\s]+)", re.sub(r"`.*?`", "", page.read_text("utf-8"))
+    )
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 

@@ -2,6 +2,11 @@
 
 import importlib
 from collections.abc import Callable
+from typing import Protocol
+
+
+class _Printer(Protocol):
+    def text(self, text: str, /) -> None: ...
 
 
 class PrintsAsTorch(type):
@@ -13,6 +18,10 @@ class PrintsAsTorch(type):
     def __repr__(cls) -> str:
         name = cls.__dict__.get("_torch_name")
         return super().__repr__() if name is None else f"<class '{name}'>"
+
+    def _repr_pretty_(cls, printer: _Printer, cycle: bool) -> None:
+        """What a notebook shows for the class."""
+        printer.text(cls.__dict__.get("_torch_name") or f"{cls.__module__}.{cls.__qualname__}")
 
 
 def lacks(owner: str, name: str) -> AttributeError:

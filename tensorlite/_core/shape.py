@@ -79,7 +79,8 @@ def spread_ints(op: str, spread: tuple[Dims, ...], keyword: Dims | None = None) 
         given = first if len(spread) == 1 and isinstance(first, (tuple, list)) else spread
         return tuple(map(index, given))  # type: ignore[arg-type]  # `index` refuses a sequence
     if keyword is None or spread:
-        raise TypeError(f"{op}() takes its sizes either by position or by keyword, once")
+        problem = "got its sizes twice" if spread else "is missing its sizes"
+        raise TypeError(f"{op}() {problem}: give them as {op}(2, 3) or {op}((2, 3))")
     return as_ints(keyword)
 
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, TypeAlias
 from .._core import errors
 from .._core.base import TensorBase
 from .._core.casting import Number, as_number
+from .signatures import describe
 
 if TYPE_CHECKING:
     from .._tensor import Tensor
@@ -37,8 +38,7 @@ def tensor_list(op: str, tensors: Sequence[Tensor]) -> Sequence[Tensor]:
     for position, tensor in enumerate(tensors):
         if not isinstance(tensor, TensorBase):
             raise TypeError(
-                f"expected Tensor as element {position} in argument 0, "
-                f"but got {type(tensor).__name__}"
+                f"expected Tensor as element {position} in argument 0, but got {describe(tensor)}"
             )
     if not tensors:
         raise RuntimeError(f"{op} expects a non-empty TensorList")

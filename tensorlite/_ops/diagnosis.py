@@ -6,20 +6,13 @@ import dis
 import inspect
 import math
 import os
-import re
 from collections.abc import Callable, Iterator
 from functools import partial
-from types import UnionType
-from typing import SupportsIndex
-
-import numpy as np
 
 from .._core import errors
 from .._core.base import NotPlainError, TensorBase, is_tensor
-from .._core.casting import SCALAR_TYPES
 from .._core.devices import CPU, CUDA
-from .._core.dtypes import DType
-from .._core.shape import INT64_LIMIT
+from .signatures import check_call
 
 Arguments = tuple[object, ...]
 Keywords = dict[str, object]
@@ -43,9 +36,9 @@ def second_try(
         raise _out_of_memory(op.__name__, error) from None
     if is_deliberate(error) and not isinstance(error, TypeError):
         return None
-    signature = inspect.signature(op)
+    known = inspect.signature(op).parameters
     respelled = {
-        _SYNONYMS[key] if key in _SYNONYMS and key not in signature.parameters else key: value
+        _SYNONYMS[key] if key not in known and _SYNONYMS.get(key) in known else key: value
         for key, value in kwargs.items()
     }
     if len(respelled) == len(kwargs) and respelled.keys() != kwargs.keys():
@@ -53,8 +46,10 @@ def second_try(
     for tensor in _tensors_in([*args, *kwargs.values()]):
         if tensor._names is not None:  # the op may have tripped over a name given as a dim
             return partial(tensor._dispatch, op, args, kwargs)
+    if isinstance(dim := kwargs.get("dim"), str) and args and is_tensor(args[0]):
+        raise RuntimeError(f"Name '{dim}' not found in Tensor{list(args[0].names)}.") from None
     if (retry := _on_one_device(op, args, kwargs)) is None:
-        _check_types(op, args, kwargs)
+        check_call(op, args, kwargs)
     return retry
 
 
@@ -74,69 +69,6 @@ def _out_of_memory(name: str, error: MemoryError) -> RuntimeError:
     if shape is None or dtype is None:
         return RuntimeError(f"{name}(): can't allocate memory")
     return errors.cannot_allocate(math.prod(shape) * dtype.itemsize)
-
-
-def _check_types(op: Callable[..., object], args: Arguments, kwargs: Keywords) -> None:
-    """Hold the arguments against the op's annotations."""
-    name, signature = op.__name__, inspect.signature(op)
-    try:
-        bound = signature.bind(*args, **kwargs)
-    except TypeError as mismatch:
-        raise TypeError(
-            f"{name}() received an invalid combination of arguments: {mismatch}"
-        ) from None
-    scope = inspect.unwrap(op).__globals__
-    for key, given in bound.arguments.items():
-        parameter = signature.parameters[key]
-        if parameter.kind is parameter.VAR_KEYWORD:
-            continue
-        values = given if parameter.kind is parameter.VAR_POSITIONAL else [given]
-        annotation = str(parameter.annotation).replace("Operand", "Tensor | Number")
-        # `f(2, 3)` and `f((2, 3))` are both fine, but not a mixture.
-        annotation = annotation.replace("Dims", "int" if len(values) > 1 else "int | Sequence[int]")
-        for value in values:
-            if not _matches(value, annotation, scope):
-                wanted = annotation.replace(" | ", " or ")
-                raise TypeError(
-                    f"{name}(): argument '{key}' must be {wanted}, not {_describe(value)}"
-                ) from None
-            for item in value if isinstance(value, (tuple, list)) else [value]:
-                if isinstance(item, int) and not -INT64_LIMIT <= item < INT64_LIMIT:
-                    raise OverflowError(f"{name}(): '{key}' does not fit in 64 bits") from None
-
-
-_MEANINGS: dict[str, type | tuple[type, ...]] = {
-    "Tensor": TensorBase, "None": type(None), "int": SupportsIndex, "bool": (bool, np.bool_),
-    "float": SCALAR_TYPES, "Number": SCALAR_TYPES, "str": str, "DType": DType,
-}  # fmt: skip
-
-
-def _matches(value: object, annotation: str, scope: Keywords) -> bool:
-    """Whether `value` fits. An annotation that is not understood fits anything."""
-    options = re.split(r" \| (?![^\[]*\])", annotation)  # at each | outside brackets
-    if len(options) > 1:
-        return any(_matches(value, option, scope) for option in options)
-    if inner := re.fullmatch(r"(?:Sequence|list)\[(.*)\]|tuple\[(\w+), \.\.\.\]", annotation):
-        items = inner[1] or inner[2]
-        return isinstance(value, (tuple, list)) and all(_matches(v, items, scope) for v in value)
-    if annotation == "int" and is_tensor(value):
-        return value.numel() == 1 and not value._dtype.is_floating_point
-    if annotation == "int" and isinstance(value, np.ndarray):
-        return value.ndim == 0 and value.dtype.kind in "iu"
-    meaning = _MEANINGS.get(annotation) or scope.get(annotation)
-    try:
-        return not isinstance(meaning, (type, tuple, UnionType)) or isinstance(value, meaning)
-    except TypeError:  # an alias with parameters, such as `int | tuple[int, int]`
-        return True
-
-
-def _describe(value: object) -> str:
-    if isinstance(value, (tuple, list)) and value:
-        kinds = sorted({type(item).__name__ for item in value})
-        return f"{type(value).__name__} of {' and '.join(kinds)}"
-    if hasattr(value, "to_torch"):
-        return "a Candle tensor (cross over with its to_torch())"
-    return "numpy.ndarray" if isinstance(value, np.ndarray) else type(value).__name__
 
 
 def _tensors_in(values: object) -> Iterator[TensorBase]:

@@ -4,21 +4,27 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, ClassVar
 
+from .._core.naming import PrintsAsTorch
+
 if TYPE_CHECKING:
     from .._tensor import Tensor
 
 
-class NamedResult(tuple["Tensor", ...]):
+class NamedResult(tuple["Tensor", ...], metaclass=PrintsAsTorch):
     """A tuple of tensors that also names them. A subclass has the name of its op."""
 
     __slots__ = ()
     _fields: ClassVar[tuple[str, ...]]
+    _torch_name: ClassVar[str]
+
+    def __init_subclass__(cls) -> None:
+        cls._torch_name = f"torch.return_types.{cls.__name__}"
 
     def __repr__(self) -> str:
         fields = ",\n".join(
             f"{name}={item!r}" for name, item in zip(self._fields, self, strict=True)
         )
-        return f"torch.return_types.{type(self).__name__}(\n{fields})"
+        return f"{self._torch_name}(\n{fields})"
 
 
 class Field:

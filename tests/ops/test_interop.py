@@ -124,3 +124,19 @@ def test_storage_tells_the_truth():
     assert t[0, 0].item() == 9
     with pytest.raises(IndexError, match="storage of size 6"):
         t.storage()[6]
+
+
+def test_the_legacy_constructors_share_an_array_of_their_own_dtype():
+    array = np.zeros(2, np.float32)
+    shared, converted = torch.Tensor(array), torch.DoubleTensor(array)
+    array += 1
+    assert (shared.tolist(), converted.tolist()) == ([1, 1], [0, 0])
+
+
+def test_an_array_can_be_divided_by_a_tensor():
+    assert (np.ones(2) / torch.tensor([2.0, 4.0])).tolist() == [0.5, 0.25]
+
+
+def test_a_subclass_that_would_intercept_ops_is_refused():
+    with pytest.raises(TypeError, match="tensorlite lacks"):
+        type("Logged", (torch.Tensor,), {"__torch_function__": None})

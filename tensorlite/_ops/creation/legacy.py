@@ -12,6 +12,7 @@ from ..._core.devices import CPU, Device, resolve_device
 from ..._core.dtypes import DType
 from ..._core.layout import row_major
 from ..._core.shape import Dims, Shape, Size, spread_ints
+from ..._core.storage import adopt
 from ..conversion.converting import convert
 from ..guard import light_op, op
 from .data import copy_data, is_sequence
@@ -31,7 +32,10 @@ def build(
     args: tuple[object, ...],
     kwargs: dict[str, Any],
 ) -> Tensor:
-    """Bare ints or a `Size` give a shape, a sequence gives values, and a tensor is aliased."""
+    """Bare ints or a `Size` give a shape, a sequence gives values, and a tensor is aliased.
+
+    So is a NumPy array of the same dtype.
+    """
     named = kwargs.keys() - {"device"}
     if not named <= {"data", "size"} or len(named) + bool(args) > 1:
         raise TypeError(
@@ -65,6 +69,12 @@ def _from_data(cls: type[Tensor], data: object, dtype: DType, device: Device) ->
         return data[...]
     if not (is_sequence(data) or isinstance(data, (np.ndarray, str, bytes))):
         raise TypeError(f"new(): data must be a sequence (got {type(data).__name__})")
+    if (
+        isinstance(data, np.ndarray)
+        and dtypes.FROM_NUMPY.get(data.dtype) is dtype
+        and device is CPU
+    ):
+        return cls._on(*adopt(np.asarray(data)))
     return copy_data("new", cls, data, {}, dtype, device)
 
 

@@ -41,6 +41,8 @@ def requires_grad_(input: Tensor, requires_grad: bool = True) -> Tensor:
     >>> torch.ones(2).requires_grad_()
     tensor([1., 1.], requires_grad=True)
     """
+    if requires_grad is True and not input._dtype.is_floating_point:
+        raise RuntimeError("only Tensors of floating point dtype can require gradients")
     if not (requires_grad is True and not input.is_leaf):
         input.requires_grad = requires_grad
     return input
@@ -59,7 +61,7 @@ def set_requires_grad(tensor: Tensor, value: bool) -> None:
         tensor._node = None
         return
     if not tensor._dtype.is_floating_point:
-        raise RuntimeError("only Tensors of floating point dtype can require gradients")
+        raise RuntimeError("only Tensors of floating point and complex dtype can require gradients")
     if tensor._leaf is None:
         tensor._leaf = Leaf(tensor)
     tensor._leaf.shape, tensor._leaf.dtype = tensor._shape, tensor._dtype
@@ -99,9 +101,10 @@ def set_data(tensor: Tensor, value: Tensor) -> None:
         raise TypeError(f"Variable data has to be a tensor, but got {type(value).__name__}")
     if tensor.requires_grad and not value._dtype.is_floating_point:
         raise RuntimeError("data set to a tensor that requires gradients must be floating point")
-    if value._storage.buffer is tensor._storage.buffer:
+    if value._storage.buffer is tensor._storage.buffer and value._layout is tensor._layout:
         storage = tensor._storage
-    else:  # the tensor keeps its own count of writes
+    else:  # it keeps its history so far, and its own count of writes
+        node_of(tensor)
         storage, tensor._base = Storage(value._storage.buffer, tensor._version), None
     tensor._point_at(storage, value._layout, value._dtype)
     if isinstance(tensor._node, Leaf):

@@ -71,6 +71,9 @@ class _FlatSequence(metaclass=PrintsAsTorch):
         """A copy on a new buffer."""
         return type(self)(self._flat.clone())
 
+    def __sizeof__(self) -> int:
+        return super().__sizeof__() + self.nbytes()
+
     def __iter__(self) -> Iterator[Number]:
         return iter(self.tolist())
 

@@ -20,7 +20,7 @@ from . import (
     special_functions,
     trigonometry,
 )
-from .operators import equals, reflected
+from .operators import divides, equals, reflected
 
 
 class PointwiseMethods:
@@ -296,7 +296,7 @@ class PointwiseMethods:
     __imul__ = operator(mul_)
 
     __truediv__ = ufunc_operator(div, np.divide)
-    __rtruediv__ = reflected(division.times_reciprocal)
+    __rtruediv__ = divides
     __itruediv__ = operator(div_)
 
     __floordiv__ = operator(floor_divide)

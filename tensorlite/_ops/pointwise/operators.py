@@ -12,6 +12,7 @@ from ..._core.casting import SCALAR_TYPES
 from ..._core.dtypes import FROM_NUMPY
 from ..guard import operator
 from .comparison import eq
+from .division import times_reciprocal
 
 if TYPE_CHECKING:
     from ..._tensor import Tensor
@@ -35,6 +36,17 @@ def reflected(op: Callable[[Operand, Tensor], Tensor]) -> Callable[[Tensor, Oper
 
 def equals(self: Tensor, other: object) -> Tensor:
     """`self == other`. As in PyTorch, this is the one comparison that takes an ndarray."""
-    if isinstance(other, np.ndarray) and other.dtype in FROM_NUMPY:
-        other = self._new(np.array(other), FROM_NUMPY[other.dtype])
-    return _equals(self, other)
+    return _equals(self, _from_array(other, self))
+
+
+def divides(self: Tensor, other: Operand) -> Tensor:
+    """`other / self`. As in PyTorch, this is the one reflected operator that takes an ndarray."""
+    return _divides(self, cast("Operand", _from_array(other, self)))
+
+
+def _from_array(value: object, like: Tensor) -> object:
+    is_array = isinstance(value, np.ndarray) and value.dtype in FROM_NUMPY
+    return like._new(array := np.array(value), FROM_NUMPY[array.dtype]) if is_array else value
+
+
+_divides = reflected(times_reciprocal)
