@@ -8,12 +8,15 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy import ndarray
 
+from .._core.layout import remembered
 from .._kernels import activations, elementwise, special_erf
 from .._kernels.blocks import BLOCK_SIZE, Kernel
 from .._kernels.quiet import quiet
 from .._ops.pointwise.driver import binary, transcendental, unary
 from .._ops.pointwise.typings import ANY
+from .._ops.shortcuts import small_floats
 from .._tensor import Tensor as Core
 from ._dtype import FROM_CORE, STORAGE_ONLY, WIDE_FLOATS, unsupported
 from ._errors import Panic, needs_floats
@@ -29,6 +32,7 @@ Rule = Callable[[Core, Core, Core], Core]
 # What an op does with an integer tensor: raises, or gives the kernel to run instead.
 OnIntegers = Callable[[str, Core], Kernel]
 
+_ZERO = np.zeros((), np.float32)  # NumPy reads a 0-d array faster than a number
 _TRANSCENDENTAL = frozenset([np.exp, np.log, np.sin, np.cos, np.tanh])
 
 
@@ -125,6 +129,9 @@ def sign(t: Tensor) -> Tensor:
 
 def relu(t: Tensor) -> Tensor:
     """The larger of each element and 0. NaN gives 0, and the slope at 0 is 1."""
+    core = t._core
+    if t._step is None and (array := small_floats(core)) is not None and array.size:
+        return t._wrap(core._wrap(np.fmax(array, _ZERO), core._dtype))
     return _map("relu", t, lambda x: np.fmax(x, 0), lambda grad, x, y: grad * (x >= 0), None)
 
 
@@ -234,26 +241,35 @@ def affine(t: Tensor, mul: float, add: float) -> Tensor:
     return scaled(t, float(read_number("affine", mul)), float(read_number("affine", add)))
 
 
-def scaled(t: Tensor, mul: float, add: float) -> Tensor:
-    """`affine`, once its numbers are read."""
+def scaled(t: Tensor, mul: float, add: float | None = None) -> Tensor:
+    """`affine`, once its numbers are read. With no `add`, 0 is still added: -0.0 becomes 0.0."""
     core = t._core
     array, dtype = core._packed, core._dtype
     if array is not None and 0 < array.size <= BLOCK_SIZE and dtype in WIDE_FLOATS:
-        values = core._new(quiet().run(_multiply_add, array, mul, add), dtype)
+        values = quiet().run(_multiply_add, array, mul, add)
+        result = t._wrap(core._new(values, dtype))
     elif 0 in core._shape:
         return t.clone()
     else:
         check_computable("affine", dtype)
-        scale, shift = (read_constant("affine", float(n), dtype) for n in (mul, add))
+        scale = read_constant("affine", mul, dtype)
+        shift = read_constant("affine", 0.0 if add is None else add, dtype)
         if dtype._codec:  # the product is rounded to the narrow dtype before the sum
             core, scale = binary("affine", np.multiply, ANY, core, scale), 1
-        values = unary("affine", partial(_multiply_add, mul=scale, add=shift), ANY, core)
-    result = t._computed(values)
+        kernel = partial(_multiply_add, mul=scale, add=shift)
+        result = t._computed(unary("affine", kernel, ANY, core))
     if t._step:
-        record(result, *[(t, Core.mul, float(mul))] if mul else [])
+        record(result, *[(t, Core.mul, mul)] if mul else [])
     return result
 
 
-def _multiply_add(x: np.ndarray, mul: float, add: float) -> np.ndarray:
-    result: np.ndarray = (x if mul == 1 else x * mul) + add
+_as_array = remembered(np.array)
+
+
+def _multiply_add(x: np.ndarray, mul: float, add: float | None) -> np.ndarray:
+    result: np.ndarray
+    if add is None and type(x) is ndarray:
+        result = x * _as_array(mul, x.dtype) + _ZERO
+    else:
+        result = (x if mul == 1 else x * mul) + (0.0 if add is None else add)
     return result

@@ -118,14 +118,15 @@ def ge(t: Tensor, rhs: Tensor | float) -> Tensor:
 def where_cond(t: Tensor, on_true: Tensor, on_false: Tensor) -> Tensor:
     """With this integer tensor as the mask: `on_true` where it is not 0, else `on_false`."""
     mask, yes, no = t._core, core_of("where_cond", on_true), core_of("where_cond", on_false)
-    for branch in (yes, no):
-        if branch._shape != mask._shape:
-            raise shape_mismatch("where_cond", mask._shape, branch._shape)
+    shape = mask._shape
+    for branch in (yes._shape, no._shape):
+        if branch != shape:
+            raise shape_mismatch("where_cond", shape, branch)
     check_same_device("where", mask, yes)
     check_alike("where", yes, no)
     if mask._dtype.is_floating_point:
         raise unsupported("where-cond", mask._dtype)
-    if mask._layout.numel <= BLOCK_SIZE:
+    if mask._array.size <= BLOCK_SIZE:
         chosen = yes._new(np.where(mask._array, yes._array, no._array), yes._dtype)
     else:
         chosen = converted(widened(yes).where(mask != 0, widened(no)), yes._dtype)

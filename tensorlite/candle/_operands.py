@@ -10,7 +10,6 @@ import numpy as np
 
 from .._core.casting import integer_range
 from .._core.dtypes import DType as CoreDType
-from .._kernels.blocks import BLOCK_SIZE
 from .._tensor import Tensor as Core
 from ._device import device_for
 from ._dtype import FROM_CORE, STORAGE_ONLY, encode, rounded, unsupported
@@ -125,19 +124,6 @@ def check_alike(op: str, lhs: Core, rhs: Core) -> None:
         )
     if dtype in STORAGE_ONLY:
         raise unsupported(op, dtype)
-
-
-def are_plain_pair(lhs: Core, rhs: Core) -> bool:
-    """Whether two operands pass every check and suit a bare ufunc: small, on the host and alike."""
-    left, right = lhs._window, rhs._window
-    return (
-        type(left) is np.ndarray
-        and type(right) is np.ndarray
-        and lhs._dtype is rhs._dtype
-        and lhs._dtype._codec is None
-        and left.shape == right.shape
-        and 0 < left.size <= BLOCK_SIZE
-    )
 
 
 def check_contiguous(op: str, *operands: Core) -> None:

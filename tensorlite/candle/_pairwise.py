@@ -8,22 +8,23 @@ from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
+from numpy import ndarray
 
 from .._core.casting import integer_range
 from .._core.shape import Shape as Ints
 from .._core.shape import broadcast
-from .._kernels.blocks import Kernel
+from .._kernels.blocks import BLOCK_SIZE, Kernel
 from .._kernels.elementwise import divide_toward_zero
 from .._kernels.quiet import quiet
 from .._ops.pointwise.driver import binary, unary
 from .._ops.pointwise.typings import ANY
+from .._ops.shortcuts import small_floats
 from .._tensor import Tensor as Core
 from ._elementwise import recip, reciprocal, scaled
 from ._errors import Panic, divided_by_zero, shape_mismatch, wrong_type
 from ._graph import record
 from ._operands import (
     Wrapper,
-    are_plain_pair,
     check_alike,
     core_of,
     read_constant,
@@ -75,13 +76,33 @@ _MINIMUM = _Arithmetic(
 )
 
 
+def _at_once(op: _Arithmetic, lhs: Core, rhs: Core, may_stretch: bool) -> Core | None:
+    """A short cut for small operands on the host that pass every check."""
+    left, right, dtype = lhs._window, rhs._window, lhs._dtype
+    if (
+        type(left) is ndarray
+        and type(right) is ndarray
+        and dtype is rhs._dtype
+        and dtype._codec is None
+        and 0 < left.size <= BLOCK_SIZE
+        and (0 < right.size <= BLOCK_SIZE if may_stretch else left.shape == right.shape)
+        and (op is not _DIV or dtype.is_floating_point)
+    ):
+        try:
+            return lhs._new(quiet().run(op.kernel, left, right), dtype)
+        except ValueError:  # the shapes clash: the long way says how
+            pass
+    return None
+
+
 def _combine(op: _Arithmetic, t: Tensor, rhs: Tensor, broadcast_name: str = "") -> Tensor:
     if not isinstance(rhs, Wrapper):
         raise wrong_type(broadcast_name or op.name, "a candle.Tensor", rhs)
     left, right, kernel = t._core, rhs._core, op.kernel
-    is_plain = not broadcast_name and are_plain_pair(left, right)
-    if is_plain and (op is not _DIV or left._dtype.is_floating_point):
-        result = t._wrap(left._new(quiet().run(kernel, left._window, right._window), left._dtype))
+    tracked = t._step or rhs._step
+    values = _at_once(op, left, right, broadcast_name != "" and not tracked)
+    if values is not None:
+        result = t._wrap(values)
     else:
         shape = left._shape
         if shape != right._shape:
@@ -89,7 +110,7 @@ def _combine(op: _Arithmetic, t: Tensor, rhs: Tensor, broadcast_name: str = "") 
                 raise shape_mismatch(op.name, shape, right._shape)
             shape = common_shape(broadcast_name, shape, right._shape)
             # The driver broadcasts by itself, so the views are made only where they can be seen.
-            if t._step or rhs._step or 0 in shape:
+            if tracked or 0 in shape:
                 return _combine(op, _stretched(t, shape), _stretched(rhs, shape))
         if 0 in shape:
             return t.clone()
@@ -98,7 +119,7 @@ def _combine(op: _Arithmetic, t: Tensor, rhs: Tensor, broadcast_name: str = "") 
             _check_divisor(left, right)
             kernel = divide_toward_zero
         result = t._computed(binary(op.name, kernel, ANY, left, right))
-    if t._step or rhs._step:
+    if tracked:
         y = result._core
         record(result, (t, op.lhs_rule, left, right, y), (rhs, op.rhs_rule, right, left, y))
     return result
@@ -158,6 +179,11 @@ def minimum(t: Tensor, rhs: Tensor | float) -> Tensor:
 
 def clamp(t: Tensor, min: Tensor | float, max: Tensor | float) -> Tensor:
     """`maximum(min)`, then `minimum(max)`."""
+    core = t._core
+    array = None if t._step or 0 in core._shape else small_floats(core)
+    # `min <= max` also says that neither is NaN.
+    if array is not None and type(min) is float and type(max) is float and min <= max:
+        return t._wrap(core._wrap(quiet().run(array.clip, min, max), core._dtype))
     return minimum(maximum(t, min), max)
 
 
@@ -233,13 +259,13 @@ def minus(t: Tensor, rhs: Tensor | float) -> Tensor:
 def times(t: Tensor, rhs: Tensor | float) -> Tensor:
     if isinstance(rhs, Wrapper):
         return _combine(_MUL, t, rhs)
-    return scaled(t, float(read_number("*", rhs)), 0.0)
+    return scaled(t, rhs if type(rhs) is float else float(read_number("*", rhs)))
 
 
 def over(t: Tensor, rhs: Tensor | float) -> Tensor:
     if isinstance(rhs, Wrapper):
         return _combine(_DIV, t, rhs)
-    return scaled(t, reciprocal(float(read_number("/", rhs))), 0.0)
+    return scaled(t, reciprocal(float(read_number("/", rhs))))
 
 
 def number_minus(t: Tensor, lhs: float) -> Tensor:
@@ -247,4 +273,4 @@ def number_minus(t: Tensor, lhs: float) -> Tensor:
 
 
 def number_over(t: Tensor, lhs: float) -> Tensor:
-    return scaled(recip(t), float(read_number("/", lhs)), 0.0)
+    return scaled(recip(t), float(read_number("/", lhs)))

@@ -14,6 +14,7 @@ from .._kernels import sums
 from .._kernels.blocks import BLOCK_SIZE, Kernel
 from .._kernels.quiet import quiet
 from .._ops.reductions.driver import Reduction
+from .._ops.shortcuts import small_floats
 from .._tensor import Tensor as Core
 from ._dtype import WIDE_FLOATS, converted, widened
 from ._elementwise import reciprocal, scaled, sqr
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 
 
 _reduction = remembered(Reduction)
+_U32 = dtypes.uint32._stored
 _plain_sum: Kernel = np.add.reduce
 
 
@@ -74,13 +76,13 @@ def sum_all(t: Tensor) -> Tensor:
 def _mean(t: Tensor, dims: Ints | None, keepdim: bool) -> Tensor:
     core = t._core
     if dims == ():
-        return scaled(_sum(t, dims, keepdim), 1.0, 0.0)
+        return scaled(_sum(t, dims, keepdim), 1.0)
     over = _reduction(core._shape, dims, keepdim)
     if t._step is None and core._dtype in WIDE_FLOATS:  # both steps at once
         return t._computed(quiet().run(_add_up, core, over, reciprocal(over.count)))
     if over.count != 1 and not core._dtype.is_floating_point:
         raise needs_floats("mean", "on integers Candle gives only zeros")
-    return scaled(_sum(t, dims, keepdim), reciprocal(over.count), 0.0)
+    return scaled(_sum(t, dims, keepdim), reciprocal(over.count))
 
 
 def mean(t: Tensor, dims: Dims) -> Tensor:
@@ -131,13 +133,18 @@ def _to_every_tie(grad: Core, x: Core, extreme: Core, kept: Ints) -> Core:
 
 
 def _position(op: str, t: Tensor, dim: Dim, keepdim: bool) -> Tensor:
-    core, dim = _read_search(op, t, dim)
-    values, is_max = core._array, op == "argmax"
-    if values.size <= BLOCK_SIZE:
-        found = (values.argmax if is_max else values.argmin)(dim, keepdims=keepdim)
+    core = t._core
+    array = None if keepdim else small_floats(core)
+    if array is not None and array.size and not math.isnan(array.item(array.argmax())):
+        if type(dim) is not int or not 0 <= dim < array.ndim:
+            dim = read_dim(op, dim, array.shape)
+        found = array.argmax(dim) if op == "argmax" else array.argmin(dim)
+        if array.ndim > 1:
+            return t._wrap(core._wrap(found.astype(_U32), dtypes.uint32))
     else:
-        found = (core.argmax if is_max else core.argmin)(dim, keepdim)._array
-    return t._wrap(core._new(found.astype(np.uint32), dtypes.uint32))
+        core, dim = _read_search(op, t, dim)
+        found = (core.argmax if op == "argmax" else core.argmin)(dim, keepdim)._array
+    return t._wrap(core._new(found.astype(_U32), dtypes.uint32))
 
 
 def max(t: Tensor, dim: Dim) -> Tensor:

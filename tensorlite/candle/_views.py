@@ -125,8 +125,11 @@ def permute(t: Tensor, dims: Sequence[Dim]) -> Tensor:
         raise Error(
             f"dimension mismatch in permute, tensor {list(layout.shape)}, dims: {list(order)}"
         )
-    undo = sorted(range(len(order)), key=order.__getitem__)
-    return t._derived(t._core._view(layout.permute(order)), Core.permute, undo)
+    return t._derived(t._core._view(layout.permute(order)), _unpermuted, order)
+
+
+def _unpermuted(grad: Core, order: Ints) -> Core:
+    return grad.permute([order.index(dim) for dim in range(len(order))])
 
 
 def broadcast_as(t: Tensor, shape: ShapeLike) -> Tensor:

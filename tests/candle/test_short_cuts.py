@@ -13,6 +13,8 @@ CALLS = [
     *[f"x.{op}({dims})" for op in ("mean", "mean_keepdim") for dims in ("1", "(0, 1)", "()")],
     "x.mean_all()", "x.max_all()", "x.min_all()", "x[:0].max_all()", "x.mv(x[0])",
     "x[0].dot(x[1])", "x[0].dot(x[1, 1:])", "x.maximum(2)", "x.minimum(2)",
+    "x.clamp(1., 4.)", "x.clamp(4., 1.)", "x.clamp(nan, 4.)", "x.relu()", "x.broadcast_div(x[0])",
+    "x.broadcast_add(x[:, 0])",
     *[
         f"Tensor.{op}({parts}, {dim})"
         for op in ("cat", "stack")
