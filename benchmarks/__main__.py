@@ -9,7 +9,7 @@ import torch
 
 import tensorlite
 
-from . import dialect, ops, programs
+from . import dialect, ops, programs, sparse
 from .measure import print_race, race_calls
 
 
@@ -21,8 +21,8 @@ def candle() -> None:
 SUITES = {
     suite.__name__: suite
     for suite in (
-        ops.small, ops.views, ops.large, ops.scaling, programs.backward, programs.training,
-        programs.startup, candle,
+        ops.small, ops.views, ops.other_kinds, ops.large, ops.scaling, programs.backward,
+        programs.training, programs.startup, candle, sparse.sparse,
     )
 }  # fmt: skip
 

@@ -135,6 +135,26 @@ def views() -> None:
     print_race("Views at two sizes", ("4 million elements", "64 elements"), "µs", results)
 
 
+def other_kinds() -> None:
+    """Plain tensors must not slow down once named and sparse ones are in use."""
+    plain = _scopes(SMALL_SHAPE)[0]
+    codes = ("a + b", "a.exp()", "a.transpose(0, 1)", "a[2]", "a.sum(dim=1)", "a @ b")
+
+    def timings() -> list[float]:
+        # Against a fixed NumPy call, so that a change in the machine's speed cancels out.
+        timers = [timeit.Timer(code, globals=plain) for code in codes]
+        *ours, yardstick = race(*timers, timeit.Timer("np.sort(numbers)", globals=plain))
+        return [seconds / yardstick for seconds in ours]
+
+    before = timings()
+    named = tensorlite.ones(8, 8, names=("A", "B"))
+    for _ in range(1000):
+        (named + named).exp().transpose(0, 1).sum("A")[2]
+        tensorlite.eye(8).to_sparse() @ tensorlite.eye(8)
+    rows = [[f"`{c}`", new / old] for c, old, new in zip(codes, before, timings(), strict=True)]
+    print_table("Plain tensors beside named and sparse ones", ["", "time after / before"], rows)
+
+
 def scaling() -> None:
     """Time at ten times the size, and the memory that an op needs beyond its result."""
     height, width = LARGE_SHAPE

@@ -175,7 +175,7 @@ def _fit(grad: Tensor, node: Node) -> Tensor:
 
 
 def _refuse_nan(grad: Tensor, node: Node, position: int) -> None:
-    if np.isnan(grad._values).any():
+    if grad.sum().isnan() and grad.to_dense().isnan().any():
         raise complaints.nan_gradient(node.name, position)
 
 

@@ -76,8 +76,7 @@ class Node:
                     if value is result:
                         marker, value = self._stand_in(result, results)
                         held = (*held[:slot], marker, *held[slot + 1 :])
-                storage = value._known_storage
-                watched.append((value, 0 if storage is None else storage.version))
+                watched.append((value, value._version))
         return held
 
     def _stand_in(self, result: Tensor, results: Sequence[Tensor]) -> tuple[_OwnResult, Tensor]:

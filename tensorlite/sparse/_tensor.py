@@ -51,6 +51,10 @@ class SparseTensor(Tensor):
         return self._entries._device
 
     @property
+    def _version(self) -> int:
+        return self._entries._version
+
+    @property
     def _values(self) -> _ValuesMethod:  # type: ignore[override]  # see _ValuesMethod
         return _ValuesMethod(self)
 

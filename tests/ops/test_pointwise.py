@@ -57,7 +57,7 @@ def test_operators_decline_what_they_do_not_know():
     assert operator.ne(x, "text") is True
     with pytest.raises(TypeError, match="unsupported operand"):
         None**x
-    with pytest.raises(TypeError, match="'other' must be Tensor, not int"):
+    with pytest.raises(TypeError, match=r"'other' \(position 2\) must be Tensor, not int"):
         torch.maximum(x, 0)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -25,7 +26,7 @@ def seed_for(output: Tensor, gradient: Tensor | None, position: int = 0) -> tupl
             f"element {position} of tensors does not require grad and does not have a grad_fn"
         )
     if gradient is None:
-        if output._layout.numel != 1:
+        if math.prod(output._shape) != 1:
             raise RuntimeError("grad can be implicitly created only for scalar outputs")
         return node, output._from_values(np.ones_like(output._values), output._dtype)
     if not isinstance(gradient, TensorBase):

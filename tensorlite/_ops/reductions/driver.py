@@ -17,6 +17,7 @@ from ..._core.dtypes import DType, as_dtype
 from ..._core.shape import Dims, Shape, wrap_dim, wrap_dims
 from ..._kernels.blocks import Kernel
 from ..._kernels.folds import Reducer, fold
+from ..conversion.converting import convert
 from ..results import NamedResult
 from ..writes import check_out, deliver
 
@@ -134,7 +135,7 @@ def accumulating(input: Tensor, dtype: DType | None, out: Tensor | None) -> tupl
         dtype = out._dtype if dtype is None else as_dtype(dtype)
         check_out_dtype(out, dtype)
     dtype = as_dtype(dtype)
-    return input.to(dtype), dtype
+    return convert(input, dtype), dtype
 
 
 def check_out_dtype(out: Tensor, dtype: DType) -> None:
