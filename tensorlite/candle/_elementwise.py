@@ -33,6 +33,7 @@ Rule = Callable[[Core, Core, Core], Core]
 OnIntegers = Callable[[str, Core], Kernel]
 
 _ZERO = np.zeros((), np.float32)  # NumPy reads a 0-d array faster than a number
+_as_array: Callable[[float, np.dtype], np.ndarray] = remembered(np.array)
 _TRANSCENDENTAL = frozenset([np.exp, np.log, np.sin, np.cos, np.tanh])
 
 
@@ -263,13 +264,10 @@ def scaled(t: Tensor, mul: float, add: float | None = None) -> Tensor:
     return result
 
 
-_as_array = remembered(np.array)
-
-
 def _multiply_add(x: np.ndarray, mul: float, add: float | None) -> np.ndarray:
-    result: np.ndarray
+    factor: float | np.ndarray = mul
+    shift: float | np.ndarray = 0.0 if add is None else add
     if add is None and type(x) is ndarray:
-        result = x * _as_array(mul, x.dtype) + _ZERO
-    else:
-        result = (x if mul == 1 else x * mul) + (0.0 if add is None else add)
+        factor, shift = _as_array(mul, x.dtype), _ZERO
+    result: np.ndarray = (x if mul == 1 else x * factor) + shift
     return result

@@ -37,7 +37,7 @@ def i(t: Tensor, index: Index | tuple[Index, ...]) -> Tensor:
             if start or stop != size:
                 t = t.narrow(dim, start, stop - start if stop > start else 0)
         elif isinstance(part, (list, t._plain)):
-            t = t.index_select(_read_ids(t, part), dim)
+            t = t.index_select(read_ids(t, part), dim)
         else:
             t = _select(t, dim, _read_position("i", part))
             continue
@@ -52,7 +52,8 @@ def _select(t: Tensor, dim: int, position: int) -> Tensor:
     return t.narrow(dim, position, 1).squeeze(dim)
 
 
-def _read_ids(t: Tensor, ids: Tensor | list[int]) -> Tensor:
+def read_ids(t: Tensor, ids: Tensor | list[int]) -> Tensor:
+    """A list or an index tensor, as a vector of ids on the device of `t`."""
     if isinstance(ids, list):
         ids = t._plain.new(np.array([_read_position("i", id) for id in ids], np.int64))
     if ids.rank() != 1:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import ClassVar, Protocol, Self
+from typing import ClassVar, Protocol, Self, cast
 
+from .._ops import doors
 from .._tensor import Tensor as Core
 from . import (
     _constructors,
@@ -58,6 +59,10 @@ class Tensor(_constructors.Constructors):
 
     def __reduce__(self) -> tuple[object, tuple[Core]]:
         return self._made, (self._core,)
+
+    def _repr_html_(self) -> str | None:
+        """The picture that a notebook shows, or None for plain text."""
+        return doors.as_html(cast("Core", self))  # what is behind the door draws both kinds
 
     # How ops make their results
 

@@ -149,9 +149,9 @@ def _pick_as_candle(source: Subject, key: object) -> _Picking:
     shape, readers, indexes = list(view._core._shape), {}, []
     for dim, item in enumerate(x for x in items if not hasattr(x, "__index__") or is_candle(x)):
         if isinstance(item, list) or is_candle(item):
-            from ..candle._subscript import _read_ids
+            from ..candle._subscript import read_ids
 
-            ids = _read_ids(view, item)._core
+            ids = read_ids(view, item)._core
             if not is_too_long_to_check(ids):
                 check_bounds(ids._array, dim, shape[dim], IndexError)
             readers[dim], shape[dim] = _reader(ids, dim, shape[dim], wraps=False), ids.numel()

@@ -112,3 +112,8 @@ def test_debug(code, expected):
 def test_lesson_helpers(code, expected, capsys):
     run(code)
     assert capsys.readouterr().out == expected + "\n"
+
+
+def test_a_notebook_shows_the_debug_text_over_the_layout():
+    html = run("m.t()")._repr_html_()
+    assert html.index("Tensor[dims 3, 2; f32]") < html.index("<details")
