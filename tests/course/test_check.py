@@ -1,0 +1,159 @@
+import os
+import re
+import socket
+from xml.etree import ElementTree
+
+import pytest
+
+
+def verdicts(done):
+    """For each file in the report, its label and its reason."""
+    lines = re.findall(r"^(ok|updated|FAIL) +(\S+) \([\d.]+ s\):? ?(.*)", done.stdout, re.M)
+    return {os.path.basename(path): f"{label} {reason}".strip() for label, path, reason in lines}
+
+
+def test_a_course_passes_under_any_locale(course):
+    course.write("c/a.py", "import torch\nprint('größe 张量', torch.ones(2))")
+    course.write("c/expected/a.txt", "größe 张量 tensor([1., 1.])\r\n".encode("utf-16"))
+    course.write("c/week2/b.py", "import tensorlite\nprint(open('data.csv').read(), 1 / 3)")
+    course.write("c/week2/data.csv", "é")
+    course.write("expected/b.txt", "é 0.3333")
+    course.write("c/.ipynb_checkpoints/old.py", "1 / 0")
+    ascii_locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    done = course.tensorlite("check", "c", "c/a.py", "--tolerance", "1e-4", **ascii_locale)
+    assert (done.returncode, verdicts(done)) == (0, {"a.py": "ok", "b.py": "ok"})
+    assert done.stdout.endswith("\n2 passed\n")
+
+
+def test_each_bad_script_fails_alone_with_its_reason(course):
+    scripts = {
+        "good": ("print('x')", "^ok$"),
+        "differs": ("print('y\\x1b张')", "output differs"),
+        "crashes": ("print('x'); 1 / 0", "status 1: ZeroDivisionError"),
+        "killed": ("import os; print('x', flush=True); os.kill(os.getpid(), 9)", "signal 9"),
+        "reads": ("import sys; print('x'); sys.stdin.read()", "reads stdin"),
+        "floods": ("while True: print('x' * 9999)", "output limit"),
+        "missing": ("", r"want.missing\.txt is missing"),
+    }
+    for name, (source, _) in scripts.items():
+        course.write(f"{name}.py", source)
+        if name != "missing":
+            course.write(f"want/{name}.txt", "x\n")
+    done = course.tensorlite(
+        "check", ".", "--expected", "want", "--junit", "out/j.xml", PYTHONIOENCODING="ascii"
+    )
+    assert done.returncode == 1
+    for name, (_, reason) in scripts.items():
+        assert re.search(reason, verdicts(done)[f"{name}.py"])
+    assert "+++ differs.py\n@@ -1 +1 @@\n-x\n+y\\x1b\\u5f20\n" in done.stdout
+    assert done.stdout.endswith("\n1 passed, 6 failed\n")
+
+    suite = ElementTree.parse(course.folder / "out/j.xml").find("testsuite")
+    assert (suite.get("tests"), suite.get("failures")) == ("7", "6")
+    assert [case.get("name") for case in suite if case.find("failure") is None] == ["good.py"]
+    assert "+y\\x1b张" in suite.find("testcase[@name='differs.py']/failure").text
+
+
+def test_a_hanging_script_times_out(course):
+    course.write("a.py", "while True: pass")
+    done = course.tensorlite("check", "a.py", "--timeout", "0.2", "--update")
+    assert done.returncode == 1
+    assert "timed out after 0.2 s" in done.stdout
+    assert not (course.folder / "expected").exists()
+
+
+def test_an_interrupted_check_leaves_no_process_behind(course):
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        # The connection closes when the script and the child that it forks have both ended.
+        course.write(
+            "a.py",
+            f"""
+            import os, signal, socket, time
+            line = socket.create_connection({server.getsockname()})
+            if os.fork():
+                os.kill(os.getppid(), signal.SIGTERM)
+            time.sleep(100)
+            """,
+        )
+        assert course.tensorlite("check", "a.py").returncode == 130
+        server.settimeout(30)
+        with server.accept()[0] as line:
+            line.settimeout(30)
+            assert line.recv(1) == b""
+
+
+def test_scripts_run_in_parallel(course):
+    for name, other in ["ab", "ba"]:
+        meet = f"import os\nopen('{name}', 'w').close()\nwhile not os.path.exists('{other}'): pass"
+        course.write(f"{name}.py", meet)
+        course.write(f"expected/{name}.txt", "")
+    assert course.tensorlite("check", ".", "--timeout", "60").returncode == 0
+
+
+def test_update_writes_only_from_scripts_that_succeed(course):
+    course.write("new.py", "print('é')")
+    course.write("broken.py", "print('half'); raise SystemExit(4)")
+    course.write("expected/broken.txt", "whole\n")
+    done = course.tensorlite("check", ".", "--update")
+    assert done.returncode == 1
+    assert verdicts(done) == {"new.py": "updated", "broken.py": "FAIL exited with status 4"}
+    assert sorted(os.listdir(course.folder / "expected")) == ["broken.txt", "new.txt"]
+    assert (course.read("expected/new.txt"), course.read("expected/broken.txt")) == (
+        "é\n",
+        "whole\n",
+    )
+
+
+def test_the_report_ends_with_every_name_that_is_lacking(course):
+    course.write(
+        "a.py",
+        """
+        import torch
+        import torch.nn.functional as F
+        from torch import nn
+        torch.ones(4).stft(2)
+        import helpers
+        nn.LSTM, nn.Linear.forward, F.ctc_loss, F.relu, torch.fft.rfft, torch.float32.itemsize
+        """,
+    )
+    course.write("helpers.py", "from torch.distributions import Normal")
+    listing = course.tensorlite("check", "a.py").stdout.partition("tensorlite lacks:\n")[2]
+    assert [line.split() for line in listing.splitlines()] == [
+        [f"torch.{name}", "a.py"]
+        for name in ["Tensor.stft", "distributions", "fft", "nn.LSTM", "nn.functional.ctc_loss"]
+    ]
+
+
+@pytest.mark.parametrize(("no_color", "is_coloured"), [("", True), ("1", False)])
+def test_a_terminal_gets_colour(course, no_color, is_coloured):
+    course.write("a.py", "print('new')")
+    course.write("expected/a.txt", "old")
+    screen, terminal = os.openpty()
+    course.tensorlite("check", "a.py", stdout=terminal, NO_COLOR=no_color)
+    shown = b""
+    while b"1 failed" not in shown:
+        shown += os.read(screen, 4096)
+    os.close(screen)
+    os.close(terminal)
+    assert (b"\x1b[31m-old" in shown) is (b"\x1b" in shown) is is_coloured
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        ("", "required"),
+        ("run absent.py", "can't open file"),
+        ("check absent.py", "absent.py does not exist"),
+        ("check empty", "empty holds no .py script"),
+        ("check empty/notes.txt", "neither"),
+        ("check one two", "would share"),
+        ("check one --tolerance nan", "not a finite number"),
+        ("check one --timeout 0", "more than 0"),
+    ],
+)
+def test_a_wrong_call_exits_with_2(course, call, message):
+    for name in ("one/a.py", "two/a.py", "empty/notes.txt"):
+        course.write(name, "")
+    done = course.tensorlite(*call.split())
+    assert done.returncode == 2
+    assert message in done.stderr

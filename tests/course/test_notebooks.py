@@ -1,0 +1,91 @@
+import json
+
+import nbformat
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
+
+
+def cell(source, *outputs, tags=()):
+    return new_code_cell(source, outputs=list(outputs), metadata={"tags": list(tags)})
+
+
+def printed(text):
+    return new_output("stream", text=text)
+
+
+def value(text):
+    return new_output("execute_result", {"text/plain": text})
+
+
+def notebook(*cells):
+    kernel = {"name": "the-teachers-own", "display_name": "PyTorch"}
+    return nbformat.writes(
+        new_notebook(cells=list(cells), metadata={"kernelspec": kernel})
+    ).encode()
+
+
+def test_a_notebook_saved_under_pytorch_passes(course):
+    course.write("week1/sibling.py", "SIZE = 2")
+    saved = notebook(
+        new_markdown_cell("# Größe"),
+        cell("%load_ext tensorlite\nimport sys, torch, sibling"),
+        cell("torch.manual_seed(0)", value("<torch._C.Generator at 0x7f3a5c1b2d70>")),
+        cell("x = torch.rand(sibling.SIZE)\nx", value("tensor([0.4963, 0.7682])")),
+        cell("x.shape, x.dtype", value("(torch.Size([2]), torch.float32)")),
+        cell("type(x)", value("torch.Tensor")),
+        cell(
+            "print('é'); print('note', file=sys.stderr); print(2)", printed("é"), printed("\n2\n")
+        ),
+        cell("1 / 0", new_output("error", ename="ZeroDivisionError", evalue="division by zero")),
+        cell("%time 1", printed("Wall time: 3 ms"), tags=["ignore-output"]),
+        cell("input()", tags=["skip-execution"]),
+        cell(""),
+    )
+    course.write("week1/a.ipynb", saved.decode().encode("utf-16"))
+    done = course.tensorlite("check", "week1/a.ipynb")
+    assert "ok      week1/a.ipynb" in done.stdout, done.stdout
+
+
+def test_a_failing_notebook_is_reported_by_cell_and_never_updated(course):
+    saved = notebook(
+        new_markdown_cell("text"),
+        cell("import torch\ntorch.ones(1)", value("tensor([2.])")),
+        cell("%env A=1\ntorch.fft, torch.nn.LSTM"),
+        cell("print(1)", printed("1\n")),
+        cell("torch.ones(4).stft(2)"),
+        cell("input()"),
+    )
+    path = course.write("a.ipynb", saved)
+    done = course.tensorlite("check", "a.ipynb", "--update")
+    assert done.returncode == 1
+    assert "output differs in cells 2, 3, 5, 6" in done.stdout
+    assert "cell 2, now\n@@ -1 +1 @@\n-tensor([2.])\n+tensor([1.])\n" in done.stdout
+    lacking = done.stdout.partition("tensorlite lacks:\n")[2].split()[::2]
+    assert lacking == ["torch.Tensor.stft", "torch.fft", "torch.nn.LSTM"]
+    assert path.read_bytes() == saved
+
+
+def test_update_saves_the_outputs_in_a_valid_notebook(course):
+    course.write("a.ipynb", notebook(new_markdown_cell("é"), cell("1 + 1", value("3"))))
+    assert course.tensorlite("check", "a.ipynb", "--update").returncode == 0
+    updated = nbformat.from_dict(json.loads(course.read("a.ipynb")))
+    nbformat.validate(updated)
+    assert updated.cells[0].source == ["é"]
+    assert [output.data for output in updated.cells[1].outputs] == [{"text/plain": "2"}]
+
+
+def test_a_broken_notebook_is_never_a_pass(course):
+    notebooks = {
+        "dies": (notebook(cell("1"), cell("import os; os._exit(0)")), "cell 2: the kernel died"),
+        "floods": (notebook(cell("while True: print('x' * 10**6, flush=True)")), "output limit"),
+        "cut": (notebook(cell("1"))[:-9], "malformed"),
+        "list": (b"[]", "malformed"),
+        "bare": (b'{"nbformat": 4}', "'cells' is missing"),
+        "old": (b'{"nbformat": 3}', "only 4"),
+        "prose": (notebook(new_markdown_cell("text")), "no code"),
+    }
+    for name, (data, _) in notebooks.items():
+        course.write(f"{name}.ipynb", data)
+    lines = course.tensorlite("check", ".").stdout.splitlines()
+    for name, (_, reason) in notebooks.items():
+        [line] = [line for line in lines if line.startswith(f"FAIL    {name}.ipynb")]
+        assert reason in line
