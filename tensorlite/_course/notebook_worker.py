@@ -57,7 +57,7 @@ def _kernel_manager(folder: Path) -> AsyncKernelManager:
 def _run_cells(folder: Path) -> None:
     os.environ["IPYTHONDIR"] = str(folder)  # no start-up files, and no shared history
     sources = [_SETUP, *json.loads((folder / "cells.json").read_bytes())]
-    cells = [{"cell_type": "code", "source": source, "metadata": {}} for source in sources]
+    cells: list[object] = [{"cell_type": "code", "source": s, "metadata": {}} for s in sources]
     notebook = from_dict({"cells": cells, "metadata": {}})  # type: ignore[no-untyped-call]
     client = _Client(notebook, _kernel_manager(folder), record_timing=False)
     signal.signal(signal.SIGTERM, lambda *_: client.stop("terminated"))

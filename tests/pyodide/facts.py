@@ -1,5 +1,6 @@
 """A script for Pyodide: the shared cells, the alias, and what a 32-bit `intp` would get wrong."""
 
+import contextlib
 import io
 import sys
 
@@ -46,10 +47,8 @@ for code in [
     "torch.nn.functional.cross_entropy(x[None], far)",
     "torch.sparse_coo_tensor(far[None], x[:1], (4,)).to_dense()",
 ]:
-    try:
+    with contextlib.suppress(IndexError, RuntimeError):
         failures.append(f"{code} gave {eval(code)}")
-    except (IndexError, RuntimeError):
-        pass
 
 small, large = torch.tensor([2**31 - 1] * 2, dtype=torch.int32), torch.tensor([1, BIG])
 for code, wanted in {
