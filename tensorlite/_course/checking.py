@@ -28,7 +28,7 @@ def _lessons_under(folder: Path) -> Iterator[Path]:
         if path.name.startswith((".", "__")):
             continue
         if not path.is_dir():
-            if path.suffix in _CHECKERS:
+            if path.suffix.lower() in _CHECKERS:
                 yield path
         elif not path.is_symlink() and not (path / "pyvenv.cfg").exists():
             yield from _lessons_under(path)
@@ -39,7 +39,7 @@ def _find_lessons(paths: list[Path]) -> list[Path]:
     for path in paths:
         if not path.exists():
             raise _UsageError(f"{path} does not exist")
-        if not path.is_dir() and path.suffix not in _CHECKERS:
+        if not path.is_dir() and path.suffix.lower() not in _CHECKERS:
             raise _UsageError(f"{path} is neither a .py script nor an .ipynb notebook")
         found = list(_lessons_under(path)) if path.is_dir() else [path]
         if not found:
@@ -55,7 +55,7 @@ def _check_destinations(lessons: list[Path], options: Namespace) -> None:
     if options.junit and options.junit.is_dir():
         raise _UsageError(f"--junit takes a file, but {options.junit} is a folder")
     owners: dict[Path, Path] = {}
-    for script in (lesson for lesson in lessons if lesson.suffix == ".py"):
+    for script in (lesson for lesson in lessons if lesson.suffix.lower() == ".py"):
         expected = expected_file(script, options.expected)
         if (other := owners.setdefault(expected.resolve(), script)) is not script:
             raise _UsageError(
@@ -67,7 +67,7 @@ def _check_destinations(lessons: list[Path], options: Namespace) -> None:
 def _judge(lesson: Path, options: Namespace) -> Verdict:
     start, updated, failure = time.monotonic(), False, None
     try:
-        updated = _CHECKERS[lesson.suffix](lesson, options)
+        updated = _CHECKERS[lesson.suffix.lower()](lesson, options)
     except LessonError as error:
         failure = error
     except OSError as error:

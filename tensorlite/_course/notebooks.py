@@ -5,6 +5,7 @@ import re
 import tempfile
 from argparse import Namespace
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -89,7 +90,8 @@ def _execute(path: Path, cells: list[_Cell], timeout: float) -> list[list[Json]]
     """Each cell's outputs."""
     try:
         for module in ("nbclient", "ipykernel"):
-            require_extra(module, "notebook", "checking a notebook")
+            if find_spec(module) is None:  # only the worker pays for importing them
+                require_extra(module, "notebook", "checking a notebook")
     except ImportError as error:
         raise LessonError(str(error)) from None
     with tempfile.TemporaryDirectory(prefix="tensorlite-", ignore_cleanup_errors=True) as name:

@@ -27,7 +27,7 @@ def _lacking_names(script: Path, messages: str) -> set[str]:
 
 
 def _printed_by(script: Path, timeout: float) -> str:
-    run = run_worker("script_worker", [Path(".", script.name)], script.parent, timeout)
+    run = run_worker("script_worker", [Path(script.name)], script.parent, timeout)
     if not run.problem:
         return run.stdout
     tail = "\n".join(run.stderr.splitlines()[-_TRACEBACK_LINES:])
