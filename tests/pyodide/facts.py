@@ -75,6 +75,14 @@ for code, wanted in {
     except Exception as error:
         failures.append(f"{code}: {error!r}")
 
+# Freed recursively, a long graph overflows the JavaScript stack, which ends Python.
+factor = torch.ones(1, requires_grad=True)
+for step in (lambda y: y + 1, lambda y: y * factor, lambda y: torch.cat([y, y]).unbind()[0][None]):
+    y = factor
+    for _ in range(5000):
+        y = step(y)
+    del y
+
 # There are no threads or processes to give.
 torch.set_num_threads(4)
 assert (torch.ones(2**21) * 2).sum().item() == 2**22
