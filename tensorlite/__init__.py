@@ -9,6 +9,7 @@ tensor([[0, 3],
 
 import importlib as _importlib
 import math as _math
+from typing import TYPE_CHECKING
 
 from ._autograd import modes as _modes
 from ._constructors.functions import *
@@ -105,6 +106,30 @@ _LAZY_NAMES = {
     "install_as_torch": "_course.alias",
     "load_ipython_extension": "_course.alias",
 }
+
+if TYPE_CHECKING:  # the same names again, for editors and type checkers
+    from . import autograd as autograd
+    from . import backends as backends
+    from . import candle as candle
+    from . import cuda as cuda
+    from . import linalg as linalg
+    from . import nn as nn
+    from . import optim as optim
+    from . import sparse as sparse
+    from . import special as special
+    from . import testing as testing
+    from . import utils as utils
+    from . import viz as viz
+    from ._course.alias import install_as_torch as install_as_torch
+    from .serialization import load as load
+    from .serialization import save as save
+    from .sparse import sparse_coo_tensor as sparse_coo_tensor
+    from .sparse import sparse_csr_tensor as sparse_csr_tensor
+del TYPE_CHECKING
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *_SUBMODULES, *_LAZY_NAMES})
 
 
 def __getattr__(name: str) -> object:

@@ -148,5 +148,7 @@ def _overwrite(name: str, target: Tensor, result: Tensor) -> Tensor:
         target._node = assemble(pattern, values, type(result.grad_fn).__name__)._node
     elif keeps_storage and pattern.has_entries_of(old) and pattern.shape == old.shape:
         values = target._entries.copy_(values)  # whatever shares the values sees the change
+    version = target._version
     target._hold(pattern, values)
+    target._replacements = version + 1 - target._entries._version
     return target

@@ -35,6 +35,7 @@ class SparseTensor(Tensor):
     _entries: Tensor  # the values, with no history
     _pattern: Pattern
     _found_grad: Tensor | None = None
+    _replacements = 0  # in-place ops, which may give it new values rather than write the old ones
 
     def _hold(self, pattern: Pattern, values: Tensor) -> None:
         self._pattern, self._entries, self._dtype = pattern, values._alias(), values._dtype
@@ -52,7 +53,7 @@ class SparseTensor(Tensor):
 
     @property
     def _version(self) -> int:
-        return self._entries._version
+        return self._entries._version + self._replacements
 
     @property
     def _values(self) -> _ValuesMethod:  # type: ignore[override]  # see _ValuesMethod

@@ -26,6 +26,7 @@ from ..._core.devices import CPU
 from ..._core.layout import Layout
 from ..._core.shape import INT64_LIMIT
 from ..creation.data import copy_data
+from ..signatures import describe
 from .driver import out_of_bounds
 
 if TYPE_CHECKING:
@@ -191,10 +192,9 @@ def _normalize(input: Tensor, item: object) -> object:
             return _normalize(input, _index_tensor(input, item))
         if isinstance(item, SupportsIndex) and not isinstance(item, np.bool_):
             return _checked_int(operator.index(item))
-        kind = type(item).__name__
         raise IndexError(
             "only integers, slices (`:`), ellipsis (`...`), None and long or byte Variables are "
-            f"valid indices (got {'numpy.' * isinstance(item, np.generic)}{kind})"
+            f"valid indices (got {describe(item)})"
         )
     if item._shape or item._dtype.is_floating_point:
         return item
