@@ -303,6 +303,7 @@ def test_the_candle_dialect():
     assert product.device().is_cuda()
     assert product.to_vec2() == [[5, 11], [11, 25]]
     assert "cuda:0" in str(product)
+    assert "1999]" in str(candle.Tensor.arange(0, 2000).to_device(gpu))
     assert product.sum_all().backward().get(weights).to_vec2() == [[8, 12], [8, 12]]
     assert product.to_torch().device == GPU
     with pytest.raises(candle.Error, match="device mismatch"):
