@@ -8,11 +8,15 @@ import math
 import os
 from collections.abc import Callable, Iterator
 from functools import partial
+from typing import TYPE_CHECKING
 
 from .._core import errors
-from .._core.base import NotPlainError, TensorBase, is_tensor
+from .._core.base import NotPlainError, is_tensor
 from .._core.devices import CPU, CUDA
 from .signatures import check_call
+
+if TYPE_CHECKING:
+    from .._tensor import Tensor
 
 Arguments = tuple[object, ...]
 Keywords = dict[str, object]
@@ -71,10 +75,10 @@ def _out_of_memory(name: str, error: MemoryError) -> RuntimeError:
     return errors.cannot_allocate(math.prod(shape) * dtype.itemsize)
 
 
-def _tensors_in(values: object) -> Iterator[TensorBase]:
+def _tensors_in(values: object) -> Iterator[Tensor]:
     for value in values if isinstance(values, (tuple, list)) else ():
         for item in value if isinstance(value, (tuple, list)) else [value]:
-            if isinstance(item, TensorBase):
+            if is_tensor(item):
                 yield item
 
 
