@@ -76,11 +76,11 @@ class Generator(metaclass=PrintsAsTorch):
         """A new generator at the same position."""
         return Generator(self._device).set_state(self.get_state())
 
-    def __reduce__(self) -> tuple[object, tuple[Device], bytes]:
-        return Generator, (self._device,), self._stream.save()
+    def __reduce__(self) -> tuple[object, ...]:
+        return Generator, (self._device,), (self.initial_seed(), None, self.get_state())
 
-    def __setstate__(self, saved: bytes) -> None:
-        self._stream.load(saved)
+    def __setstate__(self, saved: tuple[int, int | None, Tensor]) -> None:
+        self.set_state(saved[2])  # the three parts are those of PyTorch's pickles
 
 
 default_generator = Generator()

@@ -2,11 +2,15 @@
 
 # ruff: noqa: F403
 
+from functools import partial as _partial
+
+from .._core.mirroring import publish as _publish
 from .._core.naming import refusing as _refusing
 from . import functional as functional
 from . import init as init
 from . import parameter as parameter
 from . import utils as utils
+from ._functions.common import as_tuple as _as_tuple
 from ._layers.activations import *
 from ._layers.attention import *
 from ._layers.convolution import *
@@ -22,5 +26,15 @@ from ._module.module import Module as Module
 from ._module.parallel import DataParallel as DataParallel
 from .parameter import Buffer as Buffer
 from .parameter import Parameter as Parameter
+
+_publish("torch.nn.modules", **{n: v for n, v in globals().items() if isinstance(v, type)})
+_publish("torch.nn.modules.module", Module=Module)
+_publish(
+    "torch.nn.modules.utils",
+    _single=_partial(_as_tuple, count=1),
+    _pair=_partial(_as_tuple, count=2),
+    _triple=_partial(_as_tuple, count=3),
+)
+_publish("torch.nn.parallel", DataParallel=DataParallel)
 
 __getattr__ = _refusing(__name__)

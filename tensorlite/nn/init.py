@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import math
+import warnings
 
 import numpy as np
 
 from .. import Generator, empty_like
 from .._autograd.modes import no_grad
 from .._core.devices import CPU, move
-from .._core.naming import refusing
+from .._core.naming import lacks
 from .._ops.guard import light_op
 from .._tensor import Tensor
 
@@ -190,4 +191,10 @@ def orthogonal_(tensor: Tensor, gain: float = 1, generator: Generator | None = N
         return tensor.copy_(Tensor._from_values(values, tensor._dtype))
 
 
-__getattr__ = refusing(__name__)
+def __getattr__(name: str) -> object:
+    """Old lessons leave the underscore off."""
+    if f"{name}_" not in __all__:
+        raise lacks(f"module {__name__!r}", name)
+    message = f"`nn.init.{name}` is now deprecated in favor of `nn.init.{name}_`."
+    warnings.warn(message, FutureWarning, stacklevel=2)
+    return globals()[f"{name}_"]

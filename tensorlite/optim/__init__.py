@@ -1,6 +1,6 @@
 """Optimisers: the rules that move parameters against their gradients."""
 
-from .._core.naming import lacks as _lacks
+from .._core.naming import refusing as _refusing
 from . import lr_scheduler
 from ._adam import Adam, Adamax, AdamW, NAdam
 from ._adaptive import Adadelta, Adagrad, RMSprop
@@ -13,5 +13,4 @@ __all__ = [
 ]  # fmt: skip
 
 
-def __getattr__(name: str) -> object:
-    raise _lacks("module 'tensorlite.optim'", name)
+__getattr__ = _refusing(__name__)

@@ -22,7 +22,7 @@ from ._stepping import (
 from .optimizer import Group, ParamsT
 
 
-class Adam(BuiltInOptimizer):
+class Adam(BuiltInOptimizer, torch_module="adam"):
     """Divide the gradient's moving mean by the root of its moving mean square.
 
     >>> w = torch.tensor([1.0, 100.0], requires_grad=True)
@@ -31,8 +31,6 @@ class Adam(BuiltInOptimizer):
     >>> w
     tensor([ 0.5000, 99.5000], requires_grad=True)
     """
-
-    _torch_name = "torch.optim.adam.Adam"
 
     def __init__(
         self,
@@ -80,10 +78,8 @@ class Adam(BuiltInOptimizer):
         apply(rule, param, grad, kept)
 
 
-class AdamW(Adam):
+class AdamW(Adam, torch_module="adamw"):
     """Adam whose weight decay shrinks the parameters directly, not by way of the gradient."""
-
-    _torch_name = "torch.optim.adamw.AdamW"
 
     def __init__(
         self,
@@ -112,10 +108,8 @@ class AdamW(Adam):
             group["decoupled_weight_decay"] = True
 
 
-class Adamax(BuiltInOptimizer):
+class Adamax(BuiltInOptimizer, torch_module="adamax"):
     """Adam scaled by the largest recent gradient."""
-
-    _torch_name = "torch.optim.adamax.Adamax"
 
     def __init__(
         self,
@@ -149,10 +143,8 @@ class Adamax(BuiltInOptimizer):
         apply(rule, param, grad, buffers(state, param, "exp_avg", "exp_inf"))
 
 
-class NAdam(BuiltInOptimizer):
+class NAdam(BuiltInOptimizer, torch_module="nadam"):
     """Adam with Nesterov's momentum, which warms up at the pace of `momentum_decay`."""
-
-    _torch_name = "torch.optim.nadam.NAdam"
 
     def __init__(
         self,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from .. import full_like
 from .._tensor import Tensor
 from ._stepping import (
     Array,
@@ -21,10 +22,8 @@ from ._stepping import (
 from .optimizer import Group, ParamsT, State
 
 
-class Adagrad(BuiltInOptimizer):
+class Adagrad(BuiltInOptimizer, torch_module="adagrad"):
     """Divide the gradient by the root of the sum of all its squares so far."""
-
-    _torch_name = "torch.optim.adagrad.Adagrad"
 
     def __init__(
         self,
@@ -53,7 +52,7 @@ class Adagrad(BuiltInOptimizer):
         state = self.state[param]
         if not state:
             start = self.defaults["initial_accumulator_value"]
-            state.update(step=scalar(0), sum=param.new_full(param.shape, start))
+            state.update(step=scalar(0), sum=full_like(param, start))
         return state
 
     def _update(self, group: Group, param: Tensor, grad: Tensor) -> None:
@@ -68,10 +67,8 @@ class Adagrad(BuiltInOptimizer):
         apply(rule, param, grad, [state["sum"]])
 
 
-class RMSprop(BuiltInOptimizer):
+class RMSprop(BuiltInOptimizer, torch_module="rmsprop"):
     """Divide the gradient by the root of its moving mean square, or variance if `centered`."""
-
-    _torch_name = "torch.optim.rmsprop.RMSprop"
 
     def __init__(
         self,
@@ -122,10 +119,8 @@ class RMSprop(BuiltInOptimizer):
         apply(rule, param, grad, kept)
 
 
-class Adadelta(BuiltInOptimizer):
+class Adadelta(BuiltInOptimizer, torch_module="adadelta"):
     """Scale the gradient by the usual size of the steps over the usual size of the gradients."""
-
-    _torch_name = "torch.optim.adadelta.Adadelta"
 
     def __init__(
         self,

@@ -6,11 +6,11 @@ import math
 from collections.abc import Sequence
 from typing import SupportsFloat
 
-from ._scheduler import LRScheduler
+from ._scheduler import BuiltInScheduler
 from .optimizer import Optimizer
 
 
-class ReduceLROnPlateau(LRScheduler):
+class ReduceLROnPlateau(BuiltInScheduler, torch_module="lr_scheduler"):
     """Multiply the rate by `factor` once a metric has not improved for over `patience` epochs."""
 
     def __init__(

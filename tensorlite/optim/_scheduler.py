@@ -8,6 +8,7 @@ import warnings
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from .._core.mirroring import Mirrored
 from .._tensor import Tensor
 from .optimizer import Optimizer
 
@@ -109,7 +110,13 @@ class LRScheduler:
         vars(self).update(state_dict)
 
 
-class SequentialLR(LRScheduler):
+class BuiltInScheduler(LRScheduler, Mirrored):
+    """A scheduler that prints under PyTorch's name."""
+
+    _torch_package = "torch.optim"
+
+
+class SequentialLR(BuiltInScheduler, torch_module="lr_scheduler"):
     """Follow one scheduler after another, changing over at each of `milestones`."""
 
     def __init__(
@@ -152,7 +159,9 @@ class SequentialLR(LRScheduler):
 
     def state_dict(self) -> dict[str, Any]:
         """The state, with that of each scheduler."""
-        return super().state_dict() | {"_schedulers": [s.state_dict() for s in self._schedulers]}
+        state = super().state_dict()
+        inner = [scheduler.state_dict() for scheduler in state.pop("_schedulers")]
+        return state | {"_schedulers": inner}
 
     def load_state_dict(self, state_dict: dict[str, Any]) -> None:
         """Carry on from a `state_dict`."""

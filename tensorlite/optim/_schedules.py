@@ -14,11 +14,11 @@ from collections.abc import Callable, Iterable, Sequence
 from types import FunctionType
 from typing import Any
 
-from ._scheduler import LRScheduler
+from ._scheduler import BuiltInScheduler
 from .optimizer import Optimizer
 
 
-class _ByFactor(LRScheduler):
+class _ByFactor(BuiltInScheduler):
     """A schedule that multiplies every group's rate by the same number."""
 
     def _change(self, epoch: int) -> float:
@@ -37,7 +37,7 @@ class _ByFactor(LRScheduler):
         return [rate * self._total_change(self.last_epoch) for rate in self.base_lrs]
 
 
-class StepLR(_ByFactor):
+class StepLR(_ByFactor, torch_module="lr_scheduler"):
     """Multiply the rate by `gamma` every `step_size` epochs.
 
     >>> optimizer = torch.optim.SGD([torch.ones(1, requires_grad=True)], lr=1.0)
@@ -64,7 +64,7 @@ class StepLR(_ByFactor):
         return self.gamma ** (epoch // self.step_size)
 
 
-class MultiStepLR(_ByFactor):
+class MultiStepLR(_ByFactor, torch_module="lr_scheduler"):
     """Multiply the rate by `gamma` at each of the epochs in `milestones`."""
 
     def __init__(
@@ -84,7 +84,7 @@ class MultiStepLR(_ByFactor):
         return self.gamma ** sum(milestone <= epoch for milestone in self.milestones.elements())
 
 
-class ExponentialLR(_ByFactor):
+class ExponentialLR(_ByFactor, torch_module="lr_scheduler"):
     """Multiply the rate by `gamma` every epoch."""
 
     def __init__(self, optimizer: Optimizer, gamma: float, last_epoch: int = -1) -> None:
@@ -98,7 +98,7 @@ class ExponentialLR(_ByFactor):
         return self.gamma**epoch
 
 
-class ConstantLR(_ByFactor):
+class ConstantLR(_ByFactor, torch_module="lr_scheduler"):
     """Scale the rate by `factor` for the first `total_iters` epochs."""
 
     def __init__(
@@ -122,7 +122,7 @@ class ConstantLR(_ByFactor):
         return self.factor + (epoch >= self.total_iters) * (1 - self.factor)
 
 
-class LinearLR(_ByFactor):
+class LinearLR(_ByFactor, torch_module="lr_scheduler"):
     """Scale the rate by a factor that goes evenly from `start_factor` to `end_factor`."""
 
     def __init__(
@@ -156,7 +156,7 @@ class LinearLR(_ByFactor):
         return self.start_factor + rise * min(epoch, self.total_iters) / self.total_iters
 
 
-class LambdaLR(LRScheduler):
+class LambdaLR(BuiltInScheduler, torch_module="lr_scheduler"):
     """Set the rate to the base rate times `lr_lambda(epoch)`. A list has one for each group."""
 
     def __init__(
@@ -200,7 +200,7 @@ def _wave(time: float, span: float) -> float:
     return 1 + math.cos(math.pi * time / span)
 
 
-class CosineAnnealingLR(LRScheduler):
+class CosineAnnealingLR(BuiltInScheduler, torch_module="lr_scheduler"):
     """Lower the rate to `eta_min` along half a cosine wave, over `T_max` epochs."""
 
     def __init__(
@@ -227,7 +227,7 @@ class CosineAnnealingLR(LRScheduler):
         return [floor + (base - floor) * wave / 2 for base in self.base_lrs]
 
 
-class CosineAnnealingWarmRestarts(LRScheduler):
+class CosineAnnealingWarmRestarts(BuiltInScheduler, torch_module="lr_scheduler"):
     """Cosine annealing over `T_0` epochs, again and again, each time `T_mult` times as long."""
 
     def __init__(

@@ -7,7 +7,7 @@ from ._stepping import Array, BuiltInOptimizer, add_product, apply, buffers, slo
 from .optimizer import Group, ParamsT
 
 
-class SGD(BuiltInOptimizer):
+class SGD(BuiltInOptimizer, torch_module="sgd"):
     """Step against the gradient or, with `momentum`, against a decaying sum of gradients.
 
     >>> w = torch.tensor([1.0], requires_grad=True)
@@ -16,8 +16,6 @@ class SGD(BuiltInOptimizer):
     >>> w
     tensor([0.8000], requires_grad=True)
     """
-
-    _torch_name = "torch.optim.sgd.SGD"
 
     def __init__(
         self,

@@ -11,11 +11,12 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from .. import zeros_like
 from .._autograd.modes import enable_grad
 from .._core import errors
 from .._core.casting import encode
 from .._core.dtypes import float32, float64, get_default_dtype
-from .._core.naming import PrintsAsTorch
+from .._core.mirroring import Mirrored
 from .._kernels.blocks import BLOCK_SIZE, split
 from .._kernels.quiet import quiet
 from .._kernels.threads import for_each
@@ -30,9 +31,10 @@ _OPTION_LABELS = {"lr": "learning rate", "eps": "epsilon value"}
 _FEW_ELEMENTS = 64
 
 
-class BuiltInOptimizer(Optimizer, metaclass=PrintsAsTorch):
+class BuiltInOptimizer(Optimizer, Mirrored):
     """Checks the options and walks the parameters. A subclass writes `_update`."""
 
+    _torch_package = "torch.optim"
     _has_stepped = False
 
     def __init__(self, params: ParamsT, **defaults: object) -> None:
@@ -116,7 +118,7 @@ def buffers(state: State, param: Tensor, *names: str) -> list[Tensor]:
     """The tensors of these names in a parameter's state. Each starts as zeros."""
     for name in names:
         if state.get(name) is None:
-            state[name] = param.new_zeros(param._shape)
+            state[name] = zeros_like(param)
     return [state[name] for name in names]
 
 

@@ -1,6 +1,6 @@
 """Schedulers: they change an optimiser's learning rates as training goes on."""
 
-from .._core.naming import lacks as _lacks
+from .._core.naming import refusing as _refusing
 from ._plateau import ReduceLROnPlateau
 from ._scheduler import LRScheduler, SequentialLR
 from ._schedules import (
@@ -23,5 +23,4 @@ __all__ = [
 _LRScheduler = LRScheduler  # the name that older courses subclass
 
 
-def __getattr__(name: str) -> object:
-    raise _lacks("module 'tensorlite.optim.lr_scheduler'", name)
+__getattr__ = _refusing(__name__)

@@ -8,7 +8,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from .._core.naming import lacks
+from .._core.mirroring import type_name
+from .._core.naming import refusing
 from .._tensor import Tensor
 
 __all__ = ["Optimizer", "ParamsT", "required"]
@@ -49,10 +50,14 @@ class Optimizer:
     """
 
     def __init__(self, params: ParamsT, defaults: dict[str, Any]) -> None:
-        if isinstance(params, Tensor) or not isinstance(params, Iterable):
+        if not isinstance(params, Iterable):
+            error = TypeError(f"{type(params).__name__!r} object is not iterable")
+            error.add_note("An optimizer takes parameters, such as `model.parameters()`.")
+            raise error
+        if isinstance(params, Tensor):
             raise TypeError(
                 "params argument given to the optimizer should be an iterable of Tensors or "
-                f"dicts, but got {_type_name(params)}"
+                f"dicts, but got {type_name(params)}"
             )
         self.defaults = defaults
         self.state: defaultdict[Tensor, State] = defaultdict(dict)
@@ -169,12 +174,6 @@ def _all_params(groups: list[Group]) -> list[Tensor]:
     return [param for group in groups for param in group["params"]]
 
 
-def _type_name(value: object) -> str:
-    if isinstance(value, Tensor):
-        return f"torch.{value.dtype._label}Tensor"
-    return type(value).__name__
-
-
 def _read_params(given: Tensor | Iterable[object]) -> tuple[list[Tensor], list[str]]:
     """A group's tensors, and their names if they come as (name, tensor) pairs."""
     if isinstance(given, set):
@@ -189,7 +188,7 @@ def _read_params(given: Tensor | Iterable[object]) -> tuple[list[Tensor], list[s
             param = param[1]
         if not isinstance(param, Tensor):
             raise TypeError(
-                f"optimizer can only optimize Tensors, but one of the params is {_type_name(param)}"
+                f"optimizer can only optimize Tensors, but one of the params is {type_name(param)}"
             )
         if not (param.is_leaf or param.retains_grad):
             raise ValueError("can't optimize a non-leaf Tensor")
@@ -210,5 +209,4 @@ def _matching(param: Tensor, value: object) -> object:
     return value
 
 
-def __getattr__(name: str) -> object:
-    raise lacks("module 'tensorlite.optim.optimizer'", name)
+__getattr__ = refusing(__name__)

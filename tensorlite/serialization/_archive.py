@@ -7,7 +7,7 @@ import sys
 import zipfile
 import zlib
 from collections.abc import Mapping
-from typing import IO
+from typing import IO, cast
 
 import numpy as np
 
@@ -25,6 +25,21 @@ class UnreadableError(Exception):
     """Why a file cannot be loaded. `load` reports it, with the file's name."""
 
 
+class _Onward:
+    """Hides `seek` from `zipfile`: a gzip file, or one opened to append, cannot go back."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file = file
+
+    def write(self, data: bytes) -> int:
+        self._file.write(data)
+        return len(data)
+
+    def flush(self) -> None:
+        if hasattr(self._file, "flush"):
+            self._file.flush()
+
+
 def write_archive(file: IO[bytes], pickled: bytes, storages: Mapping[str, np.ndarray]) -> None:
     """Write the pickle and each storage's bytes. The same contents always give the same file."""
     records: dict[str, bytes | memoryview] = {
@@ -33,7 +48,7 @@ def write_archive(file: IO[bytes], pickled: bytes, storages: Mapping[str, np.nda
         **{f"data/{key}": stored.data for key, stored in storages.items()},
         "version": b"3\n",
     }
-    with zipfile.ZipFile(file, "w") as archive:
+    with zipfile.ZipFile(cast("IO[bytes]", _Onward(file)), "w") as archive:
         for name, contents in records.items():
             archive.writestr(zipfile.ZipInfo(f"archive/{name}"), contents)
 

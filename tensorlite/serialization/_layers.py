@@ -3,18 +3,13 @@
 from __future__ import annotations
 
 from .. import nn
-from ..nn._functions.convolution import same_padding
 from ._archive import UnreadableError
 
 
 def implied_attributes(layer: nn.Module) -> dict[str, object]:
     """What PyTorch's class must find on `layer` to do as ours does."""
     if isinstance(layer, (nn.Conv1d, nn.Conv2d)):
-        return {
-            "transposed": False,
-            "output_padding": (0,) * len(layer.kernel_size),
-            "_reversed_padding_repeated_twice": _pad_amounts(layer),
-        }
+        return {"_reversed_padding_repeated_twice": layer._pad_amounts()}
     if isinstance(layer, nn.MultiheadAttention):
         return {
             "_qkv_same_embed_dim": layer.kdim == layer.vdim == layer.embed_dim,
@@ -23,22 +18,16 @@ def implied_attributes(layer: nn.Module) -> dict[str, object]:
             "add_zero_attn": False,
         }
     if isinstance(layer, nn.TransformerEncoderLayer):
-        return {"activation_relu_or_gelu": 0}  # this and the next only switch off shortcuts
-    if isinstance(layer, nn.TransformerEncoder):
-        return {"enable_nested_tensor": False, "use_nested_tensor": False, "mask_check": True}
+        return {"activation_relu_or_gelu": layer._activation_code()}
+    if isinstance(layer, nn.ParameterList):
+        return {"_size": len(layer)}
+    if isinstance(layer, nn.ParameterDict):
+        return {"_keys": dict.fromkeys(layer)}
     if isinstance(layer, nn.ReLU6):
         return {"min_val": 0.0, "max_val": 6.0}
     if isinstance(layer, (nn.ZeroPad1d, nn.ZeroPad2d)):
         return {"value": 0.0}
     return {}
-
-
-def _pad_amounts(layer: nn.Conv1d | nn.Conv2d) -> list[int]:
-    """A convolution's padding, as `pad` takes it."""
-    if layer.padding == "same":
-        return list(same_padding(layer.kernel_size, layer.dilation))
-    padding = (0,) * len(layer.kernel_size) if isinstance(layer.padding, str) else layer.padding
-    return [amount for amount in reversed(padding) for _ in range(2)]
 
 
 def check_supported(loaded: object) -> None:

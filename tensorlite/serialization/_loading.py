@@ -14,6 +14,7 @@ from .._core.devices import DeviceLike, move, resolve_device
 from .._core.dtypes import DType, uint8
 from .._core.storage import Storage
 from .._files.atomic import PathLike
+from .._ops.results import NamedResult
 from .._tensor import Tensor
 from ._archive import Archive, UnreadableError
 from ._layers import check_supported
@@ -113,6 +114,8 @@ class _TrustingUnpickler(pickle.Unpickler):
         found = find_counterpart(module, name)
         if found is None:
             raise UnreadableError(f"it needs {module}.{name}, which tensorlite lacks")
+        if isinstance(found, type) and issubclass(found, NamedResult):
+            return lambda tensors, hidden_fields: found(tensors)
         return found
 
 

@@ -9,7 +9,6 @@ from .._core import dtypes
 from .._core.devices import Device
 from .._core.shape import Size
 from .._tensor import Tensor
-from ..nn._layers.attention import NonDynamicallyQuantizableLinear
 from ..nn.parameter import Parameter
 from . import _rebuilding
 from ._rebuilding import StorageType
@@ -60,20 +59,17 @@ ALLOWED: dict[str, object] = {
     },
 }
 
-# PyTorch's classes live in private corners of these packages, and ours in other corners.
-_PACKAGES = ("nn.functional", "nn", "optim.lr_scheduler", "optim", "utils.data")
+# The modules of PyTorch that are written in C++, and where their members are public.
+_PUBLIC_HOMES = {"torch._C": "torch", "torch._C._nn": "torch.nn.functional"}
 
 
 def find_counterpart(module: str, name: str) -> object | None:
     """Our class or function for `name` in one of PyTorch's modules, if we have it."""
     if f"{module}.{name}" in TORCH_NAMES:
         return TORCH_NAMES[f"{module}.{name}"]
-    if name == "NonDynamicallyQuantizableLinear":  # a part of MultiheadAttention
-        return NonDynamicallyQuantizableLinear
-    home = {"torch._C._nn": "torch.nn.functional"}.get(module, module)
-    for package in (*_PACKAGES, ""):
-        if f"{home}.".startswith(f"torch.{package}.") or home == f"torch{package}":
-            ours = importlib.import_module(f"tensorlite.{package}".rstrip("."))
-            found: object = getattr(ours, name, None)
-            return found
-    return None
+    home = "tensorlite" + _PUBLIC_HOMES.get(module, module).removeprefix("torch")
+    try:
+        found: object = getattr(importlib.import_module(home), name, None)
+    except ModuleNotFoundError:
+        return None
+    return found

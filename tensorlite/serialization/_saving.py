@@ -20,6 +20,7 @@ from .._core.dtypes import DType
 from .._core.ordering import LayoutKind
 from .._core.shape import Size
 from .._files.atomic import PathLike, replacing
+from .._ops.results import NamedResult
 from .._tensor import Tensor
 from ..nn import Module, Parameter, functional
 from ..sparse._constructors import parts_of
@@ -125,10 +126,12 @@ class _Pickler(pickle._Pickler):
             return Device, (obj.type,) if obj.index is None else (obj.type, obj.index)
         if isinstance(obj, LayoutKind):
             return _rebuilding.layout_named, (repr(obj),)
+        if isinstance(obj, NamedResult):
+            return type(obj), (tuple(obj), {})
         if isinstance(obj, Module) and (implied := implied_attributes(obj)):
             make, arguments, state, *rest = cast("Recipe", obj.__reduce_ex__(2))
             if isinstance(state, dict):
-                return make, arguments, implied | state, *rest
+                return make, arguments, state | implied, *rest
         return cast("Recipe", NotImplemented)  # pickle's own way
 
     def _tensor_recipe(self, tensor: Tensor) -> Recipe:
@@ -173,6 +176,8 @@ def _torch_name(obj: object) -> str | None:
     if isinstance(obj, FunctionType):
         is_functional = vars(functional).get(obj.__name__) is obj
         return f"torch.nn.functional.{obj.__name__}" if is_functional else None
+    if isinstance(obj, type) and issubclass(obj, NamedResult):
+        return f"torch.return_types.{obj.__name__}"
     name: str | None = vars(obj).get("_torch_name") if isinstance(obj, type) else None
     if name is not None and find_counterpart(*name.rsplit(".", 1)) is obj:
         return name

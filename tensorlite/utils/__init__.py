@@ -1,10 +1,9 @@
 """Utilities. `utils.data` feeds batches to a training loop."""
 
-from .._core.naming import lacks as _lacks
+from .._core.naming import refusing as _refusing
 from . import data
 
 __all__ = ["data"]
 
 
-def __getattr__(name: str) -> object:
-    raise _lacks("module 'tensorlite.utils'", name)
+__getattr__ = _refusing(__name__)

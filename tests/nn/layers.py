@@ -3,9 +3,12 @@
 In these expressions `r` makes a random tensor that requires grad, and `ids` a tensor of integers.
 """
 
+import numpy as np
+
 
 def evaluate(library, code, **names):
     scope = {
+        "np": np,
         "torch": library,
         "nn": library.nn,
         "F": library.nn.functional,
@@ -25,7 +28,7 @@ ELEMENTWISE = [
     "Hardtanh(-2, 1)", "Hardsigmoid()", "Hardswish(True)", "Threshold(0.1, 2)", "LogSigmoid()",
     "Softsign()", "Tanhshrink()", "Softplus(2)", "GLU()", "Softmax(1)", "Softmin(0)",
     "LogSoftmax(dim=-1)", "PReLU()", "PReLU(4, 0.1)", "Identity(3, a=1)", "Dropout()",
-    "Dropout(0.2, True)",
+    "Dropout(0.2, True)", "Dropout(torch.tensor(0.5))",
 ]  # fmt: skip
 ON_SEQUENCES = [
     "Linear(6, 2)", "Linear(6, 20, bias=False)", "LayerNorm(6)", "LayerNorm([4, 6], bias=False)",
@@ -34,7 +37,7 @@ ON_SEQUENCES = [
     "Conv1d(4, 2, 2, padding='same', padding_mode='circular')", "AvgPool1d(3, 2, 1)",
     "AdaptiveAvgPool1d(4)", "AdaptiveMaxPool1d(2, True)", "ZeroPad1d(1)", "ReflectionPad1d((1, 2))",
     "ConstantPad1d(2, 1.5)", "ReplicationPad1d(2)", "Unflatten(2, (2, 3))",
-    "DataParallel(nn.Linear(6, 2))",
+    "DataParallel(nn.Linear(6, 2))", "MaxPool1d(np.int64(2))",
 ]  # fmt: skip
 ON_IMAGES = [
     "Conv2d(4, 2, 3)", "Conv2d(4, 6, (2, 3), 2, (0, 1), 2, 2, False)",

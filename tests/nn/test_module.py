@@ -3,6 +3,7 @@
 import abc
 import copy
 import pickle
+import typing
 
 import pytest
 
@@ -45,13 +46,30 @@ def test_forgetting_super_init_is_explained():
         Forgetful()
 
 
-def test_a_model_may_be_an_abstract_base_class():
-    class Base(nn.Module, abc.ABC):
+@pytest.mark.parametrize("parent", [nn.Module, nn.Sequential])
+def test_abstract_methods_count_only_under_abc(parent):
+    class Loose(parent):
+        @abc.abstractmethod
+        def loss(self): ...
+
+    assert Loose().training
+
+    class Base(parent, abc.ABC):
         @abc.abstractmethod
         def loss(self): ...
 
     with pytest.raises(TypeError, match="abstract"):
         Base()
+
+
+def test_a_model_may_have_a_base_with_its_own_metaclass():
+    class Scorer(typing.Protocol):
+        def score(self): ...
+
+    class Model(nn.Module, Scorer):
+        pass
+
+    assert Model().training
 
 
 def test_a_parameter_shares_its_data_but_not_its_history():
@@ -130,6 +148,40 @@ def test_only_a_state_dict_without_versions_may_lack_the_batch_count():
     ]
 
 
+class Counting(nn.Module):
+    count = 0
+
+    def get_extra_state(self):
+        return self.count
+
+    def set_extra_state(self, state):
+        self.count += state
+
+
+def test_extra_state_is_saved_and_restored_once():
+    source, target = nn.Sequential(Counting()), nn.Sequential(Counting())
+    source[0].count = 3
+    assert source.state_dict() == {"0._extra_state": 3}
+    with pytest.raises(RuntimeError, match="Unexpected"):
+        target.load_state_dict({**source.state_dict(), "odd": 1})
+    target.load_state_dict(source.state_dict())
+    assert target[0].count == 3
+
+
+def test_a_subclass_can_rename_its_entries():
+    class Renaming(nn.PReLU):
+        def _save_to_state_dict(self, destination, prefix, keep_vars):
+            destination[prefix + "slope"] = self.weight.detach()
+
+        def _load_from_state_dict(self, state_dict, prefix, *rest):
+            state_dict[prefix + "weight"] = state_dict.pop(prefix + "slope")
+            super()._load_from_state_dict(state_dict, prefix, *rest)
+
+    state, target = nn.Sequential(Renaming(init=0.5)).state_dict(), nn.Sequential(Renaming())
+    target.load_state_dict(state)
+    assert (list(state), target[0].weight.item()) == (["0.slope"], 0.5)
+
+
 def test_casting_keeps_the_parameters_and_spares_integers():
     net = small_net()
     weight = net[0].weight
@@ -137,7 +189,7 @@ def test_casting_keeps_the_parameters_and_spares_integers():
     assert net.to("cpu", torch.float64) is net and net[0].weight is weight
     assert weight.dtype == weight.grad.dtype == net[1].running_var.dtype == torch.float64
     assert net[1].num_batches_tracked.dtype == torch.int64
-    assert net.to("cpu")[0].weight.dtype == torch.float64
+    assert net.share_memory().to("cpu")[0].weight.dtype == torch.float64
 
 
 def test_forward_hooks_replace_values_until_they_are_removed():
@@ -161,3 +213,18 @@ def test_a_backward_hook_sees_both_gradients_and_may_replace_one():
     (layer(x) * 4).sum().backward()
     assert seen == [[2, 4], [4, 4]]
     assert x.grad.tolist() == [-2, -4]
+
+
+def test_an_initialiser_without_its_underscore_warns():
+    with pytest.warns(FutureWarning, match="nn.init.constant_"):
+        assert nn.init.constant(torch.zeros(1), 2).item() == 2
+
+
+def test_an_encoder_gives_zeros_for_trailing_padding_only_in_inference():
+    encoder = nn.TransformerEncoder(nn.TransformerEncoderLayer(4, 2, 8, batch_first=True), 1).eval()
+    x, padding = torch.randn(2, 3, 4), torch.tensor([[False, False, True], [False] * 3])
+    tracked = encoder(x, src_key_padding_mask=padding)
+    with torch.no_grad():
+        inferred = encoder(x, src_key_padding_mask=padding)
+    assert tracked[padding].all() and not inferred[padding].any()
+    assert torch.equal(inferred[~padding], tracked[~padding])

@@ -127,3 +127,11 @@ def test_the_state_of_another_model_is_not_broadcast():
 def test_refusals(call, error, text):
     with pytest.raises(error, match=text):
         call(weight())
+
+
+def test_the_state_has_the_strides_of_its_parameter():
+    weight = torch.ones(2, 3).T.requires_grad_()
+    weight.sum().backward()
+    optimizer = torch.optim.Adam([weight])
+    optimizer.step()
+    assert optimizer.state[weight]["exp_avg"].stride() == (1, 3)

@@ -1,6 +1,7 @@
 """Batches against PyTorch's, with the generators' positions at every point of a pass."""
 
 import collections
+import random
 
 import numpy as np
 import pytest
@@ -73,7 +74,15 @@ def test_random_split(lengths):
     assert trace(tensorlite) == trace(torch)
 
 
-@pytest.mark.parametrize("options", [{"batch_size": 3}, {"batch_size": 3, "drop_last": True}, {}])
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"batch_size": 3},
+        {"batch_size": 3, "drop_last": True},
+        {},
+        {"batch_size": 3, "num_workers": 1},
+    ],
+)
 def test_streams(options):
     def trace(lib):
         class Noise(lib.utils.data.IterableDataset):
@@ -86,6 +95,25 @@ def test_streams(options):
         lib.manual_seed(0)
         loader = lib.utils.data.DataLoader(Noise() + Noise(), **options)
         return repr((len(loader), list(loader), lib.rand(1)))
+
+    assert trace(tensorlite) == trace(torch)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"persistent_workers": True}, {"worker_init_fn": np.random.seed, "shuffle": True}],
+)
+@pytest.mark.filterwarnings("ignore:This DataLoader will create")
+def test_a_dataset_that_draws_in_workers(options):
+    def trace(lib):
+        class Noise(list):
+            def __getitem__(self, index):
+                worker = lib.utils.data.get_worker_info()
+                return lib.rand(1), random.random(), np.random.rand(), worker.id, worker.seed
+
+        lib.manual_seed(0)
+        loader = lib.utils.data.DataLoader(Noise(range(7)), 2, num_workers=2, **options)
+        return repr((list(loader), list(loader), lib.rand(1)))
 
     assert trace(tensorlite) == trace(torch)
 

@@ -45,6 +45,27 @@ def test_layer(build, inputs):
         assert_same_values(our_grad, their_grad, slack=50)
 
 
+@pytest.mark.parametrize("padding", [[0, 0, 1], [1, 0, 0]])
+@pytest.mark.parametrize(
+    ("layer", "stack"),
+    [
+        ("2, 8", ""), ("1, 8", ""), ("2, 8, norm_first=True", ""), ("2, 8, bias=False", ""),
+        ("2, 8, activation=nn.GELU()", "nn.Sigmoid()"), ("2, 8, activation=F.silu", ""),
+        ("2, 8", "enable_nested_tensor=False"),
+    ],
+)  # fmt: skip
+def test_attention_in_inference(layer, stack, padding):
+    def run(library):
+        library.manual_seed(0)
+        block = f"nn.TransformerEncoderLayer(4, {layer}, batch_first=True)"
+        encoder = evaluate(library, f"nn.TransformerEncoder({block}, 2, {stack})").eval()
+        x, mask = library.randn(2, 3, 4), library.tensor([padding, [0, 0, 0]]).bool()
+        with library.no_grad():
+            return encoder(x, None, mask), encoder.layers[0].self_attn(x, x, x, mask)
+
+    assert_same(run(tensorlite), attempt(torch, lambda: run(torch)), slack=10)
+
+
 INITIALISERS = [
     "uniform_(w, -1, 2)", "normal_(w, 1, 0.1)", "constant_(w, 3)", "zeros_(w)", "ones_(w)",
     "eye_(w[0])", "xavier_uniform_(w, 2)", "xavier_normal_(w)", "kaiming_uniform_(w, 0.2)",
@@ -90,6 +111,9 @@ MISTAKES = [
     "nn.Linear(2, 1).load_state_dict({'weight': 3, 'bias': r(1)})",
     "nn.Linear(2, 1).load_state_dict('model.pt')", "nn.init.xavier_uniform_(r(3))",
     "nn.Sequential(nn.ReLU)", "nn.MSELoss(r(2), r(2))", "nn.Parameter(ids(1))",
+    "repr(nn.ReLU(r(2)))", "nn.Sequential(F.relu)", "nn.MaxPool2d(2)(r(2, 2))",
+    "nn.MaxPool1d(2)(r(2))", "torch.optim.SGD(nn.ReLU())", "torch.optim.SGD([nn.ReLU()])",
+    "nn.Sequential(nn.ReLU()).load_state_dict({'0': 1, '0.a.b': 1, '1.a': 1})",
 ]  # fmt: skip
 
 

@@ -134,7 +134,8 @@ def test_sequence(later):
     def schedule(s, o):
         return s.SequentialLR(o, [s.LinearLR(o, 0.1, total_iters=4), later(s, o)], [4])
 
-    assert rates(tensorlite, schedule, [()] * 20) == rates(torch, schedule, [()] * 20)
+    ours, theirs = (rates(lib, schedule, [()] * 20) for lib in (tensorlite, torch))
+    assert (ours, list(ours[1])) == (theirs, list(theirs[1]))
 
 
 @pytest.mark.parametrize("mode", ["min", "max"])

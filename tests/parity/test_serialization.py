@@ -93,6 +93,20 @@ def test_state_dicts_and_whole_modules(writer, reader):
             np.testing.assert_allclose(copy(reader.tensor(images)).tolist(), wanted, atol=1e-5)
 
 
+@both_ways
+def test_other_trusted_objects(writer, reader):
+    nn, one, generator = writer.nn, writer.ones(1), writer.Generator().manual_seed(5)
+    value = [
+        nn.ParameterList([one]), nn.ParameterDict({"a": one}), nn.DataParallel(nn.ReLU()),
+        writer.eye(2).max(0),
+    ]  # fmt: skip
+    sampler = writer.utils.data.RandomSampler(list(range(9)), generator=generator)
+    loaded, loaded_sampler = carry((value, sampler), writer, reader, weights_only=False)
+    assert repr(loaded) == repr(value)
+    assert loaded[2](-reader.ones(1)).item() == 0
+    assert list(loaded_sampler) == list(sampler)
+
+
 def test_pytorch_can_map_our_file(tmp_path):
     tensorlite.save(tensorlite.arange(99.0), tmp_path / "a.pt")
     assert (torch.load(tmp_path / "a.pt", mmap=True) + 1).tolist() == list(range(1, 100))

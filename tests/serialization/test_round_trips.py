@@ -1,5 +1,6 @@
 """What is saved comes back."""
 
+import gzip
 import io
 import zipfile
 from collections import OrderedDict
@@ -92,6 +93,14 @@ def test_a_trusted_module_and_its_optimizer_stay_linked():
     model[0].sum().backward()
     optimizer.step()
     assert model[0].tolist() == [0.5, 0.5]
+
+
+@pytest.mark.parametrize(("opener", "mode"), [(open, "ab"), (gzip.open, "wb")])
+def test_a_file_that_cannot_go_back(opener, mode, tmp_path):
+    with opener(tmp_path / "a", mode) as file:
+        torch.save(checkpoint(), file)
+    with opener(tmp_path / "a", "rb") as file:
+        assert repr(torch.load(file)) == repr(checkpoint())
 
 
 def rezipped(file, edit=lambda name, contents: contents, compression=zipfile.ZIP_STORED):

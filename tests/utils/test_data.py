@@ -1,5 +1,7 @@
 """Datasets, samplers and the loader."""
 
+import random
+
 import numpy as np
 import pytest
 
@@ -24,6 +26,28 @@ def test_a_shuffle_is_a_permutation_from_a_seed_drawn_after_the_workers_seed():
         torch.manual_seed(0)
         assert labels(data.DataLoader(table(), 5, shuffle=True, num_workers=workers)) == wanted
         assert torch.rand(1).item() == next_draw
+
+
+def test_workers_draw_from_generators_of_their_own():
+    class Noise:
+        def __len__(self):
+            return 3
+
+        def __getitem__(self, index):
+            return torch.rand(1).item(), random.random(), data.get_worker_info().id
+
+    torch.manual_seed(0)
+    seed, next_draw = torch.empty((), dtype=torch.int64).random_().item(), torch.rand(1).item()
+    first, second = (
+        torch.rand(2, generator=torch.Generator().manual_seed(seed + i)).tolist() for i in (0, 1)
+    )
+    torch.manual_seed(0)
+    started, pythons = [], random.getstate()
+    loader = data.DataLoader(Noise(), None, num_workers=2, worker_init_fn=started.append)
+    draws, _, ids = zip(*loader, strict=True)
+    assert (draws, ids, started) == ((first[0], second[0], first[1]), (0, 1, 0), [0, 1])
+    assert (torch.rand(1).item(), random.getstate()) == (next_draw, pythons)
+    assert data.get_worker_info() is None
 
 
 @pytest.mark.parametrize(("drop_last", "sizes"), [(False, [4, 4, 2]), (True, [4, 4])])

@@ -27,7 +27,8 @@ def _drop(input: Tensor, mask_layout: Layout, p: float, training: bool, inplace:
         raise errors.cannot_cast(dtypes.get_default_dtype(), input._dtype)
     else:
         mask = Tensor._empty(mask_layout, input._dtype, input._device)
-        mask.bernoulli_(1 - p).div_(1 - p)
+        kept = 1 - float(p)  # `bernoulli_` draws differently for a tensor
+        mask.bernoulli_(kept).div_(kept)
     return input.mul_(mask) if inplace else input * mask
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from ..._autograd.graph import record, tracking
 from ..._core import dtypes, errors
 from ..._core.devices import move
-from ..._core.shape import Dims, Shape
+from ..._core.shape import Dims, Shape, as_ints
 from ..._kernels.pooling import adaptive_windows, listed_maxima, window_maxima, window_sums
 from ..._kernels.windows import Grid, overlap_add
 from ..._ops.guard import op
@@ -30,8 +30,8 @@ def _check_input(name: str, input: Tensor, rank: int) -> None:
     shape = input._shape
     if len(shape) not in (rank + 1, rank + 2) or 0 in shape[-rank - 1 :]:
         raise RuntimeError(
-            f"{name}(): non-empty {rank + 1}D or {rank + 2}D (batch mode) tensor expected for "
-            f"input, but got {list(shape)}"
+            f"{name}: Expected {rank + 1}D or {rank + 2}D (batch mode) tensor with optional 0 dim "
+            f"batch size for input, but got:{list(shape)}"
         )
 
 
@@ -45,7 +45,7 @@ def _grid(
     ceil: bool,
 ) -> Grid:
     kernel = per_dim("kernel_size", kernel, rank)
-    stride = kernel if stride in (None, (), []) else per_dim("stride", stride or 0, rank)
+    stride = per_dim("stride", kernel if stride is None else as_ints(stride) or kernel, rank)
     padding, gaps = per_dim("padding", padding, rank), per_dim("dilation", gaps, rank)
     if min(*kernel, *stride, *gaps) <= 0:
         raise RuntimeError(
@@ -136,6 +136,8 @@ def max_pool2d(
     return_indices: bool = False,
 ) -> Pooled:
     """The maximum of each window of the last two dims. Indices count through a flattened image."""
+    if len(input._shape) not in (3, 4):
+        raise RuntimeError("non-empty 3D or 4D (batch mode) tensor expected for input")
     _check_input("max_pool2d", input, 2)
     grid = _grid(input, 2, kernel_size, stride, padding, dilation, ceil_mode)
     return _max_pool(input, grid, return_indices)

@@ -25,7 +25,16 @@ class _Activation(Layer):
         self.inplace = inplace
 
     def extra_repr(self) -> str:
-        return ", ".join(filter(None, [super().extra_repr(), "inplace=True" * self.inplace]))
+        parts = [super().extra_repr(), "inplace=True" if self.inplace else ""]
+        return ", ".join(filter(None, parts))
+
+
+class _Exponential(_Activation):
+    _shown = ("alpha",)
+
+    def __init__(self, alpha: float = 1.0, inplace: bool = False) -> None:
+        super().__init__(inplace)
+        self.alpha = alpha
 
 
 class _AlongDim(Layer):
@@ -63,27 +72,15 @@ class LeakyReLU(_Activation, torch_module="activation"):
         return F.leaky_relu(input, self.negative_slope, self.inplace)
 
 
-class ELU(_Activation, torch_module="activation"):
+class ELU(_Exponential, torch_module="activation"):
     """`x` where it is positive, and `alpha * (exp(x) - 1)` elsewhere."""
-
-    _shown = ("alpha",)
-
-    def __init__(self, alpha: float = 1.0, inplace: bool = False) -> None:
-        super().__init__(inplace)
-        self.alpha = alpha
 
     def forward(self, input: Tensor) -> Tensor:
         return F.elu(input, self.alpha, self.inplace)
 
 
-class CELU(_Activation, torch_module="activation"):
+class CELU(_Exponential, torch_module="activation"):
     """`x` where it is positive, and `alpha * (exp(x / alpha) - 1)` elsewhere."""
-
-    _shown = ("alpha",)
-
-    def __init__(self, alpha: float = 1.0, inplace: bool = False) -> None:
-        super().__init__(inplace)
-        self.alpha = alpha
 
     def forward(self, input: Tensor) -> Tensor:
         return F.celu(input, self.alpha, self.inplace)

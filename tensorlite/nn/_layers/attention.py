@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 
+from ..._autograd.graph import tracking
 from ..._core import dtypes
 from ..._core.devices import DeviceLike
 from ..._core.dtypes import DType
@@ -133,7 +134,19 @@ class MultiheadAttention(Layer, torch_module="activation"):
         output = F.linear(merged, self.out_proj.weight, self.out_proj.bias)
         if is_single:
             return output.squeeze(1), None if weights is None else weights.squeeze(0)
-        return output.transpose(0, 1) if self.batch_first else output, weights
+        if self.batch_first:
+            output = output.transpose(0, 1)
+            if query is key is value and self._is_inference(output, attn_mask, key_padding_mask):
+                output = output.contiguous()
+        return output, weights
+
+    def _is_inference(self, output: Tensor, *masks: Tensor | None) -> bool:
+        """Whether PyTorch takes its short cut for self-attention, whose output is contiguous."""
+        return (
+            not (self.training or tracking(output) or self.num_heads % 2)
+            and self.in_proj_bias is not None
+            and all(mask is None or mask.dtype is dtypes.bool_ for mask in masks)
+        )
 
     def _check_inputs(self, query: Tensor, key: Tensor, value: Tensor) -> None:
         if query.ndim not in (2, 3):

@@ -7,14 +7,16 @@ from collections.abc import Mapping
 from ... import empty
 from ..._core.devices import DeviceLike
 from ..._core.dtypes import DType
+from ..._core.mirroring import Mirrored
 from ..._core.shape import Shape
 from .._module.module import Module
 from ..parameter import Parameter
 
 
-class Layer(Module):
-    """A module that prints the attributes named in `_shown`."""
+class Layer(Module, Mirrored):
+    """A built-in module. It prints the attributes named in `_shown`."""
 
+    _torch_package = "torch.nn.modules"
     _shown: tuple[str, ...] = ()
 
     def extra_repr(self) -> str:

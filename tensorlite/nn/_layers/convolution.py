@@ -18,7 +18,7 @@ __all__ = ["Conv1d", "Conv2d"]
 _PADDING_MODES = ("zeros", "reflect", "replicate", "circular")
 
 
-class _Conv(Layer):
+class _ConvNd(Layer, torch_module="conv"):
     weight: Parameter
     bias: Parameter | None
     _rank: int
@@ -44,6 +44,8 @@ class _Conv(Layer):
         self.stride = as_tuple(stride, self._rank)
         self.padding = padding if isinstance(padding, str) else as_tuple(padding, self._rank)
         self.dilation = as_tuple(dilation, self._rank)
+        self.transposed = False
+        self.output_padding = (0,) * self._rank
         self.groups = groups
         self.padding_mode = padding_mode
         self._check_settings()
@@ -74,14 +76,17 @@ class _Conv(Layer):
         """Draw new weights."""
         draw_by_fan_in(self.weight, self.bias)
 
+    def _pad_amounts(self) -> list[int]:
+        """The padding, as `pad` takes it."""
+        if self.padding == "same":
+            return list(same_padding(self.kernel_size, self.dilation))
+        padding = (0,) * self._rank if isinstance(self.padding, str) else self.padding
+        return [amount for amount in reversed(padding) for _ in range(2)]
+
     def forward(self, input: Tensor) -> Tensor:
         padding: Dims | str = self.padding
         if self.padding_mode != "zeros" and padding != "valid":
-            if isinstance(self.padding, str):
-                amounts = same_padding(self.kernel_size, self.dilation)
-            else:
-                amounts = [amount for amount in reversed(self.padding) for _ in range(2)]
-            input, padding = F.pad(input, amounts, self.padding_mode), 0
+            input, padding = F.pad(input, self._pad_amounts(), self.padding_mode), 0
         convolve = F.conv1d if self._rank == 1 else F.conv2d
         return convolve(
             input, self.weight, self.bias, self.stride, padding, self.dilation, self.groups
@@ -99,13 +104,13 @@ class _Conv(Layer):
         )
 
 
-class Conv1d(_Conv, torch_module="conv"):
+class Conv1d(_ConvNd, torch_module="conv"):
     """Slides learnt filters along sequences of shape (N, in_channels, L)."""
 
     _rank = 1
 
 
-class Conv2d(_Conv, torch_module="conv"):
+class Conv2d(_ConvNd, torch_module="conv"):
     """Slides learnt filters over images of shape (N, in_channels, H, W).
 
     >>> torch.nn.Conv2d(1, 8, kernel_size=3, stride=2)(torch.ones(1, 1, 9, 9)).shape

@@ -10,7 +10,7 @@ from .base import Layer
 __all__ = ["Dropout", "Dropout1d", "Dropout2d"]
 
 
-class _Dropout(Layer):
+class _DropoutNd(Layer, torch_module="dropout"):
     _shown = ("p", "inplace")
 
     def __init__(self, p: float = 0.5, inplace: bool = False) -> None:
@@ -20,21 +20,21 @@ class _Dropout(Layer):
         self.inplace = inplace
 
 
-class Dropout(_Dropout, torch_module="dropout"):
+class Dropout(_DropoutNd, torch_module="dropout"):
     """While training, zeroes each element with probability `p` and scales up the rest."""
 
     def forward(self, input: Tensor) -> Tensor:
         return F.dropout(input, self.p, self.training, self.inplace)
 
 
-class Dropout1d(_Dropout, torch_module="dropout"):
+class Dropout1d(_DropoutNd, torch_module="dropout"):
     """`Dropout` of whole channels of sequences."""
 
     def forward(self, input: Tensor) -> Tensor:
         return F.dropout1d(input, self.p, self.training, self.inplace)
 
 
-class Dropout2d(_Dropout, torch_module="dropout"):
+class Dropout2d(_DropoutNd, torch_module="dropout"):
     """`Dropout` of whole channels of images."""
 
     def forward(self, input: Tensor) -> Tensor:

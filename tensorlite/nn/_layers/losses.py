@@ -14,7 +14,7 @@ __all__ = [
 ]  # fmt: skip
 
 
-class _Loss(Layer):
+class _Loss(Layer, torch_module="loss"):
     def __init__(
         self, size_average: bool | None = None, reduce: bool | None = None, reduction: str = "mean"
     ) -> None:
@@ -22,7 +22,7 @@ class _Loss(Layer):
         self.reduction = reduction_of(size_average, reduce, reduction)
 
 
-class _WeightedLoss(_Loss):
+class _WeightedLoss(_Loss, torch_module="loss"):
     weight: Tensor | None
 
     def __init__(
@@ -34,6 +34,18 @@ class _WeightedLoss(_Loss):
     ) -> None:
         super().__init__(size_average, reduce, reduction)
         self.register_buffer("weight", weight)
+
+
+class _MarginLoss(_Loss):
+    def __init__(
+        self,
+        margin: float = 0.0,
+        size_average: bool | None = None,
+        reduce: bool | None = None,
+        reduction: str = "mean",
+    ) -> None:
+        super().__init__(size_average, reduce, reduction)
+        self.margin = margin
 
 
 class MSELoss(_Loss, torch_module="loss"):
@@ -171,35 +183,15 @@ class KLDivLoss(_Loss, torch_module="loss"):
         return F.kl_div(input, target, reduction=self.reduction, log_target=self.log_target)
 
 
-class MarginRankingLoss(_Loss, torch_module="loss"):
+class MarginRankingLoss(_MarginLoss, torch_module="loss"):
     """How far `target * (input1 - input2)` falls short of `margin`."""
-
-    def __init__(
-        self,
-        margin: float = 0.0,
-        size_average: bool | None = None,
-        reduce: bool | None = None,
-        reduction: str = "mean",
-    ) -> None:
-        super().__init__(size_average, reduce, reduction)
-        self.margin = margin
 
     def forward(self, input1: Tensor, input2: Tensor, target: Tensor) -> Tensor:
         return F.margin_ranking_loss(input1, input2, target, self.margin, reduction=self.reduction)
 
 
-class CosineEmbeddingLoss(_Loss, torch_module="loss"):
+class CosineEmbeddingLoss(_MarginLoss, torch_module="loss"):
     """Turns pairs of vectors together where the target is 1, and apart where it is -1."""
-
-    def __init__(
-        self,
-        margin: float = 0.0,
-        size_average: bool | None = None,
-        reduce: bool | None = None,
-        reduction: str = "mean",
-    ) -> None:
-        super().__init__(size_average, reduce, reduction)
-        self.margin = margin
 
     def forward(self, input1: Tensor, input2: Tensor, target: Tensor) -> Tensor:
         return F.cosine_embedding_loss(

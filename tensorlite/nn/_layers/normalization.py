@@ -201,7 +201,7 @@ class _ChannelNorm(_Affine):
         return f"{self.num_features}, {super().extra_repr()}, track_running_stats={tracks}"
 
 
-class _BatchNorm(_ChannelNorm):
+class _BatchNorm(_ChannelNorm, torch_module="batchnorm"):
     def forward(self, input: Tensor) -> Tensor:
         self._check_rank(input)
         mean, variance, momentum = self.running_mean, self.running_var, self.momentum
@@ -234,7 +234,7 @@ class BatchNorm2d(_BatchNorm, torch_module="batchnorm"):
     _ranks = (4,)
 
 
-class _InstanceNorm(_ChannelNorm):
+class _InstanceNorm(_ChannelNorm, torch_module="instancenorm"):
     def __init__(
         self,
         num_features: int,

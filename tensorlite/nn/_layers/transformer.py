@@ -7,6 +7,7 @@ import math
 from collections.abc import Callable
 
 from ... import full
+from ..._autograd.graph import tracking
 from ..._core.devices import DeviceLike
 from ..._core.dtypes import DType
 from ..._tensor import Tensor
@@ -14,7 +15,9 @@ from .. import functional as F
 from .. import init
 from .._module.containers import ModuleList
 from .._module.module import Module
+from .activations import GELU, ReLU
 from .attention import MultiheadAttention
+from .base import Layer
 from .dropout import Dropout
 from .linear import Linear
 from .normalization import LayerNorm
@@ -27,7 +30,7 @@ __all__ = [
 Step = Callable[[Tensor], Tensor]
 
 
-class _Block(Module):
+class _Block(Layer):
     """Attention steps, then a feed-forward step. Each has a norm, a dropout and a residual path."""
 
     _attentions: tuple[str, ...]
@@ -110,6 +113,12 @@ class TransformerEncoderLayer(_Block, torch_module="transformer"):
 
     _attentions = ("self_attn",)
 
+    def _activation_code(self) -> int:
+        """PyTorch's number for the activation: 1 for ReLU, 2 for GELU, and 0 for any other."""
+        if self.activation is F.relu or isinstance(self.activation, ReLU):
+            return 1
+        return 2 if self.activation is F.gelu or isinstance(self.activation, GELU) else 0
+
     def forward(
         self,
         src: Tensor,
@@ -148,7 +157,7 @@ class TransformerDecoderLayer(_Block, torch_module="transformer"):
         )
 
 
-class _Stack(Module):
+class _Stack(Layer):
     """Copies of one layer, which start with the same weights, and an optional final norm."""
 
     def __init__(self, layer: Module, num_layers: int, norm: Module | None) -> None:
@@ -157,14 +166,22 @@ class _Stack(Module):
         self.num_layers = num_layers
         self.norm = norm
 
-    def _run(self, x: Tensor, *args: Tensor, **options: object) -> Tensor:
+    def _run(
+        self, x: Tensor, *args: Tensor, skipped: Tensor | None = None, **options: object
+    ) -> Tensor:
         for layer in self.layers:
             x = layer(x, *args, **options)
+        if skipped is not None:
+            x = x.masked_fill(skipped.unsqueeze(-1), 0)
         return x if self.norm is None else self.norm(x)
 
 
 class TransformerEncoder(_Stack, torch_module="transformer"):
-    """A stack of encoder layers. Every position is computed, so the last two flags do nothing."""
+    """A stack of encoder layers.
+
+    In evaluation without gradients, PyTorch skips the padding at the ends of the sequences if the
+    layer is of the standard kind, and gives zeros there. So does this, if `enable_nested_tensor`.
+    """
 
     def __init__(
         self,
@@ -175,6 +192,27 @@ class TransformerEncoder(_Stack, torch_module="transformer"):
         mask_check: bool = True,
     ) -> None:
         super().__init__(encoder_layer, num_layers, norm)
+        self.enable_nested_tensor = enable_nested_tensor
+        self.mask_check = mask_check
+        self.use_nested_tensor = (
+            enable_nested_tensor
+            and isinstance(encoder_layer, TransformerEncoderLayer)
+            and encoder_layer._activation_code() > 0
+            and not encoder_layer.norm_first
+            and encoder_layer.self_attn.batch_first
+            and encoder_layer.self_attn.in_proj_bias is not None
+            and encoder_layer.self_attn.num_heads % 2 == 0
+        )
+
+    def _skipped(self, src: Tensor, padding: Tensor | None) -> Tensor | None:
+        """The positions that come out as zeros, if any do."""
+        if padding is None or not self.use_nested_tensor or (src.ndim, padding.ndim) != (3, 2):
+            return None
+        if self.layers[0].training or tracking(src, *self.layers[0].parameters()):
+            return None
+        is_padded = padding.bool()
+        has_gaps = (is_padded[:, :-1] & ~is_padded[:, 1:]).any()
+        return None if has_gaps else is_padded
 
     def forward(
         self,
@@ -184,7 +222,11 @@ class TransformerEncoder(_Stack, torch_module="transformer"):
         is_causal: bool | None = None,
     ) -> Tensor:
         return self._run(
-            src, src_mask=mask, src_key_padding_mask=src_key_padding_mask, is_causal=bool(is_causal)
+            src,
+            skipped=self._skipped(src, src_key_padding_mask) if mask is None else None,
+            src_mask=mask,
+            src_key_padding_mask=src_key_padding_mask,
+            is_causal=bool(is_causal),
         )
 
 
@@ -217,7 +259,7 @@ class TransformerDecoder(_Stack, torch_module="transformer"):
         )
 
 
-class Transformer(Module, torch_module="transformer"):
+class Transformer(Layer, torch_module="transformer"):
     """An encoder, and a decoder that attends to its output."""
 
     def __init__(

@@ -8,10 +8,12 @@ from itertools import groupby
 from operator import index as as_index
 from typing import Any, Generic, Self, TypeVar, cast, overload
 
+from ..._core.mirroring import type_name
 from ..._tensor import Tensor
+from .._layers.base import Layer
 from ..parameter import Parameter
 from .module import Module
-from .tree import indented, type_name
+from .tree import indented
 
 __all__ = ["ModuleDict", "ModuleList", "ParameterDict", "ParameterList", "Sequential"]
 
@@ -31,7 +33,7 @@ def _checked(module: Module) -> Module:
     return module
 
 
-class _ModuleSequence(Module):
+class _ModuleSequence(Layer):
     """Children in order, named by position unless they were given names."""
 
     def __len__(self) -> int:
@@ -175,7 +177,7 @@ class ModuleList(_ModuleSequence, torch_module="container"):
         return lines
 
 
-class _Dictionary(Module, Generic[Item]):
+class _Dictionary(Layer, Generic[Item]):
     """What `ModuleDict` and `ParameterDict` share."""
 
     def __init__(self, items: Mapping[str, Item] | Iterable[tuple[str, Item]] | None) -> None:
@@ -290,7 +292,7 @@ class ParameterDict(_Dictionary[Tensor], torch_module="container"):
         return "\n".join(f"  ({key}): {_summary(p, type_name(p))}" for key, p in self.items())
 
 
-class ParameterList(Module, torch_module="container"):
+class ParameterList(Layer, torch_module="container"):
     """A list of parameters. A plain tensor becomes one."""
 
     def __init__(self, values: Iterable[Tensor] | None = None) -> None:

@@ -40,12 +40,6 @@ class Module(Stateful, Hookable):
         vars(self)["training"] = True
         super().__init__()
 
-    def __init_subclass__(cls, *, torch_module: str | None = None, **options: object) -> None:
-        """`torch_module` is where in `torch.nn.modules` a built-in layer says that it lives."""
-        super().__init_subclass__(**options)
-        if torch_module is not None:
-            cls._torch_name = f"torch.nn.modules.{torch_module}.{cls.__name__}"
-
     def train(self, mode: bool = True) -> Self:
         """Switch training mode, which dropout and batch norm look at, here and below."""
         if not isinstance(mode, bool):
@@ -131,6 +125,10 @@ class Module(Stateful, Hookable):
     def cuda(self, device: DeviceLike | None = None) -> Self:
         """`to("cuda")`."""
         return self._apply(lambda tensor: tensor.cuda(device))
+
+    def share_memory(self) -> Self:
+        """Does nothing: tensorlite starts no other process to share the tensors with."""
+        return self
 
     def type(self, dst_type: DType) -> Self:
         """Cast every tensor, the integer ones too."""

@@ -6,13 +6,14 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..._core.devices import DeviceLike
+from .._layers.base import Layer
 from .module import Module
 
 
-class DataParallel(Module):
+class DataParallel(Layer, torch_module="data_parallel"):
     """Holds a model as `module`, and calls it. With one device there is no batch to share out."""
 
-    _torch_name = "torch.nn.parallel.data_parallel.DataParallel"
+    _torch_package = "torch.nn.parallel"
 
     def __init__(
         self,
@@ -23,6 +24,7 @@ class DataParallel(Module):
     ) -> None:
         super().__init__()
         self.module = module
+        self.device_ids: list[int] = []  # as in PyTorch without a GPU
 
     def forward(self, *inputs: object, **kwargs: object) -> Any:
         return self.module(*inputs, **kwargs)

@@ -4,12 +4,16 @@ from __future__ import annotations
 
 from collections import OrderedDict
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..._autograd.modes import no_grad
 from ..._tensor import Tensor
 from ..parameter import Parameter
 from .tree import Tree
+
+StateDict = dict[str, Any]  # tensors, and whatever `get_extra_state` returns
+
+_EXTRA = "_extra_state"
 
 
 class IncompatibleKeys(NamedTuple):
@@ -28,7 +32,11 @@ class IncompatibleKeys(NamedTuple):
 
 
 class Stateful(Tree):
-    """The part of `Module` that saves and restores it."""
+    """The part of `Module` that saves and restores it.
+
+    A subclass may define `get_extra_state()` and `set_extra_state(state)` to save other things
+    too, and may override `_save_to_state_dict` and `_load_from_state_dict`.
+    """
 
     _version = 1  # of the layer's entries in a state dict
 
@@ -41,10 +49,10 @@ class Stateful(Tree):
     def state_dict(
         self,
         *,
-        destination: dict[str, Tensor] | None = None,
+        destination: StateDict | None = None,
         prefix: str = "",
         keep_vars: bool = False,
-    ) -> dict[str, Tensor]:
+    ) -> StateDict:
         """The parameters and persistent buffers by dotted name. They share the module's storage.
 
         >>> list(torch.nn.Linear(2, 3).state_dict())
@@ -56,8 +64,7 @@ class Stateful(Tree):
         metadata = getattr(destination, "_metadata", None)
         if metadata is not None:
             metadata[prefix[:-1]] = {"version": self._version}
-        for name, tensor in self._own_state().items():
-            destination[prefix + name] = tensor if keep_vars else tensor.detach()
+        self._save_to_state_dict(destination, prefix, keep_vars)
         for name, child in self._modules.items():
             if child is not None:
                 child.state_dict(
@@ -65,12 +72,19 @@ class Stateful(Tree):
                 )
         return destination
 
+    def _save_to_state_dict(self, destination: StateDict, prefix: str, keep_vars: bool) -> None:
+        """Add this module's own entries."""
+        for name, tensor in self._own_state().items():
+            destination[prefix + name] = tensor if keep_vars else tensor.detach()
+        if get_extra := getattr(type(self), "get_extra_state", None):
+            destination[prefix + _EXTRA] = get_extra(self)
+
     def _optional_state(self, version: int) -> tuple[str, ...]:
         """The entries that a state dict of this version may lack."""
         return ()
 
     def load_state_dict(
-        self, state_dict: Mapping[str, Tensor], strict: bool = True, assign: bool = False
+        self, state_dict: Mapping[str, object], strict: bool = True, assign: bool = False
     ) -> IncompatibleKeys:
         """Copy the values in. If that cannot be done, say why and change nothing.
 
@@ -79,52 +93,71 @@ class Stateful(Tree):
         """
         if not isinstance(state_dict, Mapping):
             raise TypeError(f"Expected state_dict to be dict-like, got {type(state_dict)}.")
-        slots, missing = self._match_state_keys(state_dict)
-        result = IncompatibleKeys(missing, self._unexpected_state_keys(state_dict, slots))
+        # A rehearsal finds every fault first, but it would run an override twice.
+        plain = Stateful._load_from_state_dict
+        if all(type(module)._load_from_state_dict is plain for module in self.modules()):
+            self._load_tree(state_dict, strict, rehearsal=True)
+        return self._load_tree(state_dict, strict, assign_to_params_buffers=assign)
+
+    def _load_tree(
+        self, state_dict: Mapping[str, object], strict: bool, **options: bool
+    ) -> IncompatibleKeys:
+        metadata = getattr(state_dict, "_metadata", {})
+        result = IncompatibleKeys([], [])
+        misfits: list[str] = []
+
+        def visit(module: Stateful, entries: StateDict, prefix: str) -> None:
+            notes = {**metadata.get(prefix[:-1], {}), **options}
+            module._load_from_state_dict(entries, prefix, notes, True, *result, misfits)
+            for name, child in module._modules.items():
+                if child is not None:
+                    path = f"{prefix}{name}."
+                    visit(child, {k: v for k, v in entries.items() if k.startswith(path)}, path)
+
+        visit(self, {str(key): value for key, value in state_dict.items()}, "")
         problems = [
             f"{kind} key(s) in state_dict: " + ", ".join(f'"{key}"' for key in keys) + ". "
             for kind, keys in zip(("Missing", "Unexpected"), result, strict=True)
             if strict and keys
         ]
-        for key, (owner, name) in slots.items():
-            if problem := _misfit(key, state_dict[key], getattr(owner, name)):
-                problems.append(problem)
-        if problems:
+        if problems or misfits:
             heading = f"Error(s) in loading state_dict for {type(self).__name__}:"
-            raise RuntimeError("\n\t".join([heading, *problems]))
-        with no_grad():
-            for key, (owner, name) in slots.items():
-                _restore(owner, name, state_dict[key], assign)
+            raise RuntimeError("\n\t".join([heading, *problems, *misfits]))
         return result
 
-    def _match_state_keys(
-        self, state_dict: Mapping[str, Tensor]
-    ) -> tuple[dict[str, tuple[Stateful, str]], list[str]]:
-        """The owner and name for each key that is present, and the keys that are not."""
-        metadata = getattr(state_dict, "_metadata", {})
-        slots: dict[str, tuple[Stateful, str]] = {}
-        missing = []
-        for path, module in self.named_modules(remove_duplicate=False):
-            optional = module._optional_state(metadata.get(path, {}).get("version", 1))
-            for name in module._own_state():
-                key = f"{path}.{name}" if path else name
-                if key in state_dict:
-                    slots[key] = module, name
-                elif name not in optional:
-                    missing.append(key)
-        return slots, missing
-
-    def _unexpected_state_keys(
-        self, state_dict: Mapping[str, Tensor], known: Mapping[str, object]
-    ) -> list[str]:
-        """The keys left over, in the order of the modules that they would belong to."""
-        order = {path: i for i, (path, _) in enumerate(self.named_modules(remove_duplicate=False))}
-
-        def owner_position(key: str) -> int:
-            path = str(key).rpartition(".")[0]
-            return order[path] if path in order else owner_position(path)
-
-        return sorted((key for key in state_dict if key not in known), key=owner_position)
+    def _load_from_state_dict(
+        self,
+        state_dict: StateDict,
+        prefix: str,
+        local_metadata: dict[str, int],
+        strict: bool,
+        missing_keys: list[str],
+        unexpected_keys: list[str],
+        error_msgs: list[str],
+    ) -> None:
+        """Take this module's own entries, and add what is wrong with them to the three lists."""
+        own, set_extra = self._own_state(), getattr(type(self), "set_extra_state", None)
+        names = [*own, _EXTRA] if set_extra else list(own)
+        optional = self._optional_state(local_metadata.get("version", 1))
+        for name in names:
+            key = prefix + name
+            if key not in state_dict:
+                if strict and name not in optional:
+                    missing_keys.append(key)
+            elif name in own and (problem := _misfit(key, state_dict[key], own[name])):
+                error_msgs.append(problem)
+            elif local_metadata.get("rehearsal"):
+                continue
+            elif set_extra and name == _EXTRA:
+                set_extra(self, state_dict[key])
+            else:
+                assign = bool(local_metadata.get("assign_to_params_buffers"))
+                _restore(self, name, state_dict[key], assign)
+        for key in state_dict:
+            name, dot, _ = key.removeprefix(prefix).partition(".")
+            is_known = self._modules.get(name) is not None if dot else name in names
+            if strict and key.startswith(prefix) and not is_known:
+                unexpected_keys.append(key)
 
 
 def _misfit(key: str, value: object, current: Tensor) -> str | None:
@@ -146,7 +179,8 @@ def _restore(owner: Stateful, name: str, value: Tensor, assign: bool) -> None:
     if value.shape != current.shape:  # old files hold a scalar as one element
         value = value.view(())
     if not assign:
-        current.copy_(value)
+        with no_grad():
+            current.copy_(value)
     elif isinstance(current, Parameter):
         setattr(owner, name, Parameter(value, current.requires_grad))
     else:

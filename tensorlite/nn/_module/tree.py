@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from abc import ABCMeta
 from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING, Self, cast
 
-from ..._core.naming import PrintsAsTorch
+from ..._core.mirroring import type_name
 from ..._tensor import Tensor
 from ..parameter import Parameter
 
@@ -14,15 +13,6 @@ if TYPE_CHECKING:
     from .module import Module
 
 _TABLES = ("_parameters", "_buffers", "_modules")
-
-
-def type_name(value: object) -> str:
-    """What PyTorch's messages call the type of `value`."""
-    if isinstance(value, Tensor):
-        return f"torch.{value._dtype._label}Tensor"
-    if isinstance(value, type):  # a layer's class, given instead of a layer
-        return str(vars(value).get("_torch_name", f"{value.__module__}.{value.__qualname__}"))
-    return type(value).__name__
 
 
 def joined(prefix: str, name: str) -> str:
@@ -35,11 +25,7 @@ def indented(text: str) -> str:
     return text.replace("\n", "\n  ")
 
 
-class _ModuleClass(PrintsAsTorch, ABCMeta):
-    """Includes `ABCMeta`, or a model could not derive from both `Module` and `ABC`."""
-
-
-class Tree(metaclass=_ModuleClass):
+class Tree:
     """The part of `Module` that holds its members. The tables have PyTorch's names."""
 
     _parameters: dict[str, Parameter | None]

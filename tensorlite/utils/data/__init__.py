@@ -1,6 +1,6 @@
 """Datasets hold samples, samplers choose their order, and a DataLoader makes batches of them."""
 
-from ..._core.naming import lacks as _lacks
+from ..._core.naming import refusing as _refusing
 from ._collate import default_collate, default_convert
 from .dataloader import DataLoader, get_worker_info
 from .dataset import (
@@ -29,5 +29,4 @@ __all__ = [
 ]  # fmt: skip
 
 
-def __getattr__(name: str) -> object:
-    raise _lacks("module 'tensorlite.utils.data'", name)
+__getattr__ = _refusing(__name__)

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sized
-from itertools import islice
+from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
+from functools import partial
+from itertools import cycle, islice, repeat
 from typing import Any, Generic, TypeVar, cast
 
 from ... import Generator, strided, tensor
-from ..._core.naming import PrintsAsTorch, lacks
+from ..._core.mirroring import Mirrored, publish
+from ..._core.naming import refusing
 from ._collate import default_collate, default_convert
+from ._workers import Worker, get_worker_info
 from .dataset import Dataset, IterableDataset, Subset, TensorDataset
 from .sampler import (
     BatchSampler,
@@ -28,16 +31,15 @@ Sample = TypeVar("Sample", covariant=True)
 _FIXED = ("batch_sampler", "batch_size", "dataset", "drop_last", "persistent_workers", "sampler")
 
 
-class DataLoader(Generic[Sample], metaclass=PrintsAsTorch):
+class DataLoader(Generic[Sample], Mirrored, torch_module="utils.data.dataloader"):
     """An iterable of batches. All the work is done in this process, whatever `num_workers` is.
 
     >>> list(torch.utils.data.DataLoader(range(5), batch_size=2))
     [tensor([0, 1]), tensor([2, 3]), tensor([4])]
     """
 
-    _torch_name = "torch.utils.data.dataloader.DataLoader"
     _is_built = False
-    _has_started = False
+    _workers: Sequence[Worker] = ()  # the persistent ones, once started
 
     def __init__(
         self,
@@ -99,10 +101,10 @@ class DataLoader(Generic[Sample], metaclass=PrintsAsTorch):
         self.sampler, self.batch_sampler, self.generator = sampler, batch_sampler, generator
         self.collate_fn: Callable[[Any], object] = collate_fn
         self.num_workers, self.prefetch_factor = num_workers, prefetch_factor
-        self.persistent_workers = persistent_workers
+        self.persistent_workers, self.worker_init_fn = persistent_workers, worker_init_fn
         # Without worker processes, these have nothing to act on.
         self.pin_memory, self.pin_memory_device = pin_memory, pin_memory_device
-        self.timeout, self.worker_init_fn, self.in_order = timeout, worker_init_fn, in_order
+        self.timeout, self.in_order = timeout, in_order
         self.multiprocessing_context = multiprocessing_context
         self._is_built = True
 
@@ -125,27 +127,39 @@ class DataLoader(Generic[Sample], metaclass=PrintsAsTorch):
 
     def __iter__(self) -> Iterator[Any]:
         if isinstance(self.dataset, IterableDataset):
-            self._seed_workers()
-            items: Iterable[object] = self.dataset
-            if self.batch_size is not None:
-                items = _in_batches(items, self.batch_size, self.drop_last)
-            return _Epoch(self, map(self.collate_fn, items))
+            # One worker reads a stream: several would each read all of it.
+            workers = self._workers or self._start_workers(min(self.num_workers, 1))
+            batches = workers[0].run(self._stream) if workers else self._stream()
+            if workers:
+                batches = map(workers[0].run, repeat(batches.__next__))
+            return _SingleProcessDataLoaderIter(self, batches)
 
         # Samplers draw random numbers, so they are started and read just when PyTorch does it.
-        indexes = iter(self._index_sampler)
-        if self._seed_workers() and self.num_workers:
+        indexes, workers = iter(self._index_sampler), self._workers
+        if not workers:
+            workers = self._start_workers(self.num_workers)
+            if not workers:
+                return _SingleProcessDataLoaderIter(self, map(self._fetch, indexes))
             indexes = iter(self._index_sampler)
-        if self.num_workers:
-            indexes = _read_ahead(indexes, self.num_workers * (self.prefetch_factor or 2))
-        return _Epoch(self, map(self._fetch, indexes))
+        indexes = _read_ahead(indexes, len(workers) * (self.prefetch_factor or 2))
+        jobs = (partial(self._fetch, index) for index in indexes)
+        return _SingleProcessDataLoaderIter(self, map(Worker.run, cycle(workers), jobs))
 
-    def _seed_workers(self) -> bool:
-        """Draw the seed that PyTorch draws whenever it starts workers, even none. True if so."""
-        if self.persistent_workers and self._has_started:
-            return False
-        _draw_seed(self.generator)
-        self._has_started = True
-        return True
+    def __getstate__(self) -> dict[str, object]:
+        return {name: value for name, value in vars(self).items() if name != "_workers"}
+
+    def _start_workers(self, count: int) -> Sequence[Worker]:
+        seed = _draw_seed(self.generator)  # PyTorch draws it even for no workers
+        workers = [Worker(i, count, seed, self.dataset, self.worker_init_fn) for i in range(count)]
+        if self.persistent_workers:
+            self._workers = workers
+        return workers
+
+    def _stream(self) -> Iterator[object]:
+        items = iter(cast("Iterable[object]", self.dataset))
+        if self.batch_size is not None:
+            items = _in_batches(items, self.batch_size, self.drop_last)
+        return map(self.collate_fn, items)
 
     def _fetch(self, index: Any) -> object:
         if self.batch_sampler is None:
@@ -162,7 +176,9 @@ class DataLoader(Generic[Sample], metaclass=PrintsAsTorch):
         return self.collate_fn([dataset[i] for i in indexes])
 
 
-class _Epoch(Iterator[object]):
+class _SingleProcessDataLoaderIter(
+    Iterator[object], Mirrored, torch_module="utils.data.dataloader"
+):
     """One pass over a DataLoader."""
 
     def __init__(self, loader: Sized, batches: Iterator[object]) -> None:
@@ -212,9 +228,10 @@ def _can_take_rows(dataset: object, indexes: object) -> bool:
     )
 
 
-def get_worker_info() -> None:
-    """None, which means the main process: there are no workers."""
+publish(
+    "torch.utils.data._utils.collate",
+    default_collate=default_collate,
+    default_convert=default_convert,
+)
 
-
-def __getattr__(name: str) -> object:
-    raise lacks("module 'tensorlite.utils.data.dataloader'", name)
+__getattr__ = refusing(__name__)

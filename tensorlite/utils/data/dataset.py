@@ -10,7 +10,8 @@ from itertools import accumulate, chain
 from typing import Any, Generic, TypeVar, cast
 
 from ... import Generator, Tensor, randperm
-from ..._core.naming import PrintsAsTorch, lacks
+from ..._core.mirroring import Mirrored
+from ..._core.naming import refusing
 
 __all__ = [
     "ChainDataset", "ConcatDataset", "Dataset", "IterableDataset", "Subset", "TensorDataset",
@@ -42,14 +43,12 @@ class IterableDataset(Dataset[Sample], Iterable[Sample]):
         return ChainDataset([self, other])
 
 
-class TensorDataset(Dataset[tuple[Tensor, ...]], metaclass=PrintsAsTorch):
+class TensorDataset(Dataset[tuple[Tensor, ...]], Mirrored, torch_module="utils.data.dataset"):
     """Sample `i` is row `i` of each tensor.
 
     >>> torch.utils.data.TensorDataset(torch.eye(2), torch.tensor([7, 8]))[1]
     (tensor([0., 1.]), tensor(8))
     """
-
-    _torch_name = "torch.utils.data.dataset.TensorDataset"
 
     def __init__(self, *tensors: Tensor) -> None:
         for tensor in tensors:
@@ -66,10 +65,8 @@ class TensorDataset(Dataset[tuple[Tensor, ...]], metaclass=PrintsAsTorch):
         return self.tensors[0].size(0)
 
 
-class Subset(Dataset[Sample], metaclass=PrintsAsTorch):
+class Subset(Dataset[Sample], Mirrored, torch_module="utils.data.dataset"):
     """The samples of `dataset` at `indices`."""
-
-    _torch_name = "torch.utils.data.dataset.Subset"
 
     def __init__(self, dataset: Dataset[Sample], indices: Sequence[int]) -> None:
         self.dataset, self.indices = dataset, indices
@@ -83,10 +80,8 @@ class Subset(Dataset[Sample], metaclass=PrintsAsTorch):
         return len(self.indices)
 
 
-class ConcatDataset(Dataset[Sample], metaclass=PrintsAsTorch):
+class ConcatDataset(Dataset[Sample], Mirrored, torch_module="utils.data.dataset"):
     """Several datasets, end to end."""
-
-    _torch_name = "torch.utils.data.dataset.ConcatDataset"
 
     def __init__(self, datasets: Iterable[Dataset[Sample]]) -> None:
         self.datasets = list(datasets)
@@ -110,7 +105,7 @@ class ConcatDataset(Dataset[Sample], metaclass=PrintsAsTorch):
         return self.cumulative_sizes[-1]
 
 
-class ChainDataset(IterableDataset[Sample]):
+class ChainDataset(IterableDataset[Sample], Mirrored, torch_module="utils.data.dataset"):
     """Several streams, one after the other."""
 
     def __init__(self, datasets: Iterable[Dataset[Sample]]) -> None:
@@ -158,5 +153,4 @@ def _shares(size: int, fractions: Sequence[float]) -> list[int]:
     return counts
 
 
-def __getattr__(name: str) -> object:
-    raise lacks("module 'tensorlite.utils.data.dataset'", name)
+__getattr__ = refusing(__name__)

@@ -10,7 +10,8 @@ from collections.abc import Iterable, Iterator, Sequence, Sized
 from typing import Generic, TypeVar, cast
 
 from ... import Generator, Tensor, as_tensor, empty, float64, int64, multinomial, randint, randperm
-from ..._core.naming import lacks
+from ..._core.mirroring import Mirrored
+from ..._core.naming import refusing
 
 __all__ = [
     "BatchSampler", "RandomSampler", "Sampler", "SequentialSampler", "SubsetRandomSampler",
@@ -30,7 +31,7 @@ class Sampler(Generic[Index]):
         raise NotImplementedError("Subclasses of Sampler should implement __iter__.")
 
 
-class SequentialSampler(Sampler[int]):
+class SequentialSampler(Sampler[int], Mirrored, torch_module="utils.data.sampler"):
     """Every index, in order."""
 
     def __init__(self, data_source: Sized) -> None:
@@ -43,7 +44,7 @@ class SequentialSampler(Sampler[int]):
         return len(self.data_source)
 
 
-class RandomSampler(Sampler[int]):
+class RandomSampler(Sampler[int], Mirrored, torch_module="utils.data.sampler"):
     """Every index in a new order each time or, with `replacement`, independent draws."""
 
     def __init__(
@@ -83,7 +84,7 @@ class RandomSampler(Sampler[int]):
         return self.num_samples
 
 
-class SubsetRandomSampler(Sampler[int]):
+class SubsetRandomSampler(Sampler[int], Mirrored, torch_module="utils.data.sampler"):
     """The given indexes, in a new order each time."""
 
     def __init__(self, indices: Sequence[int], generator: Generator | None = None) -> None:
@@ -97,7 +98,7 @@ class SubsetRandomSampler(Sampler[int]):
         return len(self.indices)
 
 
-class WeightedRandomSampler(Sampler[int]):
+class WeightedRandomSampler(Sampler[int], Mirrored, torch_module="utils.data.sampler"):
     """`num_samples` indexes, each drawn with a chance in proportion to its weight."""
 
     def __init__(
@@ -127,7 +128,7 @@ class WeightedRandomSampler(Sampler[int]):
         return self.num_samples
 
 
-class BatchSampler(Sampler[list[int]]):
+class BatchSampler(Sampler[list[int]], Mirrored, torch_module="utils.data.sampler"):
     """Another sampler's indexes, in lists of `batch_size`.
 
     >>> list(torch.utils.data.BatchSampler(range(5), batch_size=2, drop_last=False))
@@ -175,5 +176,4 @@ def _not_boolean(name: str, value: object) -> str:
     return f"{name} should be a boolean value, but got {name}={value}"
 
 
-def __getattr__(name: str) -> object:
-    raise lacks("module 'tensorlite.utils.data.sampler'", name)
+__getattr__ = refusing(__name__)

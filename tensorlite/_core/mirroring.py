@@ -1,0 +1,71 @@
+"""Giving layers, optimisers and loaders the dotted names that they have in PyTorch.
+
+PyTorch has a module for nearly each of them, and lessons print and import those names.
+"""
+
+import sys
+from abc import ABCMeta
+from importlib.machinery import ModuleSpec
+from importlib.util import module_from_spec
+from types import FunctionType, ModuleType
+
+from .base import TensorBase
+from .naming import PrintsAsTorch, refusing
+
+
+def publish(torch_module: str, **members: object) -> None:
+    """Make `members` importable from our counterpart of a module such as `torch.optim.adam`."""
+    vars(_module("tensorlite" + torch_module.removeprefix("torch"))).update(members)
+
+
+def _module(name: str) -> ModuleType:
+    """The module of this name. One that has no file is made, and put in its parent."""
+    if name not in sys.modules:
+        parent, _, child = name.rpartition(".")
+        module = sys.modules[name] = module_from_spec(ModuleSpec(name, None, is_package=True))
+        vars(module)["__getattr__"] = refusing(name)
+        setattr(_module(parent), child, module)
+    return sys.modules[name]
+
+
+class _MirroredClass(PrintsAsTorch, ABCMeta):
+    """Lets a subclass derive from `ABC` too, and enforces abstract methods only if it does."""
+
+    def __init__(cls, *parts: object, **options: object) -> None:
+        if all(type(base) in (type, _MirroredClass) for base in cls.__mro__):
+            cls.__abstractmethods__ = frozenset()
+
+
+class Mirrored(metaclass=_MirroredClass):
+    """A subclass that gives its `torch_module` prints, imports and is saved under that name.
+
+    `Module`, `Dataset` and the other bases for users do without, so that they have no metaclass.
+    """
+
+    _torch_package = "torch"
+    _torch_name: str
+
+    def __init_subclass__(cls, *, torch_module: str | None = None, **options: object) -> None:
+        super().__init_subclass__(**options)
+        if torch_module is not None:
+            home = f"{cls._torch_package}.{torch_module}"
+            cls._torch_name = f"{home}.{cls.__name__}"
+            publish(home, **{cls.__name__: cls})
+
+    def __repr__(self) -> str:
+        name = vars(type(self)).get("_torch_name")
+        return super().__repr__() if name is None else f"<{name} object at {id(self):#x}>"
+
+
+def type_name(value: object) -> str:
+    """What PyTorch's messages call a class or a function, or the type of anything else."""
+    if isinstance(value, TensorBase):
+        return f"torch.{value._dtype._label}Tensor"
+    named = value if isinstance(value, (type, FunctionType)) else type(value)
+    module = named.__module__
+    if module.startswith("tensorlite.nn._functions"):
+        module = "torch.nn.functional"
+    elif module.startswith("tensorlite._ops"):
+        module = "torch"
+    name: str = vars(named).get("_torch_name", f"{module}.{named.__qualname__}")
+    return name.removeprefix("builtins.")
