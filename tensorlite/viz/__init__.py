@@ -5,14 +5,16 @@ A picture shows itself in a notebook, prints as text, and saves as a web page.
 >>> x = torch.arange(6).view(2, 3)
 >>> print(torch.viz.layout(x[:, 1:]))
 t: shape (2, 2), strides (3, 1), offset 1, not contiguous
-   0  1
-0  1  2
-1  4  5
+  │ 0  1
+──┼─────
+0 │ 1  2
+1 │ 4  5
 <BLANKLINE>
 storage: 6 slots of int64
- slot  0    1    2  3    4    5
-value  0    1    2  3    4    5
-    t  ·  0,0  0,1  ·  1,0  1,1
+ slot │ 0    1    2  3    4    5
+──────┼─────────────────────────
+value │ 0    1    2  3    4    5
+    t │ ·  0,0  0,1  ·  1,0  1,1
 """
 
 from ._bits import bits

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from enum import Enum
-from fractions import Fraction
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -15,7 +14,7 @@ from .._core.casting import SCALAR_TYPES, Number, as_number, cast_number, intege
 from .._core.codecs import MiniFloat
 from .._core.dtypes import DType, Kind, as_dtype
 from .._kernels.quiet import quiet
-from ._blocks import Cell, Heading, Look, Table, label
+from ._blocks import Cell, Heading, Table, label
 from ._colors import BLUE, GREEN, PINK, VIOLET, tint
 from ._picture import Picture
 from ._subject import Subject, explains_sparse, is_candle, read
@@ -67,18 +66,14 @@ def _row(number: Number, given: DType | CandleDType) -> list[Cell]:
         stored = encode(np.array([number]), dtype)
     else:
         dtype = as_dtype(given)
-        name, stored = dtype._name, quiet().run(_cast, number, dtype)
+        name, stored = dtype._name, quiet().run(cast_number, number, dtype).reshape(1)
     code = int(stored.view(f"u{dtype.itemsize}")[0])
     kept = read(stored, dtype)
     if dtype.is_floating_point:
         fields, verdict = _float_fields(code, kept, dtype), _float_verdict(number, kept, dtype)
     else:
         fields, verdict = _integer_fields(code, dtype), _integer_verdict(number, kept, dtype)
-    return [Cell(name), *fields, Cell(str(kept), look=Look.PLAIN, note=f"({verdict})")]
-
-
-def _cast(number: Number, dtype: DType) -> np.ndarray:
-    return cast_number(number, dtype).reshape(1)
+    return [Cell(name), *fields, Cell(str(kept), note=f"({verdict})")]
 
 
 def _format_of(dtype: DType) -> _Format:
@@ -101,11 +96,11 @@ def _float_fields(code: int, kept: float, dtype: DType) -> list[Cell]:
     if not math.isfinite(kept):
         scale, factor = "(reserved)", "(NaN)" if math.isnan(kept) else "(infinity)"
     elif power == 0 and mantissa:
-        scale, factor = f"2^{1 - bias}", f"\N{MULTIPLICATION SIGN} {fraction:.9g} (no leading 1)"
+        scale, factor = f"→ 2^{1 - bias}", f"\N{MULTIPLICATION SIGN} {fraction:.9g} (no leading 1)"
     else:
-        scale, factor = f"2^({power}-{bias})", f"\N{MULTIPLICATION SIGN} {1 + fraction:.9g}"
+        scale, factor = f"→ 2^({power}-{bias})", f"\N{MULTIPLICATION SIGN} {1 + fraction:.9g}"
     return [
-        Cell(sign, tint(PINK), note="+-"[int(sign)]) if sign else Cell(""),
+        Cell(sign, tint(PINK), note="(-)" if sign == "1" else "(+)") if sign else Cell(""),
         Cell(exponent, tint(GREEN), note=scale),
         Cell(mantissa, tint(BLUE), note=factor) if mantissa else Cell(""),
     ]
@@ -125,8 +120,8 @@ def _float_verdict(number: Number, kept: float, dtype: DType) -> str:
     codec = dtype._codec
     if isinstance(codec, MiniFloat) and abs(number) > codec._magnitude(codec._largest):
         return "too large: clamped"
-    error = Fraction(kept) - Fraction(number)
-    return f"rounded {'up' if error > 0 else 'down'} by {float(abs(error)):.2g}"
+    error = kept - number if isinstance(number, float) else int(kept) - number
+    return f"rounded {'up' if error > 0 else 'down'} by {abs(error):.3g}"
 
 
 def _integer_fields(code: int, dtype: DType) -> list[Cell]:
@@ -134,7 +129,7 @@ def _integer_fields(code: int, dtype: DType) -> list[Cell]:
     digits = f"{code:0{width}b}"
     if not dtype.is_signed:
         return [Cell(""), Cell(""), Cell(digits, tint(VIOLET), note=f"= {code}")]
-    weight = f"-2^{width - 1}" if digits[0] == "1" else "0"
+    weight = f"-2^{width - 1}" if digits[0] == "1" else "(+)"
     rest = Cell(digits[1:], tint(VIOLET), note=f"+ {int(digits[1:], 2)}")
     return [Cell(digits[0], tint(PINK), note=weight), Cell(""), rest]
 

@@ -1,7 +1,7 @@
 """What pictures are built of. Each block can be written as HTML and as plain text.
 
 An untrusted notebook loses its style sheets, so whatever carries meaning is styled inline.
-Every piece of text is escaped here, and nowhere else but in the graph's own block.
+Blocks hold plain text, and escape it when they write markup.
 """
 
 from __future__ import annotations
@@ -14,7 +14,7 @@ from typing import NamedTuple, Protocol
 
 from ._colors import FAINT, LINE, RED, tint
 
-TEXT_WIDTH = 100
+_TEXT_WIDTH, _HTML_WIDTH = 100, 136  # in characters
 MONOSPACE = "font-family:Menlo,Consolas,monospace"
 
 # The number that stands for each key in class names. Cells with a key in common light up together.
@@ -95,7 +95,37 @@ class Table(NamedTuple):
         texts = [[cell.plain() for cell in row] for row in self.rows]
         widths = [max(map(len, column)) for column in zip(*texts, strict=True)]
         pad = str.ljust if self.is_prose else str.rjust
-        return ["  ".join(map(pad, row, widths)).rstrip() for row in texts]
+        padded = [list(map(pad, row, widths)) for row in texts]
+        if len(padded) == 1:
+            return ["  ".join(padded[0]).rstrip()]
+        # With no colour or small print, rules set the labels apart from the values.
+        rule = "──".join("─" * width for width in widths)
+        if all(row[0].look is Look.LABEL for row in self.rows):
+            padded = [[f"{row[0]} │ {'  '.join(row[1:])}"] for row in padded]
+            rule = f"{'─' * widths[0]}─┼{rule[widths[0] + 1 :]}"
+        first, *rest = ("  ".join(row).rstrip() for row in padded)
+        return [first, rule, *rest]
+
+
+class Strip(NamedTuple):
+    """A long table, given column by column. Where it wraps, its first column is repeated."""
+
+    first: Sequence[Cell]
+    columns: Sequence[Sequence[Cell]]
+
+    def _wrapped(self, width: int) -> Column:
+        widest = max((len(cell.text) for column in self.columns for cell in column), default=0)
+        count = width // (max(widest, 3) + 2)
+        count = max(count if len(self.columns) <= count else count // 4 * 4, 4)
+        parts = [self.columns[at : at + count] for at in range(0, len(self.columns), count)]
+        tables = [Table(list(zip(self.first, *part, strict=True))) for part in parts]
+        return Column(tables, is_roomy=True)
+
+    def html(self, links: Links) -> str:
+        return self._wrapped(_HTML_WIDTH).html(links)
+
+    def lines(self) -> list[str]:
+        return self._wrapped(_TEXT_WIDTH).lines()
 
 
 class Heading(NamedTuple):
@@ -165,7 +195,7 @@ class Row(NamedTuple):
         band: list[str] = []
         for lines in (block.lines() for block in self.blocks):
             indent = max(map(len, band)) + 4 if band else 0
-            if band and indent + max(map(len, lines)) > TEXT_WIDTH:
+            if band and indent + max(map(len, lines)) > _TEXT_WIDTH:
                 done, band, indent = [*done, *band, ""], [], 0
             pairs = zip_longest(band, lines, fillvalue="")
             band = [(left.ljust(indent) + right).rstrip() for left, right in pairs]
@@ -196,18 +226,19 @@ _READOUT = (
     "white-space:nowrap;font:12px/20px Menlo,Consolas,monospace;pointer-events:none"
 )
 _STYLE = (
-    ".tlv table td{padding:1px 5px;text-align:center;border:0;border-radius:5px;line-height:1.25;"
-    "color:inherit}"
+    # Said three times, the class outweighs JupyterLab's own rules for tables.
+    ".tlv.tlv.tlv td{padding:1px 5px;text-align:center;border:0;border-radius:5px;"
+    "line-height:1.25;color:inherit}"
     ".tlv td[title]{min-width:20px;height:26px;box-sizing:content-box;cursor:default}"
     ".tlv .stage{position:relative;padding-bottom:24px;flex:auto}"
-    ".tlv .stage:not(:has(td[title]:hover))::after"
+    ".tlv .stage:has(td[title]):not(:has(td[title]:hover))::after"
     f"{{content:'Point at a cell.';opacity:.45;{_READOUT}}}"
-    f".tlv td[title]:hover::after{{content:attr(title);{_READOUT}}}"
+    f".tlv .stage td[title]:hover::after{{content:attr(title);{_READOUT}}}"
     ".tlv .planes{padding:28px 0 12px}"
-    ".tlv .planes>div{transform:perspective(900px) rotateY(32deg) skewY(-14deg);margin-right:-18px;"
+    ".tlv .planes>div{transform:perspective(900px) rotateY(32deg) skewY(-14deg);margin-right:-24px;"
     f"padding:4px 8px 8px 2px;border:1px solid {LINE};border-radius:8px;background:{FAINT}}}"
     # Nothing can be positioned from inside a tilted plane, so there the lit slot speaks instead.
-    ".tlv .planes td[title]:hover::after{content:none}"
+    ".tlv .stage .planes td[title]:hover::after{content:none}"
     ".tlv:has(.planes td:hover) .slot::after"
     f"{{content:attr(title);display:var(--lit,none);{_READOUT}}}"
 )

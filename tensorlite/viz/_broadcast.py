@@ -78,16 +78,22 @@ def _common_size(a: int | None, b: int | None) -> int | None:
 def _lined_up(operands: Sequence[_Operand], sizes: Sequence[int | None]) -> Table:
     def cell(operand: _Operand, size: int | None, common: int | None) -> Cell:
         if common is None:
-            return Cell(str(size), tint(RED), look=Look.PICKED)
+            return Cell(str(size), tint(RED), "clashes", look=Look.PICKED)
         if size == common:
-            return Cell(str(size), tint(operand.color))
-        return Cell(f"{'·' if size is None else size} → {common}", tint(operand.color, 0.12))
+            return Cell(str(size), tint(operand.color), "stays")
+        text, title = (
+            (f"· → {common}", "is added") if size is None else (f"1 → {common}", "stretches")
+        )
+        return Cell(text, tint(operand.color, 0.12), title)
 
     rows = [[label("dim"), *map(label, range(len(sizes)))]]
     for operand in operands:
         pairs = zip(operand.sizes(len(sizes)), sizes, strict=True)
         rows.append([label(operand.name), *(cell(operand, *pair) for pair in pairs)])
-    result = [Cell("✗", FAINT) if n is None else Cell(str(n), tint(GREEN)) for n in sizes]
+    result = [
+        Cell("✗", FAINT, "no size fits") if size is None else Cell(str(size), tint(GREEN), "fits")
+        for size in sizes
+    ]
     return Table([*rows, [label("result"), *result]])
 
 
@@ -129,6 +135,8 @@ def _verdict(operands: Sequence[_Operand], shape: Shape) -> str:
     verdict = (
         "A stretched dim has a stride of 0, so it reads the same slots again: no copy is made."
     )
+    if any(operand.subject is None for operand in operands):
+        verdict += " #n stands for the element in slot n."
     if any(operand.subject and operand.subject.candle is not None for operand in operands):
         return f"{verdict} In Candle, only the broadcast_* ops do this."
     return verdict

@@ -46,7 +46,7 @@ def graph(t: AnyTensor, *, labels: Mapping[str, AnyTensor] | None = None) -> Pic
 
 def _node_behind(tensor: object) -> Node | None:
     if is_candle(tensor):
-        return tensor._step and tensor._step.node
+        return tensor._step.node if tensor._step else None
     if not is_tensor(tensor):
         raise errors.not_a_tensor("viz.graph", tensor)
     return node_of(tensor._unwrapped())
@@ -125,7 +125,7 @@ def _grow(
         step = steps.get(op)
         name, details = _name_of(op, step, names.get(node)), list(_details_of(node))
         if op in numbers:
-            siblings.append(_Box(f"#{numbers[op]} {name}", [details[0], "again"], GRAY, [], op))
+            siblings.append(_Box(f"#{numbers[op]} {name}", [details[0], "shared"], GRAY, [], op))
             continue
         numbers[op] = len(numbers) + 1
         steps.update({operand.node: operand for operand in step.operands} if step else {})

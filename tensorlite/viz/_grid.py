@@ -11,7 +11,7 @@ from ._blocks import Block, Cell, Column, Heading, Note, Row, Table, label
 from ._subject import subscripted
 
 CELLS = 200  # the most that one grid draws
-_DRAWN_DIMS = 4
+_DRAWN_DIMS, _MOST_PLANES = 4, 24
 _LONGEST_VECTOR, _LONGEST_SIDE, _ELIDED_SIDE = 24, 16, 6
 
 
@@ -95,6 +95,8 @@ def _counts(shape: Shape, cells: int) -> list[int]:
     longest = _LONGEST_VECTOR if len(shape) == 1 else _LONGEST_SIDE
     counts = [size if size <= longest else _ELIDED_SIDE for size in shape]
     counts[:-_DRAWN_DIMS] = [1] * (len(shape) - _DRAWN_DIMS)
+    while math.prod(counts[:-2]) > _MOST_PLANES:
+        counts[counts.index(max(counts[:-2]))] -= 1
     while math.prod(counts) > cells:
         # Fewer planes lose less than smaller ones, so the outer dims shrink first.
         weights = [n * (2 if dim < len(shape) - 2 else 1) * (n > 1) for dim, n in enumerate(counts)]

@@ -80,7 +80,7 @@ def _draw(tensor: AnyTensor, name: str, key: object) -> Picture:
     facts: list[tuple[str, object]] = []
     if picking.indexes:
         kind = "a copy"
-        why = "Lists, tensors and masks pick elements that no strides could describe, so the "
+        why = "Lists, tensors and masks can pick in ways that no strides describe, so the "
         why += f"result has a storage of its own. Writing to it leaves {name} as it is."
     else:
         layout = parse(source.core, picking.basic_key).layout

@@ -112,9 +112,7 @@ def _draw(
             return Cell(part.text(index), fill, part.at(index), [(numbers[part], index)])
 
         wanted = [index for source, index in origins.values() if source is part]
-        return Grid(part.shape, 2 * CELLS // max(len(drawn), 2), wanted).draw(
-            part.heading(), cell_at
-        )
+        return Grid(part.shape, CELLS // len(drawn), wanted).draw(part.heading(), cell_at)
 
     def result_cell(index: Shape) -> Cell:
         part, origin = origins[index]

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from .._core.layout import Layout, row_major
 from .._core.shape import Shape
-from ._blocks import Block, Cell, Column, Heading, Look, Note, Row, Stage, Table, label
+from ._blocks import Block, Cell, Column, Heading, Look, Note, Row, Stage, Strip, label
 from ._colors import FAINT, ramp
 from ._grid import CELLS, Grid, with_gaps
 from ._memory import ImaginedMemory, Memory, Reader, memories_of
@@ -20,10 +20,11 @@ if TYPE_CHECKING:
     from ._subject import AnyTensor
 
 _MOST_TENSORS = 8
+_IMAGINED_FAMILY = -2  # no real storage has this number
 _MOST_INDICES = 10**6  # of a sparse tensor, which can only give them as a copy
 _NAMED_READS = 3  # how many of the elements in one slot its title names
 _SHORT_GAP = 3  # so few slots between two drawn ones are drawn too
-_STRIP_WIDTH = 96  # in characters
+_LONGEST_WHOLE = 96  # a storage of up to this many slots is drawn in full
 
 
 def layout(
@@ -64,6 +65,9 @@ def layout_blocks(
             subjects += parts
         else:
             subjects.append(Subject("layout", tensor, name))
+    if any(subject.layout.numel > cells for subject in subjects):
+        # If some are left out anyway, fewer read better. Each tensor also adds a row to each slot.
+        cells = min(cells, _LONGEST_WHOLE * 4 // max(len(subjects) + 2, 4))
     memories = memories_of(subjects)
     for number, memory in enumerate(memories):
         title = f"storage {number + 1}" if len(memories) > 1 else "storage"
@@ -77,7 +81,7 @@ def layout_blocks(
 
 
 def _sharing(memory: Memory) -> str:
-    *rest, last = (reader.name for reader in memory.readers)
+    *rest, last = (reader.subject.name for reader in memory.readers)
     if not rest:
         return f"{last} has a storage of its own."
     return f"{', '.join(rest)} and {last} are views of one storage."
@@ -111,8 +115,8 @@ def _both_orders(subject: Subject) -> Block:
         "column-major": Layout(subject.shape, backward.strides[::-1]),
     }
     scenes = [
-        _Scene(ImaginedMemory(name, subject, order), -2, CELLS // 4).draw("its storage")
-        for name, order in orders.items()
+        _Scene(ImaginedMemory(subject, order), _IMAGINED_FAMILY, CELLS // 4).draw(title)
+        for title, order in orders.items()
     ]
     note = Note(
         f"Two ways to store the elements of {subject.name}. In row-major order, which new tensors "
@@ -141,7 +145,7 @@ class _Scene:
 
     def _slots_to_draw(self, limit: int) -> list[int]:
         count = self.memory.count
-        if count <= min(limit, 96):
+        if count <= min(limit, _LONGEST_WHOLE):
             return list(range(count))
         used = {self.memory.slots_of(r, index)[0] for r, grid in self.grids for index in grid}
         slots = used | {0, count - 1}
@@ -160,15 +164,17 @@ class _Scene:
         def cell_at(index: Shape) -> Cell:
             slots = self.memory.slots_of(reader, index)
             identities = [x for x in map(self.memory.identity, slots) if x in self.fills]
-            title = f"{subscripted(reader.name, index)}: {self._sum(reader, index)}"
+            title = f"{subscripted(reader.subject.name, index)}: {self._sum(reader, index)}"
             keys = [(self.family, identity) for identity in identities]
             return Cell(subject.text(index), self.fills[identities[0]], title, keys, role="cell")
 
-        facts: list[tuple[str, object]] = [("strides", layout.strides), ("offset", layout.offset)]
-        facts.append(("", "contiguous" if layout.is_contiguous else "not contiguous"))
+        facts: list[tuple[str, object]] = [("strides", layout.strides)]
+        if not isinstance(self.memory, ImaginedMemory):
+            contiguity = "contiguous" if layout.is_contiguous else "not contiguous"
+            facts += [("offset", layout.offset), ("", contiguity)]
         if subject.dtype is not self.memory.dtype:
             facts.append(("as", subject.dtype._name))
-        heading = Heading(reader.name, subject.heading(*facts).facts)
+        heading = subject.heading(*facts)
         return grid.draw(heading, cell_at, tilted=planes and len(layout.shape) == 3)
 
     def _sum(self, reader: Reader, index: Shape) -> str:
@@ -186,18 +192,14 @@ class _Scene:
         if len(self.slots) < memory.count:
             facts.append(("elided:", f"{len(self.slots)} drawn"))
         height = 2 + len(readers) * reader_rows
-        names = [label(name) for name in ("slot", "value", *(reader.name for reader in readers))]
+        names = [
+            label(name) for name in ("slot", "value", *(reader.subject.name for reader in readers))
+        ]
         columns = [
             [label("…")] * height if slot is None else self._column(slot)[:height]
             for slot in with_gaps(self.slots, memory.count)
         ]
-        widest = max((len(cell.text) for column in columns for cell in column), default=0)
-        per_line = max(_STRIP_WIDTH // (max(widest, 2) + 2) // 4 * 4, 4)
-        tables = [
-            Table(list(zip(names[:height], *columns[start : start + per_line], strict=True)))
-            for start in range(0, len(columns), per_line)
-        ]
-        return Column([Heading(title, facts), *tables])
+        return Column([Heading(title, facts), Strip(names[:height], columns)])
 
     def _column(self, slot: int) -> list[Cell]:
         """A slot's number, its value, and the element of each reader that is there."""
@@ -207,7 +209,7 @@ class _Scene:
             indexes = list(islice(memory.indexes_in(reader, slot), _NAMED_READS + 1))
             marks.append(label(packed(indexes[0]) + "+" * (len(indexes) > 1) if indexes else "·"))
             if indexes:
-                names = [subscripted(reader.name, index) for index in indexes]
+                names = [subscripted(reader.subject.name, index) for index in indexes]
                 names[_NAMED_READS:] = ["…"] * (len(names) - _NAMED_READS)
                 sums.append(f"{', '.join(names)}: {self._sum(reader, indexes[0])}")
         fill, look = (self.fills[identity], Look.PLAIN) if sums else (FAINT, Look.DIM)

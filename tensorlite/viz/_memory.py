@@ -45,7 +45,6 @@ def indexes_at(layout: Layout, position: int) -> Iterator[Shape]:
 class Reader(NamedTuple):
     """A tensor that looks at a memory, whose own storage begins `start` bytes into that."""
 
-    name: str
     subject: Subject
     layout: Layout
     start: int = 0
@@ -93,8 +92,8 @@ class Memory:
 class ImaginedMemory(Memory):
     """The storage that a copy of a tensor in a dense layout would have. Nothing is copied."""
 
-    def __init__(self, name: str, subject: Subject, layout: Layout) -> None:
-        super().__init__([Reader(name, subject, layout)], layout.numel * subject.dtype.itemsize)
+    def __init__(self, subject: Subject, layout: Layout) -> None:
+        super().__init__([Reader(subject, layout)], layout.numel * subject.dtype.itemsize)
         self._subject, self._layout = subject, layout
 
     def identity(self, slot: int) -> int:
@@ -120,7 +119,7 @@ def memories_of(subjects: Sequence[Subject]) -> list[Memory]:
     for group in sorted(groups, key=lambda group: min(map(subjects.index, group))):
         start, stop = _span(group[0]).start, max(_span(s).stop for s in group)
         members = sorted(group, key=subjects.index)
-        readers = [Reader(s.name, s, s.layout, _span(s).start - start) for s in members]
+        readers = [Reader(s, s.layout, _span(s).start - start) for s in members]
         memories.append(Memory(readers, stop - start))
     return memories
 

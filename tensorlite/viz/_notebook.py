@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from ._subject import AnyTensor
 
 _MOST_BYTES = 30_000
-_CELL_COUNTS = (64, 36, 16)  # each is tried in turn, until the whole fits
+_CELL_COUNTS = (64, 36, 16, 4)  # each is tried in turn, until the whole fits
 _PRINTED_SIDE = 6  # a large tensor prints this many elements of each dim
 
 _enabled = True
@@ -41,7 +41,7 @@ def tensor_html(tensor: AnyTensor) -> str | None:
 
 
 def _text_over_layout(tensor: AnyTensor) -> str | None:
-    shape = tensor._shape if is_tensor(tensor) else cast("CandleTensor", tensor)._core._shape
+    shape = tensor.shape if is_tensor(tensor) else cast("CandleTensor", tensor)._core._shape
     if math.prod(min(size, _PRINTED_SIDE) for size in shape) > _MOST_BYTES // 3:
         return None  # the text alone is too long, and slow to make a second time
     text = tag("pre", escape(repr(tensor), quote=False), "margin:0")

@@ -13,7 +13,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 ROOT = Path(__file__).parents[2]
-PATIENCE_SECONDS = 180  # for any one condition; only a failing test ever waits this long
+PATIENCE_SECONDS = 120  # for any one condition; only a failing test ever waits this long
 CHROMIUM_FLAGS = [
     "--disable-background-networking", "--disable-component-update", "--disable-gpu",
     "--disable-quic", "--disable-sync", "--no-first-run",
@@ -53,9 +53,9 @@ def tour_url(tmp_path_factory):
     write_settings(home / "settings")
     # With folders of its own, this Jupyter has never trusted the notebook.
     folders = {
-        "JUPYTER_CONFIG_DIR": "config", "JUPYTER_DATA_DIR": "data", "JUPYTER_RUNTIME_DIR": "runtime",
-        "JUPYTERLAB_SETTINGS_DIR": "settings", "JUPYTERLAB_WORKSPACES_DIR": "workspaces",
-        "IPYTHONDIR": "ipython",
+        "JUPYTER_CONFIG_DIR": "config", "JUPYTER_DATA_DIR": "data", "IPYTHONDIR": "ipython",
+        "JUPYTER_RUNTIME_DIR": "runtime", "JUPYTERLAB_SETTINGS_DIR": "settings",
+        "JUPYTERLAB_WORKSPACES_DIR": "workspaces",
     }  # fmt: skip
     env = os.environ | {name: str(home / folder) for name, folder in folders.items()}
     env |= {"JUPYTER_TOKEN": token, "PYTHONPATH": str(ROOT)}

@@ -1,0 +1,135 @@
+"""What holds for every picture, and for a bare tensor in a notebook."""
+
+import html
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import tensorlite as torch
+from tensorlite import candle, viz
+from tests.viz.support import Page
+
+ROOT = Path(__file__).parents[2]
+
+
+def zeros_like_index(t):
+    return torch.tensor(0).expand(t.shape)
+
+
+PICTURES = {
+    "layout": lambda t: viz.layout(t, t, planes=True, column_major=True),
+    "broadcast": lambda t: viz.broadcast(t, (1,)),
+    "index": lambda t: viz.index(t)[..., None],
+    "cat": lambda t: viz.cat([t, t], -1) if t.ndim else viz.cat([t[None]]),
+    "stack": lambda t: viz.stack([t] * 9, 0),
+    "gather": lambda t: viz.gather(t, -1, zeros_like_index(t)),
+    "index_select": lambda t: viz.index_select(t, -1, torch.tensor([0])),
+    "mask": lambda t: viz.mask(t, torch.tensor(False)),
+    "graph": viz.graph,
+}
+ODD_TENSORS = {
+    "0-d": lambda: torch.tensor(1.5),
+    "empty": lambda: torch.zeros(0, 3),
+    "not finite": lambda: torch.tensor([torch.nan, torch.inf, -torch.inf], dtype=torch.bfloat16),
+    "named": lambda: torch.ones(2, 3, names=("N", "C")),
+    "sparse": lambda: torch.eye(2).to_sparse(),
+    "tracked": lambda: torch.ones(2, 3, requires_grad=True) * 2,
+    "rank 6": lambda: torch.ones([2] * 6),
+}
+HUGE_SHAPES = [(10**8,), (10**4, 10**4), (400, 500, 500), (100,) * 4, (25, 16, 16, 15625)]
+
+
+def huge(shape):
+    """100 million elements, whose memory is never touched and so costs nothing."""
+    return torch.from_numpy(np.zeros(shape, np.float32))
+
+
+@pytest.mark.parametrize("make", ODD_TENSORS.values(), ids=ODD_TENSORS)
+def test_odd_tensors_draw_or_explain_and_stay_as_they_were(make):
+    t = make()
+    before = (repr(t), t._version, torch.get_rng_state().tolist())
+    for draw in PICTURES.values():
+        picture = draw(t)
+        page = Page(picture)
+        assert page.cells or re.search("No elements|is sparse|no graph|#1", str(picture))
+        assert page.tags <= {"div", "style", "table", "tr", "td", "span", "small", "b", "i", "br"}
+        assert page.attributes <= {"class", "style", "title"}
+    assert html.escape(repr(t), quote=False) in t._repr_html_()
+    assert (repr(t), t._version, torch.get_rng_state().tolist()) == before
+
+
+@pytest.mark.parametrize("shape", HUGE_SHAPES, ids=str)
+def test_huge_tensors_are_elided_and_small(shape):
+    t = huge(shape)
+    for name in PICTURES.keys() - {"graph"}:
+        picture = PICTURES[name](t)
+        assert "elided" in str(picture), name
+        assert len(picture._repr_html_().encode()) < 200_000, name
+    assert len(t._repr_html_().encode()) < 30_000
+
+
+def test_many_views_of_a_huge_tensor_are_small():
+    t = huge((25, 16, 16, 15625))
+    for views in ([t, t.permute(3, 2, 1, 0)], [t[i:] for i in range(20)]):
+        assert len(viz.layout(*views, column_major=True)._repr_html_().encode()) < 200_000
+
+
+def test_the_fullest_pictures_are_small_too():
+    t = (torch.arange(16.0**4) / -7e7).view(16, 16, 16, 16)
+    for view in (t[:3], t[:2, :2, ::2, ::2].permute(3, 2, 1, 0), t[0, 0]):
+        assert all(len(draw(view)._repr_html_().encode()) < 200_000 for draw in PICTURES.values())
+        assert len(view._repr_html_().encode()) < 30_000
+
+
+def test_labels_stay_text(tmp_path):
+    name = '"><img src=x> & é'
+    t = torch.ones(2, requires_grad=True)
+    for picture in (
+        viz.layout(t, labels=[name]),
+        viz.broadcast(t, t, labels=[name, "b"]),
+        viz.index(t, label=name)[0],
+        viz.cat([t], 0, labels=[name]),
+        viz.graph(t, labels={name: t}),
+    ):
+        assert name in str(picture)
+        assert html.escape(name) in picture._repr_html_()
+        picture.save(tmp_path / "picture.html")
+        saved = (tmp_path / "picture.html").read_text("utf-8")
+        assert picture._repr_html_() in saved
+        assert "<img" not in saved
+
+
+def test_a_picture_keeps_the_values_that_it_was_made_with():
+    t = torch.tensor([123])
+    picture = viz.layout(t)
+    t.zero_()
+    assert "123" in str(picture)
+
+
+def test_a_bare_tensor_is_its_text_over_its_folded_layout():
+    for t in (torch.arange(6).view(2, 3).T, candle.Tensor.arange(0, 6).reshape((2, 3)).t()):
+        text, folded = re.search(r"<pre.*?>(.*)</pre><details>(.*)", t._repr_html_(), re.S).groups()
+        assert html.unescape(text) == repr(t)
+        assert "not contiguous" in folded
+
+
+def test_one_call_turns_the_html_off():
+    viz.set_tensor_html(False)
+    try:
+        assert torch.ones(2)._repr_html_() is None
+    finally:
+        viz.set_tensor_html(True)
+    assert "<details>" in torch.ones(2)._repr_html_()
+
+
+def test_a_bare_tensor_falls_back_to_plain_text():
+    assert huge((10,) * 8)._repr_html_() is None  # its text alone is megabytes
+    assert torch.zeros(1).expand(2**62)._repr_html_() is None  # NumPy cannot even look at it
+
+
+@pytest.mark.parametrize("document", ["examples/tour.ipynb", "docs/pictures.md"])
+def test_every_picture_is_shown(document):
+    text = (ROOT / document).read_text("utf-8")
+    assert [name for name in viz.__all__ if name != "Picture" and f"{name}(" not in text] == []
