@@ -8,7 +8,7 @@ import numpy as np
 from numpy import ndarray
 
 from .._core.dtypes import FROM_NUMPY
-from .blocks import Block, copy_into, map_into, split
+from .blocks import Block, Kernel, copy_into, map_into, split
 from .folds import fold, is_fastest, largest
 from .lines import LINES_BLOCK_SIZE
 from .sums import SHORT, SMALL, total
@@ -19,7 +19,8 @@ _SHORT_LINE = 32
 _MANY_LINES = 32
 # NumPy copies out a broadcast operand if the lines are shorter than its buffer, at half the speed.
 _BUFFER_SIZE = 512
-_largest, _sum = np.maximum.reduce, np.add.reduce
+_largest: Kernel = np.maximum.reduce
+_sum: Kernel = np.add.reduce
 
 
 def softmax(array: np.ndarray, dim: int, log: bool) -> np.ndarray:

@@ -15,6 +15,7 @@ from ..._core.dtypes import DType, as_dtype
 from ..._core.promotion import promote_types
 from ..._core.shape import Dims, wrap_dim
 from ..._kernels.folds import largest, smallest
+from ..._kernels.sum_order import follows_pytorch, sum_of_squares
 from ..._kernels.sums import total
 from ..arguments import number_of
 from ..guard import light_op, op
@@ -29,12 +30,19 @@ if TYPE_CHECKING:
 __all__ = ["dist", "norm", "renorm"]
 
 
+def _has_short_rows(array: np.ndarray, over: Reduction) -> bool:
+    is_last = over.dims[0] == array.ndim - len(over.dims)
+    return is_last and follows_pytorch(array) and array.flags.c_contiguous
+
+
 def _lengths(input: Tensor, p: float, over: Reduction) -> np.ndarray:
     result: np.ndarray
     if p == 0:
         result = over.fold(total, input, is_nonzero)
     elif over.count == 1 or p == 1:
         result = over.fold(total, input, np.abs)
+    elif p == 2 and _has_short_rows(input._array, over):
+        result = np.sqrt(sum_of_squares(input._array.reshape(-1, over.count)))
     elif p == 2:
         result = np.sqrt(over.fold(total, input, np.square))
     elif math.isinf(p):

@@ -16,6 +16,7 @@ from ..._core.layout import remembered
 from ..._core.shape import Dims, Shape, spread_ints
 from ..._kernels.blocks import Kernel
 from ..._kernels.quiet import quiet
+from ..._kernels.sum_order import follows_pytorch, plan_sum
 from ..._kernels.sums import SHORT, SMALL, total
 from ..guard import light_op, op
 from ..shortcuts import small_floats
@@ -33,6 +34,8 @@ _plain_sum: Kernel = np.add.reduce
 def _add_up(input: Tensor, over: Reduction) -> np.ndarray:
     """The sum, in the result's shape and in a dtype that is wide enough."""
     array, dtype = input._array, input._dtype
+    if follows_pytorch(array):
+        return plan_sum(array.shape, array.strides, array.itemsize, over.axis, over.keepdim)(array)
     if over.count <= SHORT and array.size <= SMALL and dtype._codec is None:
         wide = None if dtype.is_floating_point else np.int64
         return _plain_sum(array, over.axis, wide, None, over.keepdim)
@@ -50,10 +53,11 @@ def _short_sum(input: Tensor, dim: Dims | None, keepdim: bool) -> np.ndarray | N
     if array is None or type(keepdim) is not bool or not 0 < array.size <= SMALL:
         return None
     if dim is EVERY_DIM:
-        return asarray(quiet().run(_plain_sum, array, None, None, None, keepdim))
-    if type(dim) is int and -array.ndim <= dim < array.ndim and array.shape[dim] <= SHORT:
-        return asarray(quiet().run(_plain_sum, array, dim, None, None, keepdim))
-    return None
+        dim = None
+    elif type(dim) is not int or not -array.ndim <= dim < array.ndim:
+        return None
+    add_up = plan_sum(array.shape, array.strides, array.itemsize, dim, keepdim)
+    return asarray(quiet().run(add_up, array))
 
 
 @light_op

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import math
+from functools import partial
 from operator import index
 
 import numpy as np
 
-from ..._autograd.graph import tracking
+from ..._autograd.graph import record, tracking
 from ..._core import dtypes, errors
 from ..._core.devices import array_module
 from ..._core.shape import Shape
+from ..._kernels.sum_order import follows_pytorch, in_levels
 from ..._ops.guard import op
 from ..._tensor import Tensor
 from .common import linear_map, require_float, shown_as
@@ -97,19 +99,19 @@ class _Choices:
                 self.samples // inner * self.count + labels
             ) * inner + self.samples % inner
         self.weights = None if weight is None else weight._values[labels]
-        self.total_weight = len(labels) if self.weights is None else self.weights.sum()
+        self.total_weight = len(labels) if self.weights is None else _total(self.weights)
 
-    def pick(self, values: np.ndarray, reduction: str) -> np.ndarray:
+    def pick(self, reduction: str, values: np.ndarray) -> np.ndarray:
         """The loss for an input of these values."""
         picked: np.ndarray = -values.take(self.places)
         if self.weights is not None:
             picked *= self.weights
         if reduction == "none":
             return _scattered(picked, self.samples, self.shape)
-        total: np.ndarray = picked.sum() / (self.total_weight if reduction == "mean" else 1)
+        total: np.ndarray = _total(picked) / (self.total_weight if reduction == "mean" else 1)
         return total
 
-    def spread(self, grad: np.ndarray, reduction: str) -> np.ndarray:
+    def spread(self, reduction: str, grad: np.ndarray) -> np.ndarray:
         """The transpose of `pick`."""
         shares = -(grad.take(self.samples) if reduction == "none" else grad.reshape(1))
         if reduction == "mean":
@@ -117,16 +119,30 @@ class _Choices:
         weighted = shares if self.weights is None else shares * self.weights
         return _scattered(weighted, self.places, self.input_shape)
 
-    def loss(self, input: Tensor, reduction: str) -> Tensor:
+    def loss(self, input: Tensor, target: Tensor, weight: Tensor | None, reduction: str) -> Tensor:
         """The loss, with its history."""
         check_reduction(reduction)
         rank = len(self.input_shape)
         name = "NllLossBackward0" if rank <= 2 else "NllLoss2DBackward0"
         if reduction == "none" and rank not in (1, 2, 4):
             name = "ViewBackward0"
-        return linear_map(
-            name, input, lambda x: self.pick(x, reduction), lambda g: self.spread(g, reduction)
-        )
+        result = input._from_values(self.pick(reduction, input._values), input._dtype)
+        if tracking(input):
+            spread, pick = partial(self.spread, reduction), partial(self.pick, reduction)
+
+            # Saved though unread: as in PyTorch, backward refuses if they were changed or freed.
+            def rule(grad: Tensor, *saved: Tensor | None) -> Tensor:
+                return linear_map(name, grad, spread, pick)
+
+            record(result, name, (input, rule, input, target, weight))
+        return result
+
+
+def _total(terms: np.ndarray) -> np.ndarray:
+    """The sum of a vector. PyTorch adds up this loss with its first term last."""
+    is_ordered = len(terms) > 1 and follows_pytorch(terms)
+    total: np.ndarray = in_levels(terms[1:]) + terms[0] if is_ordered else terms.sum()
+    return total
 
 
 def _scattered(values: np.ndarray, places: np.ndarray, shape: Shape) -> np.ndarray:
@@ -150,7 +166,7 @@ def nll_loss(
     The mean divides by the sum of those weights, and leaves out the targets that are ignored.
     """
     reduction = reduction_of(size_average, reduce, reduction)
-    return _Choices(input, target, weight, ignore_index).loss(input, reduction)
+    return _Choices(input, target, weight, ignore_index).loss(input, target, weight, reduction)
 
 
 @op
@@ -186,7 +202,7 @@ def cross_entropy(
         return _soft_loss(input.log_softmax(dim), target, weight, dim, reduction, label_smoothing)
     logs = input.log_softmax(dim)
     choices = _Choices(logs, target, weight, ignore_index)
-    loss = choices.loss(logs, reduction)
+    loss = choices.loss(logs, target, weight, reduction)
     if not label_smoothing:
         return loss
     is_ignored = (target == ignore_index).reshape(choices.shape)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -27,7 +28,8 @@ __all__ = [
     "triplet_margin_loss",
 ]  # fmt: skip
 
-Slope = Callable[..., Tensor]
+Rule = Callable[..., Tensor]
+Slope = Callable[[Tensor, float], Tensor]
 
 
 def reduction_of(size_average: bool | None, reduce: bool | None, reduction: str) -> str:
@@ -58,9 +60,13 @@ def reduced(losses: Tensor, reduction: str) -> Tensor:
 
 
 def _fused_loss(
-    name: str, kernel: Kernel, slopes: tuple[Slope, Slope], reduction: str, *operands: Operand
+    name: str, kernel: Kernel, rules: tuple[Rule, Rule], reduction: str, *operands: Operand
 ) -> Tensor:
-    """Reduce `kernel(input, target, ...)`, whose derivatives by the first two are `slopes`."""
+    """Reduce `kernel(input, target, ...)`.
+
+    `rules` give the gradients of the first two, as `rule(count, grad, input, target, ...)`, where
+    `count` is what a mean divides by. Their steps come in PyTorch's order, to round as it does.
+    """
     input, target, *others = operands
     if others or not isinstance(input, Tensor):
         losses = pointwise(name, kernel, FLOATING, operands)
@@ -71,11 +77,7 @@ def _fused_loss(
     result = reduced(losses, reduction)
     if tracking(input, target):
         count = losses.numel() if reduction == "mean" else 1
-
-        def rule_for(slope: Slope) -> Slope:
-            return lambda grad, *saved: slope(*saved) * (grad / count)
-
-        of_input, of_target = map(rule_for, slopes)
+        of_input, of_target = (partial(rule, count or 1) for rule in rules)
         record(
             result, f"{name}Backward0", (input, of_input, *operands), (target, of_target, *operands)
         )
@@ -96,9 +98,12 @@ def _warn_if_broadcast(input: Tensor, target: Tensor) -> None:
 def _distance_loss(
     name: str, kernel: Kernel, slope: Slope, input: Tensor, target: Tensor, reduction: str
 ) -> Tensor:
-    """A loss whose `kernel` and `slope` are functions of `input - target`."""
-    slopes = (lambda x, y: slope(x - y), lambda x, y: slope(y - x))
-    return _fused_loss(name, lambda x, y: kernel(x - y), slopes, reduction, input, target)
+    """A loss whose `kernel` is a function of `input - target`. `slope` scales its derivative."""
+    rules = (
+        lambda count, grad, x, y: slope(x - y, 1 / count) * grad,
+        lambda count, grad, x, y: slope(y - x, 1 / count) * grad,
+    )
+    return _fused_loss(name, lambda x, y: kernel(x - y), rules, reduction, input, target)
 
 
 @light_op
@@ -116,7 +121,9 @@ def mse_loss(
     """
     _warn_if_broadcast(input, target)
     reduction = reduction_of(size_average, reduce, reduction)
-    return _distance_loss("MseLoss", np.square, lambda error: error * 2, input, target, reduction)
+    return _distance_loss(
+        "MseLoss", np.square, lambda error, scale: error * (2 * scale), input, target, reduction
+    )
 
 
 @light_op
@@ -150,7 +157,7 @@ def huber_loss(
     return _distance_loss(
         "HuberLoss",
         lambda error: _huber(error, float(delta)),
-        lambda error: error.clamp(-delta, delta),
+        lambda error, scale: error.clamp(-delta, delta) * scale,
         input,
         target,
         reduction,
@@ -175,7 +182,7 @@ def smooth_l1_loss(
     return _distance_loss(
         "SmoothL1Loss",
         lambda error: _huber(error, float(beta)) / float(beta),
-        lambda error: (error / beta).clamp(-1, 1),
+        lambda error, scale: (error / beta).clamp(-1, 1) * scale,
         input,
         target,
         reduction_of(size_average, reduce, reduction),
@@ -216,12 +223,12 @@ def binary_cross_entropy(
     for name, values in (("input", input._values), ("target", target._values)):
         if not ((values >= 0) & (values <= 1)).all():
             raise RuntimeError(f"all elements of {name} should be between 0 and 1")
-    slopes = (
-        lambda p, y, weight: (p - y) / (p * (1 - p)).clamp(min=1e-12) * weight,
-        lambda p, y, weight: ((-p).log1p() - p.log()) * weight,
+    rules = (
+        lambda count, grad, p, y, w: grad * (p - y) / (p * (1 - p)).clamp(min=1e-12) * w / count,
+        lambda count, grad, p, y, w: ((-p).log1p() - p.log()) * grad * w / count,
     )
     reduction, weights = reduction_of(size_average, reduce, reduction), _weight_for(input, weight)
-    return _fused_loss("BinaryCrossEntropy", _bce, slopes, reduction, input, target, weights)
+    return _fused_loss("BinaryCrossEntropy", _bce, rules, reduction, input, target, weights)
 
 
 def _logit_bce(x: np.ndarray, y: np.ndarray, weight: np.ndarray, boost: np.ndarray) -> np.ndarray:
@@ -250,14 +257,16 @@ def binary_cross_entropy_with_logits(
     require_float("log_sigmoid_cpu", input)
     if not target._dtype.is_floating_point:
         raise errors.cannot_cast(input._dtype, target._dtype)
-    slopes = (
-        lambda x, y, weight, boost: ((1 + (boost - 1) * y) * x.sigmoid() - boost * y) * weight,
-        lambda x, y, weight, boost: ((1 - boost) * logsigmoid(x) - x) * weight,
+    rules = (
+        lambda count, grad, x, y, w, boost: (
+            ((1 + (boost - 1) * y) * x.sigmoid() - boost * y) * grad * w / count
+        ),
+        lambda count, grad, x, y, w, boost: ((1 - boost) * logsigmoid(x) - x) * grad * w / count,
     )
     return _fused_loss(
         "BinaryCrossEntropyWithLogits",
         _logit_bce,
-        slopes,
+        rules,
         reduction_of(size_average, reduce, reduction),
         input.to(target._dtype),
         target,
