@@ -9,7 +9,7 @@ import torch
 
 import tensorlite
 
-from . import dialect, ops, programs, sparse
+from . import dialect, ops, pictures, programs, sparse
 from .measure import print_race, race_calls
 
 
@@ -22,7 +22,7 @@ SUITES = {
     suite.__name__: suite
     for suite in (
         ops.small, ops.views, ops.other_kinds, ops.large, ops.scaling, programs.backward,
-        programs.training, programs.startup, candle, sparse.sparse,
+        programs.training, programs.startup, candle, sparse.sparse, pictures.pictures,
     )
 }  # fmt: skip
 

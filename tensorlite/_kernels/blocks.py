@@ -22,6 +22,7 @@ Block = tuple[int | slice, ...]
 BLOCK_SIZE = 1 << 16
 # A lone ufunc makes no temporaries, so its blocks are sized to keep the threads' overhead low.
 UFUNC_BLOCK_SIZE = 1 << 19
+_TILE_HEIGHT, _TILE_WIDTH = 1024, 128
 
 
 def split(shape: Shape, limit: int = BLOCK_SIZE) -> list[Block]:
@@ -50,19 +51,53 @@ def map_into(out: np.ndarray, kernel: Kernel, operands: Sequence[np.ndarray]) ->
     if out.size <= limit or type(out) is not np.ndarray:
         fill(out, operands)
         return
-    # Walk in the order of the output's memory.
-    order = sorted(range(out.ndim), key=lambda dim: -out.strides[dim])
-    target = out.transpose(order)
-    sources = [np.broadcast_to(a, out.shape).transpose(order) if a.ndim else a for a in operands]
+    target, sources = _in_memory_order(out, operands)
     for_each(
         lambda block: fill(target[block], [a[block] if a.ndim else a for a in sources]),
         split(target.shape, limit),
     )
 
 
+def _in_memory_order(
+    out: np.ndarray, operands: Sequence[np.ndarray]
+) -> tuple[np.ndarray, list[np.ndarray]]:
+    """`out` and the broadcast operands, with the dims in the order of the output's memory."""
+    order = sorted(range(out.ndim), key=lambda dim: (out.shape[dim] > 1, -out.strides[dim]))
+    sources = [np.broadcast_to(a, out.shape).transpose(order) if a.ndim else a for a in operands]
+    return out.transpose(order), sources
+
+
 def copy_into(out: np.ndarray, out_dtype: DType, source: np.ndarray, source_dtype: DType) -> None:
     """Broadcast and cast `source` into `out`. The two must not partly overlap."""
-    if out.size <= BLOCK_SIZE:
+    if out.size <= BLOCK_SIZE or type(out) is not np.ndarray:
         out[...] = cast(source, source_dtype, out_dtype)
-    else:
-        map_into(out, lambda block: cast(block, source_dtype, out_dtype), [source])
+        return
+    target, (source,) = _in_memory_order(out, [np.broadcast_to(source, out.shape)])
+    # Assignment casts as we do, with no temporary, unless it narrows a float to an integer.
+    is_direct = source_dtype is out_dtype or (
+        out_dtype._codec is source_dtype._codec is None and out_dtype.is_floating_point
+    )
+
+    def fill(block: Block) -> None:
+        target[block] = source[block] if is_direct else cast(source[block], source_dtype, out_dtype)
+
+    for_each(
+        fill, _tiles(source) or split(target.shape, UFUNC_BLOCK_SIZE if is_direct else BLOCK_SIZE)
+    )
+
+
+def _tiles(source: np.ndarray) -> list[Block]:
+    """Blocks for a copy whose source runs the other way, so that both sides stay in the cache."""
+    *outer, width = source.shape
+    across = [
+        d for d, size in enumerate(outer) if size > 1 and 0 < source.strides[d] < source.strides[-1]
+    ]
+    if not across or width <= _TILE_WIDTH:
+        return []
+    fastest = min(across, key=source.strides.__getitem__)
+    if source.shape[fastest] * width < BLOCK_SIZE:
+        return []
+    cuts: list[Sequence[int | slice]] = [range(size) for size in source.shape]
+    for dim, step in ((fastest, _TILE_HEIGHT), (-1, _TILE_WIDTH)):
+        cuts[dim] = [slice(start, start + step) for start in range(0, source.shape[dim], step)]
+    return list(product(*cuts))
