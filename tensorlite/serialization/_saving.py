@@ -40,7 +40,7 @@ _NAMES_BY_ID = {id(thing): name for name, thing in TORCH_NAMES.items()}
 def save(
     obj: object,
     f: PathLike | IO[bytes],
-    pickle_module: ModuleType = pickle,
+    pickle_module: ModuleType | None = None,
     pickle_protocol: int = 2,
     _use_new_zipfile_serialization: bool = True,
 ) -> None:
@@ -57,7 +57,7 @@ def save(
     is_path = isinstance(f, (str, os.PathLike))
     if isinstance(f, io.TextIOBase) or not (is_path or hasattr(f, "write")):
         raise TypeError(f"save(obj, f): f must be a path or a binary file, not {type(f).__name__}")
-    if pickle_module is not pickle:
+    if pickle_module not in (None, pickle):
         raise NotImplementedError("save(): tensorlite lacks support for another pickle_module")
     if 0 <= pickle_protocol < 2:
         raise ValueError(f"save(): pickle_protocol must be at least 2, but got {pickle_protocol}")

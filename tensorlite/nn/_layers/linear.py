@@ -20,7 +20,7 @@ def draw_by_fan_in(weight: Tensor, bias: Tensor | None) -> None:
     """The default for linear and convolutional layers: uniform within 1 / sqrt(fan_in)."""
     init.kaiming_uniform_(weight, a=math.sqrt(5))
     if bias is not None:
-        fan_in = math.prod(weight.shape[1:])
+        fan_in, _ = init._calculate_fan_in_and_fan_out(weight)
         bound = 1 / math.sqrt(fan_in) if fan_in else 0
         init.uniform_(bias, -bound, bound)
 

@@ -176,11 +176,8 @@ class _ChannelNorm(_Affine):
 
     def reset_running_stats(self) -> None:
         """Forget the batches seen so far."""
-        for buffer, start in (
-            (self.running_mean, 0),
-            (self.running_var, 1),
-            (self.num_batches_tracked, 0),
-        ):
+        buffers = (self.running_mean, self.running_var, self.num_batches_tracked)
+        for buffer, start in zip(buffers, (0, 1, 0), strict=True):
             if buffer is not None:
                 buffer.fill_(start)
 

@@ -129,10 +129,10 @@ class DataLoader(Generic[Sample], Mirrored, torch_module="utils.data.dataloader"
         if isinstance(self.dataset, IterableDataset):
             # One worker reads a stream: several would each read all of it.
             workers = self._workers or self._start_workers(min(self.num_workers, 1))
-            batches = workers[0].run(self._stream) if workers else self._stream()
-            if workers:
-                batches = map(workers[0].run, repeat(batches.__next__))
-            return _SingleProcessDataLoaderIter(self, batches)
+            if not workers:
+                return _SingleProcessDataLoaderIter(self, self._stream())
+            run = workers[0].run
+            return _SingleProcessDataLoaderIter(self, map(run, repeat(run(self._stream).__next__)))
 
         # Samplers draw random numbers, so they are started and read just when PyTorch does it.
         indexes, workers = iter(self._index_sampler), self._workers
@@ -146,6 +146,7 @@ class DataLoader(Generic[Sample], Mirrored, torch_module="utils.data.dataloader"
         return _SingleProcessDataLoaderIter(self, map(Worker.run, cycle(workers), jobs))
 
     def __getstate__(self) -> dict[str, object]:
+        """A copy starts workers of its own."""
         return {name: value for name, value in vars(self).items() if name != "_workers"}
 
     def _start_workers(self, count: int) -> Sequence[Worker]:
