@@ -136,8 +136,8 @@ def _choose(
     return (in_levels, ()) if grouped == width else (partial(_in_columns, width, grouped), None)
 
 
-def _unrolled(length: int, totals: Shape, result_shape: Shape) -> list[Sum]:
-    """The same additions in fewer calls, where the terms fill one run with none left over."""
+def _unrolled(length: int, totals: Shape, result_shape: Shape) -> tuple[Shape, list[Sum]]:
+    """Terms that fill one run, with none left over, need only a shape and a call for each dim."""
     rounds = length // math.prod(totals)
     shape = (*totals, *result_shape) if rounds == 1 and totals else (rounds, *totals, *result_shape)
     steps = [_add_rows] * (len(shape) - len(result_shape))
@@ -145,7 +145,7 @@ def _unrolled(length: int, totals: Shape, result_shape: Shape) -> list[Sum]:
         steps[0] = _add_pair
     if math.prod(result_shape) == 1:
         steps[-1] = _add_numbers
-    return [methodcaller("reshape", shape), *steps]
+    return shape, steps
 
 
 @remembered
@@ -162,19 +162,29 @@ def plan_sum(
     stretches = math.prod(shape[d] for d in summed) // length
     width, column_step = _stretch(shape, strides, kept if stretches == 1 else [])
     add, totals = _choose(length, step, width, column_step, itemsize)
-
-    steps: list[Sum] = []
-    order = summed + kept
-    if order != sorted(order) or _stretch(shape, strides, order) != (math.prod(shape), itemsize):
-        order += [d for d in every if shape[d] == 1]
-        steps += methodcaller("transpose", tuple(order)), ndarray.copy
+    terms_shape: Shape
+    additions: list[Sum]
     if stretches > 1:  # each stretch is summed alone, and then their totals in turn
-        steps += methodcaller("reshape", stretches, length, *result_shape), _swapped, add, _in_turn
+        terms_shape, additions = (stretches, length, *result_shape), [_swapped, add, _in_turn]
     elif totals is not None and length / math.prod(totals) in range(_RUN + 1):
-        steps += _unrolled(length, totals, result_shape)
+        terms_shape, additions = _unrolled(length, totals, result_shape)
     else:
-        steps += methodcaller("reshape", length, *result_shape), add
-    return partial(_follow, steps)
+        terms_shape, additions = (length, *result_shape), [add]
+    return partial(
+        _follow, _arranging(shape, strides, itemsize, summed + kept, terms_shape) + additions
+    )
+
+
+def _arranging(
+    shape: Shape, strides: Shape, itemsize: int, order: list[int], wanted: Shape
+) -> list[Sum]:
+    """The steps to a row-major array of the `wanted` shape, with the long dims in this `order`."""
+    steps: list[Sum] = []
+    if order != sorted(order) or _stretch(shape, strides, order) != (math.prod(shape), itemsize):
+        dims = (*order, *(d for d, size in enumerate(shape) if size == 1))
+        steps += methodcaller("transpose", dims), ndarray.copy
+        shape = tuple(shape[d] for d in dims)
+    return steps if shape == wanted else [*steps, methodcaller("reshape", wanted)]
 
 
 def _follow(steps: list[Sum], array: ndarray) -> ndarray:
