@@ -77,7 +77,7 @@ def public_ops():
     """The name of every function and method that is an op, with the op."""
     for owner in (tensorlite, tensorlite.Tensor, tensorlite.linalg, tensorlite.special):
         for name in dir(owner):
-            value = inspect.getattr_static(owner, name)
+            value = inspect.getattr_static(owner, name, None)
             if not name.startswith("_") and hasattr(value, "__wrapped__"):
                 yield name, value
 
