@@ -18,7 +18,7 @@ from .verdicts import LessonError
 
 Json = dict[str, Any]
 
-_ADDRESS = re.compile(r"(?<= at 0x)[0-9a-fA-F]+")
+_ADDRESS = re.compile(r"(?: object)? at 0x[0-9a-fA-F]+")
 _MAGIC_LINE = re.compile(r"^([ \t]*)[%!].*", re.MULTILINE)
 
 
@@ -54,7 +54,7 @@ def _shown(outputs: list[Json]) -> str:
             text = _add_line(text, _joined(output["data"]["text/plain"]))
     for error in _errors_in(outputs):
         text = _add_line(text, error)
-    return _ADDRESS.sub("...", text)
+    return _ADDRESS.sub(" at 0x...", text)
 
 
 def _add_line(text: str, line: str) -> str:

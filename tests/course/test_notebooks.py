@@ -32,6 +32,7 @@ def test_a_notebook_saved_under_pytorch_passes(course):
         cell("x = torch.rand(sibling.SIZE)\nx", value("tensor([0.4963, 0.7682])")),
         cell("x.shape, x.dtype", value("(torch.Size([2]), torch.float32)")),
         cell("type(x)", value("torch.Tensor")),
+        cell("x.requires_grad_().exp().grad_fn", value("<ExpBackward0 at 0x7f3a5c1b2d70>")),
         cell(
             "print('é'); print('note', file=sys.stderr); print(2)", printed("é"), printed("\n2\n")
         ),
