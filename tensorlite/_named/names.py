@@ -38,7 +38,7 @@ def checked(names: object, rank: int) -> Names:
 
 def position_of(name: str, names: Names) -> int:
     if name not in names:
-        raise RuntimeError(f"Name '{name}' not found in Tensor{list(names)}.")
+        raise RuntimeError(f"Name '{name}' not found in Tensor{list(names)}.") from None
     return names.index(name)
 
 

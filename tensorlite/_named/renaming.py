@@ -8,7 +8,7 @@ from .._autograd.graph import record, tracking, unchanged
 from .._core.shape import Names
 from .._tensor import Tensor
 from .names import checked, ellipsis_in, filled_in, is_ellipsis
-from .tensor import with_names
+from .tensor import require_dense, with_names
 
 
 def renamed(old: Names, given: Sequence[object], changes: Mapping[str, str | None]) -> Names:
@@ -43,7 +43,7 @@ def refined(old: Names, given: Sequence[object]) -> Names:
 
 def view_with(tensor: Tensor, names: Names) -> Tensor:
     """The same elements under other names."""
-    source = tensor._unwrapped()
+    source = require_dense(tensor)._unwrapped()
     view = source._view(source._layout)
     if tracking(source):
         record(view, "AliasBackward0", (source, unchanged))
@@ -54,10 +54,10 @@ def aligned(tensor: Tensor, order: Sequence[object]) -> Tensor:
     """A view with its dims in `order`, and a dim of size 1 for each name that it lacks."""
     old, place = tensor.names, ellipsis_in("align_to", order)
     listed = [name for name in order if not is_ellipsis(name)]
-    if None in listed:
+    if None in listed and place is not None:
         raise RuntimeError(f"align_to: the desired order {list(order)} may not have a None")
     wanted = checked(listed, len(listed))
-    sources = [old.index(name) if name in old else None for name in wanted]
+    sources = [old.index(name) if name and name in old else None for name in wanted]
     rest = [dim for dim in range(len(old)) if dim not in sources]
     if place is not None:
         sources[place:place] = rest

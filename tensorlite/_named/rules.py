@@ -58,6 +58,15 @@ def _unified(call: Call) -> Names:
     return unify(*[tensor.names for tensor in call.tensors])
 
 
+def _selected(call: Call) -> Names | None:
+    return None if any(index.has_names() for index in call.tensors[1:]) else call.names
+
+
+def _inserted(call: Call) -> Names:
+    """`index_add(input, dim, index, source)`: the index lines up with nothing."""
+    return unify(call.names, call.tensors[-1].names)
+
+
 def _compared(call: Call) -> Names:
     _unified(call)
     return ()
@@ -169,15 +178,18 @@ _OPS_BY_RULE: dict[Rule, str] = {
         item new_empty new_full new_ones new_tensor new_zeros numpy register_hook retain_grad size
         storage storage_offset stride to_capsule tolist untyped_storage""",
     _kept: """
-        argsort bernoulli broadcast_to cauchy chunk clone contiguous cpu cuda cummax cummin cumprod
-        cumsum detach dropout empty_like expand expand_as exponential fill flip full_like geometric
-        index_add index_copy index_fill index_select log_normal log_softmax logcumsumexp narrow
-        normal ones_like pin_memory rand_like randint_like randn_like random roll softmax sort split
-        split_with_sizes tensor_split to to_bfloat16 to_bool to_float16 to_float32 to_float64
+        apply argsort asarray bernoulli broadcast_to cauchy chunk clone contiguous cpu cuda cummax
+        cummin cumprod cumsum detach dropout empty_like expand expand_as exponential fill flip
+        full_like geometric index_fill log_normal log_softmax logcumsumexp narrow ones_like
+        pin_memory rand_like randint_like randn_like random roll softmax sort split
+        split_with_sizes tensor tensor_split to to_bfloat16 to_bool to_float16 to_float32 to_float64
         to_int16 to_int32 to_int64 to_int8 to_uint8 topk tril triu type type_as uniform zero
         zeros_like max_pool1d max_pool2d""",
     _unified: """
-        copy elu gather gelu hardtanh leaky_relu masked_fill scatter scatter_add silu softplus""",
+        broadcast_tensors copy elu gather gelu hardtanh leaky_relu masked_fill normal scatter
+        scatter_add silu softplus""",
+    _selected: "index_select",
+    _inserted: "index_add index_copy",
     _compared: "allclose equal masked_select",
     _joined: "cat",
     _reduced: """
@@ -199,8 +211,8 @@ _OPS_BY_RULE: dict[Rule, str] = {
     _assigned: "setitem",
 }
 _RULES = {name: rule for rule, ops in _OPS_BY_RULE.items() for name in ops.split()}
-# Every op in these modules works element by element.
-_POINTWISE = ("tensorlite._ops.pointwise.", "tensorlite.special")
+# Every op in these modules works element by element, or fills a tensor.
+_POINTWISE = ("tensorlite._ops.pointwise.", "tensorlite.nn.init", "tensorlite.special")
 
 
 def rule_for(op: Callable[..., object]) -> Rule | None:

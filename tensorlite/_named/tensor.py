@@ -7,11 +7,12 @@ import inspect
 import operator
 import weakref
 from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import cast
 
 from .._core.base import TensorBase
 from .._core.devices import Device
+from .._core.ordering import strided
 from .._core.shape import Names, Size
 from .._ops.printing.text import tensor_text
 from .._tensor import Tensor
@@ -63,14 +64,17 @@ class NamedTensor(Tensor):
         names = checked(unify(self._names, value.names), value.ndim)
         self._plain.data, self._names = value._unwrapped(), names
 
+    def retain_grad(self) -> None:
+        self._plain.retain_grad()
+
     def __repr__(self) -> str:
         return tensor_text(self._plain, *[f"names={self._names}"] * self.has_names())
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Tensor.rename_, (self._plain, *self._names)
+        return Tensor.rename_, (copy.copy(self._plain), *self._names)
 
     def __deepcopy__(self, memo: dict[int, object]) -> Tensor:
-        return with_names(copy.deepcopy(self._plain, memo), self._names)
+        return set_names(copy.deepcopy(self._plain, memo), self._names)
 
     def _dispatch(
         self, op: Callable[..., object], args: tuple[object, ...], kwargs: dict[str, object]
@@ -82,6 +86,8 @@ class NamedTensor(Tensor):
             return _run(op, args, kwargs, ())
         if op in BY_NAME:
             return BY_NAME[op](*args, **kwargs)
+        if op is Tensor.equal and len({tensor.names for tensor in tensors}) > 1:
+            return False
         rule = rule_for(op)
         if isinstance(dim := kwargs.get("dim"), Tensor):  # by position, `max` would compare with it
             kwargs = {**kwargs, "dim": operator.index(dim)}
@@ -108,7 +114,11 @@ class NamedTensor(Tensor):
                 "names on the result of the operation."
             )
         for target in outs:
-            unify(target.names, names)
+            if target.has_names() and target.names != _padded(names, target.ndim):
+                raise RuntimeError(
+                    f"Name mismatch: specified out tensor with names {list(target.names)} are not "
+                    f"the same as the computed output names {list(names)}."
+                )
         if kwargs.get("names") is not None:
             names = ()  # the constructor names its own result
         return _run(op, args, kwargs, names)
@@ -117,7 +127,22 @@ class NamedTensor(Tensor):
 for _name in (*_SHARED_STATE, "ndim", "nbytes", "grad", "requires_grad"):
     setattr(NamedTensor, _name, _shared(_name))
 
+NamedTensor.__name__ = "Tensor"  # as lessons and errors print it
 _signature = lru_cache(maxsize=1024)(inspect.signature)
+
+
+def retry_by_name(
+    op: Callable[..., object], args: tuple[object, ...], kwargs: dict[str, object]
+) -> Callable[[], object] | None:
+    """For a failed call with a string but no named tensor: only `flatten` can use the name."""
+    from .regrouping import BY_NAME
+
+    if op in BY_NAME:
+        return partial(BY_NAME[op], *args, **kwargs)
+    given = dict(zip(_signature(op).parameters, args, strict=False)) | kwargs
+    if (first := next(_tensors_in(args), None)) is not None:
+        _positions([dim for key, dim in given.items() if key in _DIM_PARAMETERS], first.names)
+    return None
 
 
 def plain(value: object) -> object:
@@ -142,6 +167,10 @@ def _positions(dims: object, names: Names) -> object:
     return position_of(dims, names) if isinstance(dims, str) else dims
 
 
+def _padded(names: Names, rank: int) -> Names:
+    return (None,) * (rank - len(names)) + names if rank else ()
+
+
 def _run(
     op: Callable[..., object], args: tuple[object, ...], kwargs: dict[str, object], names: Names
 ) -> object:
@@ -153,7 +182,7 @@ def _run(
             return tuple.__new__(type(result), map(named, result))
         if not isinstance(result, Tensor) or isinstance(result, NamedTensor):
             return result
-        padded = (None,) * (result.ndim - len(names)) + names if result.ndim else ()
+        padded = _padded(names, result.ndim)
         if id(result) in given:  # an in-place op, `out=`, or a conversion with nothing to do
             return set_names(given[id(result)], padded)
         return with_names(result, padded)
@@ -164,6 +193,12 @@ def _run(
 def _wrap(wrapper: TensorBase, inner: Tensor, names: Names) -> None:
     wrapper._window = wrapper._packed = wrapper._known_storage = wrapper._known_layout = None
     vars(wrapper).update(_plain=inner, _names=names)
+
+
+def require_dense(tensor: Tensor) -> Tensor:
+    if tensor.layout is not strided:
+        raise NotImplementedError("a sparse tensor cannot have names: call to_dense() first")
+    return tensor
 
 
 def with_names(tensor: Tensor, names: Names) -> Tensor:
@@ -180,7 +215,8 @@ def set_names(tensor: Tensor, names: Names) -> Tensor:
     if isinstance(tensor, NamedTensor):
         tensor._names = names
     elif any(names):
-        inner = tensor._alias()
+        inner = require_dense(tensor)._alias()
+        inner.__class__ = type(tensor)
         for name in _SHARED_STATE:
             setattr(inner, name, getattr(tensor, name, None))
         if inner._leaf is not None:
@@ -198,4 +234,6 @@ def _named_kind_of(kind: type[Tensor]) -> type[Tensor]:
     """A `Parameter` that is named in place stays a `Parameter`."""
     if kind is Tensor:
         return NamedTensor
-    return type(kind.__name__, (kind, NamedTensor), {"__slots__": ()})
+    members: dict[str, object] = {"__slots__": (), "__deepcopy__": NamedTensor.__deepcopy__}
+    members["_torch_name"] = vars(kind).get("_torch_name")
+    return type(kind.__name__, (kind, NamedTensor), members)

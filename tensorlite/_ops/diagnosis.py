@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 from .._core import errors
 from .._core.base import NotPlainError, is_tensor
 from .._core.devices import CPU, CUDA
+from .doors import retry_by_name
 from .signatures import check_call
 
 if TYPE_CHECKING:
@@ -50,9 +51,8 @@ def second_try(
     for tensor in _tensors_in([*args, *kwargs.values()]):
         if tensor._names is not None:  # the op may have tripped over a name given as a dim
             return partial(tensor._dispatch, op, args, kwargs)
-    if isinstance(dim := kwargs.get("dim"), str) and args and is_tensor(args[0]):
-        raise RuntimeError(f"Name '{dim}' not found in Tensor{list(args[0].names)}.") from None
-    if (retry := _on_one_device(op, args, kwargs)) is None:
+    retry = retry_by_name(op, args, kwargs) or _on_one_device(op, args, kwargs)
+    if retry is None:
         check_call(op, args, kwargs)
     return retry
 

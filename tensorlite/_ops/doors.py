@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from types import EllipsisType
 from typing import TYPE_CHECKING
 
@@ -39,6 +39,19 @@ def unflatten_by_name(input: Tensor, dim: int, sizes: Sequence[tuple[str, int] |
     from .._named.regrouping import unflatten
 
     return unflatten(input, dim, sizes)
+
+
+def retry_by_name(
+    op: Callable[..., object], args: tuple[object, ...], kwargs: dict[str, object]
+) -> Callable[[], object] | None:
+    """A call to make instead of a failed one that may give a name to a tensor without any."""
+    given = [*args, *kwargs.values()]
+    given += [item for value in given if isinstance(value, (tuple, list)) for item in value[:1]]
+    if not any(isinstance(value, str) for value in given):
+        return None
+    from .._named import tensor
+
+    return tensor.retry_by_name(op, args, kwargs)
 
 
 def has_names(input: Tensor) -> bool:

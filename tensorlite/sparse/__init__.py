@@ -7,12 +7,20 @@ tensor([[20.],
 """
 
 from .._core.naming import refusing as _refusing
-from ._constructors import sparse_coo_tensor, sparse_csr_tensor
+from ._constructors import (
+    FloatTensor,
+    check_sparse_tensor_invariants,
+    sparse_coo_tensor,
+    sparse_csr_tensor,
+)
 from ._products import sparse_addmm as addmm
 from ._products import sparse_mm as mm
 from ._reductions import log_softmax, softmax
 from ._reductions import sparse_sum as sum
 
-__all__ = ["addmm", "log_softmax", "mm", "softmax", "sparse_coo_tensor", "sparse_csr_tensor", "sum"]
+__all__ = [
+    "FloatTensor", "addmm", "check_sparse_tensor_invariants", "log_softmax", "mm", "softmax",
+    "sparse_coo_tensor", "sparse_csr_tensor", "sum",
+]  # fmt: skip
 
 __getattr__ = _refusing(__name__)

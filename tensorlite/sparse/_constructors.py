@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import ContextDecorator
 
 import numpy as np
 
@@ -97,6 +98,29 @@ def sparse_csr_tensor(
     if not is_increasing(pattern.keys()):
         raise RuntimeError("the col_indices of each row must be sorted and distinct")
     return _finish(pattern, entries, requires_grad, "SparseCompressedTensorBackward0")
+
+
+def FloatTensor(  # noqa: N802
+    indices: object, values: object, size: Sequence[int] | None = None
+) -> Tensor:
+    """The older spelling of `sparse_coo_tensor`, for float32."""
+    return sparse_coo_tensor(indices, values, size, dtype=dtypes.float32)
+
+
+class check_sparse_tensor_invariants(ContextDecorator):  # noqa: N801
+    """PyTorch's switch for checking indices. It changes nothing here: they are always checked."""
+
+    def __init__(self, enable: bool = True) -> None:
+        pass
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, *error: object) -> None:
+        pass
+
+    enable = disable = staticmethod(lambda: None)
+    is_enabled = staticmethod(lambda: True)
 
 
 def _read_values(values: object, dtype: DType | None, device: DeviceLike | None) -> Tensor:

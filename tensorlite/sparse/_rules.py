@@ -93,6 +93,8 @@ _RULES: dict[object, Callable[..., object]] = {
     Tensor.is_contiguous: lambda input, memory_format=None: False,
     Tensor.unbind: _shapes.unbind,
     joining.cat: _shapes.cat,
+    joining.stack: lambda tensors, dim=0: joining.cat([t.unsqueeze(dim) for t in tensors], dim),
+    like.empty_like: _zeros_like,
     like.zeros_like: _zeros_like,
     reordering.reverse_dims: _shapes.reverse_dims,
 }

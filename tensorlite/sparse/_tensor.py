@@ -64,6 +64,10 @@ class SparseTensor(Tensor):
         return Size(self._pattern.shape)
 
     @property
+    def nbytes(self) -> NoReturn:
+        raise RuntimeError("nbytes is not defined for sparse tensors: ask its indices and values")
+
+    @property
     def layout(self) -> LayoutKind:
         return self._pattern.layout
 
@@ -149,6 +153,9 @@ class SparseTensor(Tensor):
         from ._rules import run
 
         return run(op, args, kwargs)
+
+
+SparseTensor.__name__ = "Tensor"  # as lessons and errors print it
 
 
 class _ValuesMethod(NDArrayOperatorsMixin):

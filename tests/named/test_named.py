@@ -80,6 +80,13 @@ CARRIED = [
     ("x.double().clone().detach().data", None, "ABC"),
     ("torch.zeros_like(x)", None, "ABC"),
     ("torch.ones_like(x, names=('X', 'Y', 'Z'))", "torch.ones_like(x)", "XYZ"),
+    ("x.rename(None).flatten(1, 2, 'F')", "x.flatten(1)", (N, "F")),
+    ("x[0, 0].align_as(x.rename(A=None))", "x[:1, :1]", (N, "B", "C")),
+    ("torch.tensor(x)", None, "ABC"),
+    ("torch.normal(torch.ones(4), x * 0)", "x * 0 + 1", "ABC"),
+    ("torch.zeros(2, 3, 4).index_add(0, torch.arange(2), x)", "x", "ABC"),
+    ("torch.nn.init.constant_(x.clone(), 2)", None, "ABC"),
+    ("(copy.copy(x), x + 1)[1]", None, "ABC"),
     ("copy.deepcopy(x)", None, "ABC"),
     ("pickle.loads(pickle.dumps(x))", None, "ABC"),
     ("torch.zeros(2, 3, 4).add_(x)", None, "ABC"),
@@ -106,6 +113,12 @@ def test_names_are_carried(x, named, plain, names):
         ("torch.cat([x, x.rename(B='Z')])", "dim 'B' and dim 'Z'"),
         ("x[0] @ x[0].T", "duplicate names"),
         ("x.sum('Z')", "Name 'Z' not found in Tensor['A', 'B', 'C']"),
+        ("x.rename(None).sum('B')", "Name 'B' not found in Tensor[None, None, None]"),
+        ("x.rename(None).flatten(['A', 'B'], 'F')", "Name 'A' not found"),
+        ("torch.neg(x.rename(None), out=x)", "Name mismatch"),
+        ("x.index_add_(0, torch.arange(2), x.rename(C='D'))", "dim 'C' and dim 'D'"),
+        ("x.index_select(0, torch.tensor([0], names=('K',)))", "rename(None)"),
+        ("x.rename(None).to_sparse().rename('A', ...)", "to_dense()"),
         ("x.view(-1)", "rename(None)"),
         ("x[[0, 1]]", "rename(None)"),
         ("x.flatten()", "rename(None)"),
@@ -134,6 +147,19 @@ def test_renaming_makes_views_and_writes_reach_them(x):
     assert (x.size("B"), x.stride("B"), x.data_ptr()) == (3, 4, other.data_ptr())
 
 
+def test_tensors_with_other_names_are_not_equal(x):
+    assert torch.equal(x, x.clone())
+    assert not torch.equal(x, x.rename(None))
+    assert not torch.equal(x, x.rename(A="Z"))
+
+
+def test_a_named_result_can_retain_its_gradient(x):
+    doubled = x.requires_grad_() * 2
+    doubled.retain_grad()
+    (doubled * 3).sum().backward()
+    assert doubled.grad.unique().tolist() == [3]
+
+
 def test_autograd_works_through_names():
     w = torch.tensor([[1.0, 2.0], [3.0, 4.0]], names=("out", "in"), requires_grad=True)
     loss = (w * w).sum("in").align_to("batch", "out")
@@ -154,6 +180,7 @@ def test_a_parameter_can_be_named_in_place_and_unnamed_again():
     assert repr(weight).endswith("tensor([1., 1.], requires_grad=True, names=('out',))")
     ((weight * 3).sum() + row.sum()).backward()
     assert weight.grad.tolist() == [4, 3]
+    assert repr(copy.deepcopy(weight)) == repr(pickle.loads(pickle.dumps(weight))) == repr(weight)
     assert weight.rename_(None).view(2, 1).names == (None, None)
 
 
@@ -167,7 +194,7 @@ def test_a_saved_tensor_that_is_overwritten_with_named_values_is_noticed():
 
 # Their results have no dim that corresponds to one of the input's.
 NAMELESS_BY_DESIGN = re.compile(
-    r"new_|\.new\(|dtype=x\.dtype|masked_select|numpy|from_dlpack|tensor\(x|asarray"
+    r"new_|\.new\(|dtype=x\.dtype|masked_select|numpy|from_dlpack"
     r"|^x @ y \(3,\)|linear\(x, y\) \(3,\)|^torch.diagonal\(x\)"
 )
 

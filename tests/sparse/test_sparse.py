@@ -225,3 +225,18 @@ def test_a_module_keeps_a_sparse_buffer():
     second.register_buffer("links", coo(size=(2, 2)))
     second.double().load_state_dict(first.state_dict())
     assert repr(second.links) == repr(first.links.double())
+
+
+def test_the_spellings_of_older_graph_lessons():
+    with torch.sparse.check_sparse_tensor_invariants(False):
+        links = torch.sparse.FloatTensor([[0, 1], [1, 0]], [2, 3], torch.Size([2, 2]))
+        with pytest.raises(RuntimeError, match="size is inconsistent"):
+            torch.sparse.FloatTensor([[2]], [1], (2,))
+    assert (links.dtype, links.to_dense().tolist()) == (torch.float32, [[0, 2], [3, 0]])
+
+
+def test_stacked_sparse_tensors_stay_sparse():
+    parts = [torch.eye(2), torch.ones(2, 2).triu(1)]
+    stacked = torch.stack([part.to_sparse() for part in parts], dim=-1)
+    assert stacked._nnz() == 3
+    assert torch.equal(stacked.to_dense(), torch.stack(parts, dim=-1))
