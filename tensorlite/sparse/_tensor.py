@@ -65,7 +65,7 @@ class SparseTensor(Tensor):
 
     @property
     def nbytes(self) -> NoReturn:
-        raise RuntimeError("nbytes is not defined for sparse tensors: ask its indices and values")
+        raise RuntimeError("nbytes is not defined for a sparse tensor: call to_dense() first")
 
     @property
     def layout(self) -> LayoutKind:
