@@ -6,11 +6,15 @@ from collections.abc import Callable
 
 import numpy as np
 
+from .sum_order import follows_pytorch, in_turn
+
 _HAS_BLAS = sys.platform not in ("emscripten", "wasi")
 # Up to this many elements, the cost of a call outweighs that of the arithmetic.
 _SMALL = 1024
 # Up to this many elements, `ndarray.dot` is as good as `multiply`, and its result is modest.
 DOT_SIZE = 1 << 14 if _HAS_BLAS else _SMALL
+# PyTorch has a plain loop for batches of matrices that each take fewer multiplications than this.
+_FEW_TERMS = 400
 dot_arrays: Callable[[np.ndarray, np.ndarray], np.ndarray] = np.ndarray.dot
 
 
@@ -28,10 +32,19 @@ def multiply(left: np.ndarray, right: np.ndarray) -> np.ndarray:
     elif right.ndim == 2:  # one tall product beats many short ones
         tall = left.reshape(math.prod(left.shape[:-1]), left.shape[-1])
         product = tall.dot(right).reshape(*left.shape[:-1], right.shape[1])
+    elif not is_large and _is_tiny(left, right):
+        terms = left[..., None] * right[..., None, :, :]
+        product = in_turn(terms.transpose(-2, *range(terms.ndim - 2), -1).copy())
     else:
         product = np.matmul(_for_blas(left), _for_blas(right)) if is_large else left @ right
     result: np.ndarray = product
     return result
+
+
+def _is_tiny(left: np.ndarray, right: np.ndarray) -> bool:
+    """Whether PyTorch adds these products from left to right. BLAS would round differently."""
+    terms = left.shape[-2] * left.shape[-1] * right.shape[-1]
+    return 0 < terms < _FEW_TERMS and follows_pytorch(left) and follows_pytorch(right)
 
 
 def _for_blas(batch: np.ndarray) -> np.ndarray:

@@ -4,7 +4,7 @@ Each addition rounds, so the order decides the last digit of a sum. Lessons prin
 `loss.item()` or in a mean of `9.9341e-09` that should be 0. The order was found by experiment. It
 uses nothing but single additions, so it gives the same bits on every platform.
 
-Each `_in_...` function sums over the first dim of a row-major array.
+Each `in_...` function sums over the first dim of a row-major array.
 """
 
 from __future__ import annotations
@@ -49,7 +49,7 @@ def _swapped(terms: ndarray) -> ndarray:
     return terms.swapaxes(0, 1).copy()
 
 
-def _in_turn(terms: ndarray) -> ndarray:
+def in_turn(terms: ndarray) -> ndarray:
     """One term after another. NumPy adds rows like that, but would pair up single numbers."""
     return _add_rows(terms) if terms.size > len(terms) else _add_numbers(terms)
 
@@ -57,14 +57,14 @@ def _in_turn(terms: ndarray) -> ndarray:
 def in_levels(terms: ndarray) -> ndarray:
     """Runs of 16 terms, then runs of 16 of their totals, and so on. Leftovers are added first."""
     if len(terms) <= _RUN:
-        return _in_turn(terms)
+        return in_turn(terms)
     leftovers = []
     while len(terms) > _RUN:
         whole = len(terms) - len(terms) % _RUN
         if whole < len(terms):
-            leftovers.append(_in_turn(terms[whole:]))
-        terms = _in_turn(_swapped(terms[:whole].reshape(-1, _RUN, *terms.shape[1:])))
-    return sum(leftovers) + _in_turn(terms) if leftovers else _in_turn(terms)
+            leftovers.append(in_turn(terms[whole:]))
+        terms = in_turn(_swapped(terms[:whole].reshape(-1, _RUN, *terms.shape[1:])))
+    return sum(leftovers) + in_turn(terms) if leftovers else in_turn(terms)
 
 
 def _in_fours(terms: ndarray) -> ndarray:
@@ -72,11 +72,11 @@ def _in_fours(terms: ndarray) -> ndarray:
     count = len(terms)
     whole = count - count % 4
     if count <= 4:
-        return _in_turn(terms)
+        return in_turn(terms)
     totals = in_levels(terms[:whole].reshape((-1, 4, *terms.shape[1:])))
     for position in range(whole, count):
         totals[0] += terms[position]
-    return _in_turn(totals)
+    return in_turn(totals)
 
 
 def _in_lanes(lanes: int, terms: ndarray) -> ndarray:
@@ -84,7 +84,7 @@ def _in_lanes(lanes: int, terms: ndarray) -> ndarray:
     count = len(terms)
     whole = count - count % lanes
     totals = _in_fours(terms[:whole].reshape((-1, lanes, *terms.shape[1:])))
-    return _in_turn(totals if whole == count else np.concatenate((terms[whole:], totals)))
+    return in_turn(totals if whole == count else np.concatenate((terms[whole:], totals)))
 
 
 def _in_columns(width: int, grouped: int, terms: ndarray) -> ndarray:
@@ -101,7 +101,7 @@ def sum_of_squares(rows: ndarray) -> ndarray:
     count, squares = len(terms), terms * terms
     whole, rounded = count - count % lanes, count - count % 4
     totals = _add_rows(squares[:whole].reshape(whole // lanes, lanes, len(rows)))
-    total = _in_turn(np.concatenate((totals, squares[whole:rounded])))
+    total = in_turn(np.concatenate((totals, squares[whole:rounded])))
     for term in terms[rounded:]:  # the last few are squared and added with only one rounding
         total = (total + np.square(term, dtype=np.float64)).astype(rows.dtype)
     return total
@@ -130,7 +130,7 @@ def _choose(
     is_vector = column_step == itemsize and width >= lanes
     grouped = width - width % (4 * lanes if is_vector else 4)
     if length <= 4:
-        return _in_turn, ()
+        return in_turn, ()
     if not grouped or (step < column_step and not is_vector):
         return _in_fours, (4,)
     return (in_levels, ()) if grouped == width else (partial(_in_columns, width, grouped), None)
@@ -165,7 +165,7 @@ def plan_sum(
     terms_shape: Shape
     additions: list[Sum]
     if stretches > 1:  # each stretch is summed alone, and then their totals in turn
-        terms_shape, additions = (stretches, length, *result_shape), [_swapped, add, _in_turn]
+        terms_shape, additions = (stretches, length, *result_shape), [_swapped, add, in_turn]
     elif totals is not None and length / math.prod(totals) in range(_RUN + 1):
         terms_shape, additions = _unrolled(length, totals, result_shape)
     else:

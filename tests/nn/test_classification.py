@@ -1,9 +1,9 @@
-"""What the classification losses keep for their backward pass."""
+"""What the classification losses keep for their backward pass, and warn of."""
 
 import pytest
 
 import tensorlite as torch
-from tensorlite.nn.functional import cross_entropy, nll_loss
+from tensorlite.nn.functional import cross_entropy, kl_div, nll_loss
 
 both_losses = pytest.mark.parametrize("criterion", [nll_loss, cross_entropy])
 
@@ -25,3 +25,8 @@ def test_a_second_backward_needs_the_graph_retained(criterion):
     loss.backward()
     with pytest.raises(RuntimeError, match="a second time"):
         loss.backward()
+
+
+def test_kl_div_warns_that_its_mean_is_not_the_divergence():
+    with pytest.warns(UserWarning, match="both the batch size and the support size"):
+        kl_div(torch.zeros(2), torch.ones(2))

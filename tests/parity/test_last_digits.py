@@ -106,6 +106,23 @@ def test_nll_loss(dtype, reduction, weighted):
         assert_same_bits(compute, array, labels, weight)
 
 
+@both_floats
+@pytest.mark.parametrize(
+    ("left", "right"),
+    [
+        ((8, 8), (4, 8, 2)),
+        ((2, 7, 8), (2, 8, 7)),
+        ((1, 1, 30), (1, 30, 1)),
+        ((2, 1, 3, 9), (5, 9, 4)),
+    ],
+)
+def test_tiny_batched_products(dtype, left, right):
+    rng = np.random.default_rng(0)
+    for _ in range(10):
+        arrays = (rng.standard_normal(shape).astype(dtype) for shape in (left, right))
+        assert_same_bits(lambda lib, a, b: [a @ b], *arrays)
+
+
 def regression_losses(lib, criterion, samples):
     lib.manual_seed(42)
     x = lib.rand(samples, 1)

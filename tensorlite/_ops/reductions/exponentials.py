@@ -31,7 +31,8 @@ def _normalise(input: Tensor, dim: int, log: bool) -> Tensor:
     if not values.size:
         return input._new(input._array.copy(), dtype)
     if not dtype.is_floating_point:
-        raise errors.unsupported_dtype(f"{'log_' * log}softmax_kernel_impl", dtype)
+        kernel = f"{'log_' * log}softmax_{'lastdim_' * (dim >= values.ndim - 1)}kernel_impl"
+        raise errors.unsupported_dtype(kernel, dtype)
     if not values.ndim:
         return input._from_values(kernels.softmax(values.reshape(1), 0, log).reshape(()), dtype)
     return input._from_values(kernels.softmax(values, dim, log), dtype)

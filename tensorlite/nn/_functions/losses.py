@@ -291,6 +291,13 @@ def kl_div(
     if not (input._dtype.is_floating_point and target._dtype.is_floating_point):
         raise RuntimeError("kl_div: Integral inputs not supported.")
     reduction = reduction_of(size_average, reduce, reduction)
+    if reduction == "mean":
+        warnings.warn(
+            "reduction: 'mean' divides the total loss by both the batch size and the support size. "
+            "Use 'batchmean' for the Kullback-Leibler divergence.",
+            UserWarning,
+            stacklevel=3,
+        )
     losses = (
         target.exp() * (target - input) if log_target else target.xlogy(target) - target * input
     )
