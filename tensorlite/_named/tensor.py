@@ -84,7 +84,7 @@ class NamedTensor(Tensor):
         tensors = list(_tensors_in([*args, *kwargs.values()]))
         if not any(tensor.has_names() for tensor in tensors):
             return _run(op, args, kwargs, ())
-        if op in BY_NAME:
+        if op in BY_NAME and isinstance(args[0] if args else kwargs.get("input"), Tensor):
             return BY_NAME[op](*args, **kwargs)
         if op is Tensor.equal and len({tensor.names for tensor in tensors}) > 1:
             return False
@@ -137,9 +137,12 @@ def retry_by_name(
     """For a failed call with a string but no named tensor: only `flatten` can use the name."""
     from .regrouping import BY_NAME
 
-    if op in BY_NAME:
+    if op in BY_NAME and args and isinstance(args[0], Tensor):
         return partial(BY_NAME[op], *args, **kwargs)
-    given = dict(zip(_signature(op).parameters, args, strict=False)) | kwargs
+    try:
+        given = _signature(op).bind(*args, **kwargs).arguments
+    except TypeError:
+        return None
     if (first := next(_tensors_in(args), None)) is not None:
         _positions([dim for key, dim in given.items() if key in _DIM_PARAMETERS], first.names)
     return None

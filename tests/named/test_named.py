@@ -139,6 +139,13 @@ def test_refusals_name_the_cause_and_change_nothing(x, code, text):
     assert (x.names, x.sum().item()) == (("A", "B", "C"), 276)
 
 
+def test_a_wrong_argument_is_not_blamed_on_a_name(x):
+    with pytest.raises(TypeError, match="unexpected keyword argument 'keep'"):
+        x.sum("A", keep=True)
+    with pytest.raises(TypeError, match="must be Tensor"):
+        torch.flatten([1, 2], "A")
+
+
 def test_renaming_makes_views_and_writes_reach_them(x):
     other = x.rename(None)
     x[0] = 1
