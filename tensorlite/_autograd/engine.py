@@ -10,15 +10,13 @@ import numpy as np
 
 from .._core.base import is_tensor
 from .._core.ordering import dense_like
+from .._kernels.sum_order import follows_pytorch, plan_sum
 from . import complaints
 from .graph import Joint, Leaf, Node, Port, record, tracking, unchanged
 from .modes import anomalies, mode
 
 if TYPE_CHECKING:
     from .._tensor import Tensor
-
-# Up to this many rows, adding them one by one is as accurate as `sum`, and far cheaper to call.
-_FEW_ROWS = 64
 
 
 def walk(
@@ -167,8 +165,9 @@ def _fit(grad: Tensor, node: Node) -> Tensor:
     """`grad` in the node's shape and dtype: this undoes broadcasting and promotion."""
     rows, dtype = grad._packed, node.dtype
     is_plain = grad._dtype is dtype and dtype._codec is None and not mode.recording
-    if is_plain and rows is not None and rows.shape[1:] == node.shape and len(rows) <= _FEW_ROWS:
-        return grad._new(np.add.reduce(rows, 0), dtype)  # a bias: the usual case
+    if is_plain and rows is not None and rows.shape[1:] == node.shape and follows_pytorch(rows):
+        add_up = plan_sum(rows.shape, rows.strides, rows.itemsize, 0, False)
+        return grad._new(add_up(rows), dtype)  # a bias: the usual case
     if grad._shape != node.shape:
         grad = grad.sum_to_size(node.shape)
     return grad if grad._dtype is dtype else grad.to(dtype)

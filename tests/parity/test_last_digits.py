@@ -137,7 +137,7 @@ def regression_losses(lib, criterion, samples):
         yield f"{loss}"
 
 
-@pytest.mark.parametrize("samples", [100])
+@pytest.mark.parametrize("samples", [40, 100])
 @pytest.mark.parametrize("criterion", ["L1Loss", "MSELoss"])
 def test_linear_regression_prints_every_digit(criterion, samples):
     ours, theirs = (list(regression_losses(lib, criterion, samples)) for lib in (tensorlite, torch))
