@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from enum import Enum
+from fractions import Fraction
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -110,7 +111,9 @@ def _float_verdict(number: Number, kept: float, dtype: DType) -> str:
     if math.isnan(number):
         return "not a number" if math.isnan(kept) else "this format has no NaN"
     if kept == number:
-        return "exact"
+        # Python has rounded a typed 0.1 already, so float64 only seems to hold it exactly.
+        is_typed = dtype is dtypes.float64 and math.isfinite(kept) and len(str(number)) < 16
+        return _rounding(float(Fraction(kept) - Fraction(repr(kept))) if is_typed else 0)
     if math.isnan(kept):
         return "this format cannot hold it"
     if math.isinf(kept):
@@ -120,8 +123,11 @@ def _float_verdict(number: Number, kept: float, dtype: DType) -> str:
     codec = dtype._codec
     if isinstance(codec, MiniFloat) and abs(number) > codec._magnitude(codec._largest):
         return "too large: clamped"
-    error = kept - number if isinstance(number, float) else int(kept) - number
-    return f"rounded {'up' if error > 0 else 'down'} by {abs(error):.3g}"
+    return _rounding(kept - number if isinstance(number, float) else int(kept) - number)
+
+
+def _rounding(error: float) -> str:
+    return f"rounded {'up' if error > 0 else 'down'} by {abs(error):.3g}" if error else "exact"
 
 
 def _integer_fields(code: int, dtype: DType) -> list[Cell]:

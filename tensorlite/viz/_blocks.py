@@ -88,7 +88,7 @@ class Table(NamedTuple):
             for row in self.rows
         )
         frame = "border-collapse:separate;border-spacing:2px;margin:0;white-space:nowrap"
-        table = tag("table", rows, f"{frame};font-size:12px;{MONOSPACE}")
+        table = tag("table", rows, f"{frame};color:inherit;font-size:12px;{MONOSPACE}")
         return tag("div", table, "max-width:100%;overflow-x:auto")
 
     def lines(self) -> list[str]:
@@ -234,7 +234,7 @@ _STYLE = (
     ".tlv .stage:has(td[title]):not(:has(td[title]:hover))::after"
     f"{{content:'Point at a cell.';opacity:.45;{_READOUT}}}"
     f".tlv .stage td[title]:hover::after{{content:attr(title);{_READOUT}}}"
-    ".tlv .planes{padding:28px 0 12px}"
+    ".tlv .planes{padding:28px 0 24px}"
     ".tlv .planes>div{transform:perspective(900px) rotateY(32deg) skewY(-14deg);margin-right:-24px;"
     f"padding:4px 8px 8px 2px;border:1px solid {LINE};border-radius:8px;background:{FAINT}}}"
     # Nothing can be positioned from inside a tilted plane, so there the lit slot speaks instead.

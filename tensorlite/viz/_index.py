@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from bisect import bisect_right
+import math
 from collections.abc import Callable
-from itertools import accumulate
+from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple, cast
 
 import numpy as np
 
+from .._constructors.sharing import from_numpy
 from .._core.base import is_tensor
 from .._core.devices import CPU, move
 from .._core.layout import Layout, row_major
@@ -110,7 +111,7 @@ def _pick(source: Subject, key: object) -> _Picking:
     for dim, item in zip(subscript.dims, subscript.indexes, strict=True):
         if item._dtype in MASK_DTYPES:
             check_mask_shape(item._shape, dim, sizes)
-            trues = _Trues(item)
+            trues = _Trues(item._array)
             zeros = zeros_of(item.new_zeros(()).long(), (trues.count,))
             stand_ins |= dict.fromkeys(range(dim, dim + item.ndim), zeros)
             readers.append((dim, zeros._shape, trues.find))
@@ -132,6 +133,8 @@ def _pick(source: Subject, key: object) -> _Picking:
 
 
 def _plain(item: object) -> object:
+    if isinstance(item, np.ndarray) and item.dtype in (bool, np.int64) and item.flags.carray:
+        return from_numpy(item)  # the real op would copy it
     return Subject("index", item, "index").core if is_tensor(item) else item
 
 
@@ -166,22 +169,36 @@ def _pick_as_candle(source: Subject, key: object) -> _Picking:
 
 
 class _Trues:
-    """Finds a mask's true elements by number, without listing them all."""
+    """Finds a mask's true elements by number, by halving it until a part is short."""
 
-    def __init__(self, mask: Tensor) -> None:
-        self._layout = row_major(mask._shape)
-        flat = mask._array.reshape(-1)
-        self._blocks = [flat[at : at + _MASK_BLOCK] for at in range(0, flat.size, _MASK_BLOCK)]
-        self._before = [0, *accumulate(int(np.count_nonzero(block)) for block in self._blocks)]
-        self._listed: dict[int, np.ndarray] = {}
-        self.count = self._before[-1]
+    def __init__(self, flags: np.ndarray, count: int | None = None) -> None:
+        self._flags = flags
+        if count is None:
+            once = flags[tuple(slice(None if stride else 1) for stride in flags.strides)]
+            count = int(np.count_nonzero(once)) * (flags.size // max(once.size, 1))
+        self.count = count
+
+    @cached_property
+    def _halves(self) -> tuple[_Trues, _Trues]:
+        dim = next(dim for dim, size in enumerate(self._flags.shape) if size > 1)
+        front, back = np.array_split(self._flags, 2, dim)
+        first = _Trues(front)
+        return first, _Trues(back, self.count - first.count)
+
+    @cached_property
+    def _listed(self) -> np.ndarray:
+        return move(np.flatnonzero(self._flags), CPU)
+
+    def _position(self, number: int) -> int:
+        if self._flags.size <= _MASK_BLOCK:
+            return int(self._listed[number])
+        front, back = self._halves
+        if number < front.count:
+            return front._position(number)
+        return front._flags.size + back._position(number - front.count)
 
     def find(self, index: Shape) -> Shape:
-        block = bisect_right(self._before, index[0]) - 1
-        if block not in self._listed:
-            self._listed[block] = move(self._blocks[block].nonzero()[0], CPU)
-        within = int(self._listed[block][index[0] - self._before[block]])
-        return _unravel(block * _MASK_BLOCK + within, self._layout)
+        return _unravel(self._position(index[0]), row_major(self._flags.shape))
 
 
 def _written(key: object) -> str:
@@ -198,9 +215,8 @@ def _written_item(item: object) -> str:
     if is_candle(item):
         item = item._core
     if is_tensor(item) or isinstance(item, np.ndarray):
-        kind = "mask" if "bool" in str(item.dtype) else "index"
-        if row_major(tuple(item.shape)).numel > _LONGEST_ITEM // 4:
-            return f"<{kind} of shape {tuple(item.shape)}>"
-        item = item.tolist()
+        if math.prod(item.shape) <= _LONGEST_ITEM and len(str(item.tolist())) <= _LONGEST_ITEM:
+            return str(item.tolist())
+        return f"<{'mask' if 'bool' in str(item.dtype) else 'index'} of shape {tuple(item.shape)}>"
     text = "..." if item is Ellipsis else str(item[:_LONGEST_ITEM] if type(item) is list else item)
     return text if len(text) <= _LONGEST_ITEM else f"{text[:_LONGEST_ITEM]}…"

@@ -11,7 +11,7 @@ from .._core.shape import Shape
 from ._blocks import Block, Cell, Column, Heading, Look, Note, Row, Stage, Strip, label
 from ._colors import FAINT, ramp
 from ._grid import CELLS, Grid, with_gaps
-from ._memory import ImaginedMemory, Memory, Reader, memories_of
+from ._memory import ImaginedMemory, Memory, Reader, TangledError, memories_of
 from ._picture import Picture
 from ._subject import Subject, counted, is_sparse, names_for, packed, subscripted
 
@@ -139,6 +139,7 @@ class _Scene:
     def __init__(self, memory: Memory, family: int, cells: int) -> None:
         self.memory, self.family = memory, family
         self.grids = [(reader, Grid(reader.layout.shape, cells)) for reader in memory.readers]
+        self.drawn = [{memory.slots_of(r, i)[0]: i for i in grid} for r, grid in self.grids]
         self.slots = self._slots_to_draw(cells * len(self.grids))
         identities = sorted(map(memory.identity, self.slots))
         self.fills = {x: ramp(family, step, len(identities)) for step, x in enumerate(identities)}
@@ -147,8 +148,7 @@ class _Scene:
         count = self.memory.count
         if count <= min(limit, _LONGEST_WHOLE):
             return list(range(count))
-        used = {self.memory.slots_of(r, index)[0] for r, grid in self.grids for index in grid}
-        slots = used | {0, count - 1}
+        slots = {0, count - 1}.union(*self.drawn)
         for before, after in pairwise(sorted(slots)):
             if after - before - 1 <= _SHORT_GAP and len(slots) < limit:
                 slots.update(range(before + 1, after))
@@ -205,14 +205,21 @@ class _Scene:
         """A slot's number, its value, and the element of each reader that is there."""
         memory, marks, sums = self.memory, [], []
         identity = memory.identity(slot)
-        for reader in memory.readers:
-            indexes = list(islice(memory.indexes_in(reader, slot), _NAMED_READS + 1))
-            marks.append(label(packed(indexes[0]) + "+" * (len(indexes) > 1) if indexes else "·"))
+        outside = f"slot {slot} is outside the view"
+        for reader, drawn in zip(memory.readers, self.drawn, strict=True):
+            try:
+                indexes = list(islice(memory.indexes_in(reader, slot), _NAMED_READS + 1))
+                mark = packed(indexes[0]) + "+" * (len(indexes) > 1) if indexes else "·"
+            except TangledError:
+                indexes = [drawn[slot]] if slot in drawn else []
+                mark = (packed(indexes[0]) if indexes else "") + "?"
+                outside = f"no drawn element is in slot {slot}, and the others were not searched"
+            marks.append(label(mark))
             if indexes:
                 names = [subscripted(reader.subject.name, index) for index in indexes]
                 names[_NAMED_READS:] = ["…"] * (len(names) - _NAMED_READS)
                 sums.append(f"{', '.join(names)}: {self._sum(reader, indexes[0])}")
         fill, look = (self.fills[identity], Look.PLAIN) if sums else (FAINT, Look.DIM)
-        title = "; ".join(sums) or f"slot {slot} is outside the view"
+        title = "; ".join(sums) or outside
         value = Cell(memory.text(slot), fill, title, [(self.family, identity)], look, role="slot")
         return [label(slot), value, *marks]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,13 @@ import numpy as np
 from .._core.layout import Layout, row_major
 from .._core.shape import Shape
 from ._subject import Subject, read, short
+
+_ALWAYS_SEARCHED = 1024  # elements
+_MOST_TRIES = 100  # for one position of a larger layout
+
+
+class TangledError(Exception):
+    """The strides overlap in so many ways that finding a position's elements would take long."""
 
 
 def indexes_at(layout: Layout, position: int) -> Iterator[Shape]:
@@ -21,7 +29,7 @@ def indexes_at(layout: Layout, position: int) -> Iterator[Shape]:
     """
     shape, strides = layout.shape, layout.strides
     dims = sorted((d for d, size in enumerate(shape) if size > 1), key=lambda d: -strides[d])
-    index = [0] * len(shape)
+    index, tries = [0] * len(shape), count()
 
     def search(dims: Sequence[int], rest: int) -> Iterator[Shape]:
         if not dims:
@@ -35,6 +43,8 @@ def indexes_at(layout: Layout, position: int) -> Iterator[Shape]:
             reach = sum((shape[d] - 1) * strides[d] for d in later)
             steps = steps[max(-((reach - rest) // stride), 0) : rest // stride + 1]
         for step in steps:
+            if next(tries) > _MOST_TRIES and layout.numel > _ALWAYS_SEARCHED:
+                raise TangledError
             index[dim] = step
             yield from search(later, rest - step * stride)
 

@@ -10,7 +10,6 @@ from .._core.naming import require_extra
 from ._blocks import MONOSPACE, Note, tag
 from ._colors import FAINT
 from ._session import CONSTRUCTORS, FIRST_SHAPE, OPS, Session
-from ._subject import Subject
 
 if TYPE_CHECKING:
     from ._subject import AnyTensor
@@ -26,7 +25,7 @@ def playground(t: AnyTensor | None = None) -> object:
 
     It needs the `playground` extra, and never changes `t`.
     """
-    session = Session(None if t is None else Subject("playground", t, "t").core)
+    session = Session(t)
     require_extra("ipywidgets", "playground", "viz.playground")
     return _Controls(session).box
 

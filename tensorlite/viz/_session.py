@@ -14,9 +14,11 @@ from .._core.shape import Shape, fill_hole
 from ._layout import layout
 from ._memory import indexes_at
 from ._picture import Picture
+from ._subject import Subject
 
 if TYPE_CHECKING:
     from .._tensor import Tensor
+    from ._subject import AnyTensor
 
 FIRST_SHAPE = "3, 4"
 _MOST_ELEMENTS = 10**7  # that a slip of the finger may allocate
@@ -47,11 +49,14 @@ OPS = (
 class Session:
     """A history of steps. One that fails raises, and changes nothing."""
 
-    def __init__(self, start: Tensor | None = None) -> None:
+    def __init__(self, start: AnyTensor | None = None) -> None:
         if start is None:
             self.restart("arange", FIRST_SHAPE)
-        else:
-            self.steps = [Step("x = t", start)]
+            return
+        # The steps are written in PyTorch's spelling, and most of them refuse names.
+        t = Subject("playground", start, "t")
+        door = ".to_torch()" if t.candle is not None else ".rename(None)" if t.dim_names else ""
+        self.steps = [Step(f"x = t{door}", t.core)]
 
     @property
     def tensor(self) -> Tensor:
@@ -93,6 +98,7 @@ class Session:
         takes_shape = op in ("permute", "view", "reshape", "expand")
         written = ", ".join(map(str, ints)) or "()" * takes_shape
         result = getattr(x, op)(ints) if takes_shape else getattr(x, op)(*ints)
+        layout(result)  # an expansion can be too large even to draw
         self.steps.append(Step(f"x = x.{op}({written})", result))
 
     def undo(self) -> None:

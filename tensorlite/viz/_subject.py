@@ -129,7 +129,7 @@ def short(number: Number) -> str:
         return str(number)
     if number.is_integer() and abs(number) < 1e9:
         return f"{number:.0f}."
-    return f"{number:.1f}" if 100 <= abs(number) < 1e6 else f"{number:#.3g}"
+    return f"{number:.1f}" if 99.9 <= abs(number) < 1e6 else f"{number:#.3g}"
 
 
 def subscripted(name: str, index: Sequence[object]) -> str:

@@ -21,9 +21,7 @@ CHROMIUM_FLAGS = [
 SETTINGS = {
     "@jupyterlab/apputils-extension:notification": {"checkForUpdates": False, "fetchNews": "false"},
     "@jupyterlab/docmanager-extension:plugin": {"autosave": False},
-    "@jupyterlab/notebook-extension:tracker": {
-        "windowingMode": "none"
-    },  # every cell is in the page
+    "@jupyterlab/notebook-extension:tracker": {"windowingMode": "none"},  # lay out every cell
 }
 
 

@@ -58,3 +58,10 @@ def test_a_tensor_shows_its_own_dtype():
         viz.bits(torch.zeros(2))
     with pytest.raises(TypeError, match="must be torch"):
         viz.bits(1.0, "float32")
+
+
+def test_float64_does_not_claim_to_hold_a_tenth():
+    # The nearest double is 0.1000000000000000055511...
+    assert "rounded up by 5.55e-18" in str(viz.bits(0.1, torch.float64))
+    for value in (0.5, math.inf, 1e22, torch.tensor(0.1)):
+        assert "exact" in str(viz.bits(value, torch.float64))

@@ -115,3 +115,19 @@ def test_a_sparse_tensor_shows_what_it_stores():
 def test_refusals(call, error, message):
     with pytest.raises(error, match=message):
         call(torch.zeros(2))
+
+
+def test_tangled_strides_are_not_searched_to_the_end():
+    t = torch.arange(80_000).as_strided((10,) * 8, (1009, 1013, 1019, 1021, 1031, 1033, 1039, 1049))
+    picture = viz.layout(t)
+    assert_draws(picture, t, "t")
+    assert "?" in str(picture)
+    page = Page(picture)
+    assert all(page.lit_by(cell, page.slots)[0].title.startswith("t[") for cell in page.of("t"))
+
+
+def test_a_rounded_value_does_not_pass_for_a_whole_one():
+    assert [cell.text for cell in Page(viz.layout(torch.tensor([99.99, 100.0]))).slots] == [
+        "100.0",
+        "100.",
+    ]

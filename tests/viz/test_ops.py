@@ -3,6 +3,7 @@
 import math
 import random
 
+import numpy as np
 import pytest
 
 import tensorlite as torch
@@ -157,3 +158,16 @@ def test_mask_explains_its_traps():
     scores = torch.zeros(2, 2)
     assert "A row is NaN" in str(viz.mask(scores, torch.tensor([[True], [False]])))
     assert "try keep=True" in str(viz.mask(scores, torch.ones(2, 2).tril()))
+
+
+def test_a_long_mask_is_followed_whatever_its_layout():
+    t = torch.arange(3 * 500 * 400).view(3, 500, 400)
+    rare = (t % 4999 == 7).view(400, 3, 500).permute(1, 2, 0)
+    for mask in (rare, rare.contiguous().numpy(), (t[0, 0] % 7 == 3).expand(t.shape)):
+        assert_draws(viz.index(t)[mask], t[mask])
+
+
+def test_a_subscript_that_is_too_long_to_write_is_described():
+    t = torch.arange(9).view(3, 3)
+    assert str(viz.index(t)[t > 2]).startswith("t[<mask of shape (3, 3)>]: a copy")
+    assert str(viz.index(t)[np.array([2, 0])]).startswith("t[[2, 0]]: a copy")

@@ -4,7 +4,7 @@ import sys
 import pytest
 
 import tensorlite as torch
-from tensorlite import viz
+from tensorlite import candle, viz
 from tensorlite.viz._session import CONSTRUCTORS, OPS, Session
 
 
@@ -17,6 +17,18 @@ def test_the_code_so_far_makes_the_tensor(constructor):
             session.apply("contiguous", "")
         session.apply(op, session.suggestion(op))
         scope = {"torch": torch}
+        exec(session.code(), scope)
+        assert scope["x"].equal(session.tensor)
+        assert scope["x"].stride() == session.tensor.stride()
+
+
+def test_the_code_so_far_runs_on_a_named_or_candle_tensor():
+    x = torch.arange(12.0).view(3, 4).T[1:]
+    for t in (x.refine_names("N", "C"), candle.from_torch(x.T.contiguous()).t()):
+        session = Session(t)
+        session.apply("permute", "1, 0")
+        session.apply("expand", "2, -1, -1")
+        scope = {"t": t}
         exec(session.code(), scope)
         assert scope["x"].equal(session.tensor)
         assert scope["x"].stride() == session.tensor.stride()
@@ -52,6 +64,7 @@ def test_every_failure_of_view_is_explained():
         ("permute", "0, a", "whole number"),
         ("slice", "print(1)", "whole number"),
         ("slice", "9", "out of bounds"),
+        ("expand", "2000000000, -1, -1", "allocate"),
         ("contiguous", "1", "no arguments"),
         ("contiguous", "", "at most 10,000,000 elements"),
     ],
