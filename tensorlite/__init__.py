@@ -98,6 +98,7 @@ _LAZY_NAMES = {
     "load": "serialization",
     "sparse_coo_tensor": "sparse",
     "sparse_csr_tensor": "sparse",
+    "spmm": "sparse",
     # Only those that take the same arguments in both places.
     **dict.fromkeys(
         ("conv1d", "conv2d", "cosine_similarity", "layer_norm", "max_pool2d", "selu"),
@@ -125,6 +126,7 @@ if TYPE_CHECKING:  # the same names again, for editors and type checkers
     from .serialization import save as save
     from .sparse import sparse_coo_tensor as sparse_coo_tensor
     from .sparse import sparse_csr_tensor as sparse_csr_tensor
+    from .sparse import spmm as spmm
 del TYPE_CHECKING
 
 

@@ -197,6 +197,7 @@ def _run_hooks(node: Node, grad: Tensor) -> Tensor:
             continue
         if not is_tensor(replacement):
             raise TypeError(f"expected Variable, but hook returned '{type(replacement).__name__}'")
+        replacement = replacement._unwrapped()
         if replacement._shape != grad._shape or replacement._dtype is not grad._dtype:
             fact = "size" if replacement._dtype is grad._dtype else "type"
             name = getattr(hook, "__name__", "<unknown>")

@@ -35,8 +35,12 @@ def second_try(
 ) -> Callable[[], object] | None:
     """A call to make instead, or None if `error` should stand. May raise a clearer error."""
     if isinstance(error, NotPlainError):
-        is_given = any(error.tensor is tensor for tensor in _tensors_in([*args, *kwargs.values()]))
-        return partial(error.tensor._dispatch, op, args, kwargs) if is_given else None
+        # The op may have tripped over a tensor that it made from one of the same kind.
+        given = _tensors_in([*args, *kwargs.values()])
+        culprit = next(
+            (t for t in given if type(t)._dispatch is type(error.tensor)._dispatch), None
+        )
+        return None if culprit is None else partial(culprit._dispatch, op, args, kwargs)
     if isinstance(error, MemoryError):
         raise _out_of_memory(op.__name__, error) from None
     if is_deliberate(error) and not isinstance(error, TypeError):

@@ -117,12 +117,25 @@ class Function:
                 cls.setup_context(ctx, args, returned)
             else:
                 returned = cls.forward(ctx, *args, **kwargs)
-        outputs = _record_call(cls, ctx, args, _as_tuple(returned))
+        named = _as_tuple(returned)
+        outputs = _record_call(cls, ctx, _unnamed(args), _unnamed(named))
+        outputs = [_named_like(*pair) for pair in zip(outputs, named, strict=True)]
         return tuple(outputs) if isinstance(returned, tuple) else outputs[0]
 
 
 def _as_tuple(returned: object) -> tuple[object, ...]:
     return returned if isinstance(returned, tuple) else (returned,)
+
+
+def _unnamed(values: Sequence[object]) -> list[object]:
+    return [value._unwrapped() if isinstance(value, Tensor) else value for value in values]
+
+
+def _named_like(output: object, returned: object) -> object:
+    """The graph holds tensors without names, so an output gets back those that `forward` gave."""
+    if not (isinstance(output, Tensor) and isinstance(returned, Tensor) and returned._names):
+        return output
+    return returned if output is returned._unwrapped() else output.rename_(*returned.names)
 
 
 def _is_among(value: object, values: Sequence[object]) -> bool:
@@ -148,7 +161,8 @@ def _record_call(
     function: type[Function], ctx: FunctionCtx, inputs: Sequence[object], returned: Sequence[object]
 ) -> list[object]:
     """The outputs to hand back, with their history."""
-    saved, dirty, constant = ctx._saved, ctx._dirty, ctx._constant
+    saved, dirty, constant = ctx._saved, ctx._dirty, _unnamed(ctx._constant)
+    dirty = tuple(tensor._unwrapped() for tensor in dirty)
     ctx._saved = ctx._dirty = ctx._constant = ()
     if not all(_is_among(tensor, returned) for tensor in dirty):
         raise RuntimeError(
@@ -176,7 +190,7 @@ def _record_call(
         stand_ins = {
             id(returned[p]): r for p, r in results.items() if _is_among(returned[p], dirty)
         }
-        kept = [stand_ins.get(id(tensor), tensor) for tensor in saved]
+        kept = [stand_ins.get(id(key), t) for key, t in zip(_unnamed(saved), saved, strict=True)]
         rule = _Backward(function, ctx, inputs, outputs, list(results))
         record_jointly(list(results.values()), rule.name, inputs, rule, *kept).is_custom = True
         for tensor in dirty:
@@ -255,7 +269,7 @@ class _Backward:
                 f"Function {self.name} returned an invalid gradient at index {position} - got "
                 f"{list(grad.shape)} but expected shape compatible with {list(shape)}"
             )
-        return grad if is_needed else None
+        return grad._unwrapped() if is_needed else None
 
 
 def once_differentiable(fn: Callable[..., object]) -> Callable[..., object]:

@@ -8,6 +8,7 @@ from .._core import dtypes
 from .._core.base import TensorBase
 from .._core.layout import row_major
 from .._core.naming import refusing
+from .._core.ordering import strided
 from .._tensor import Tensor
 
 __all__ = ["Buffer", "Parameter"]
@@ -33,7 +34,11 @@ class Parameter(Tensor):
     _torch_name = "torch.nn.parameter.Parameter"
 
     def __new__(cls, data: Tensor | None = None, requires_grad: bool = True) -> Self:
-        source = _source("Parameter", data)
+        source = _source("Parameter", data)._unwrapped()
+        if source.layout is not strided:
+            raise NotImplementedError(
+                "a Parameter cannot be sparse: make its values the parameter, or call to_dense()"
+            )
         if requires_grad and not source._dtype.is_floating_point:
             raise RuntimeError(
                 "Only Tensors of floating point and complex dtype can require gradients"
@@ -42,6 +47,8 @@ class Parameter(Tensor):
         parameter._point_at(source._storage, source._layout, source._dtype)
         parameter._node = parameter._base = None
         parameter.requires_grad = requires_grad
+        if data is not None and data.has_names():
+            parameter.names = data.names
         return parameter
 
     def __init__(self, data: Tensor | None = None, requires_grad: bool = True) -> None:

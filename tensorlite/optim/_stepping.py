@@ -127,6 +127,8 @@ def buffers(state: State, param: Tensor, *names: str) -> list[Tensor]:
 
 def apply(rule: Callable[..., None], param: Tensor, grad: Tensor, kept: list[Tensor]) -> None:
     """Call `rule(param, grad, *kept)` on the tensors' numbers. It changes all but `grad`."""
+    if param._names is not None:
+        param, kept = param._unwrapped(), [tensor._unwrapped() for tensor in kept]
     window = param._array
     for tensor in (grad, *kept):
         other = tensor._array

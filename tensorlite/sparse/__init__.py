@@ -20,7 +20,9 @@ from ._reductions import sparse_sum as sum
 
 __all__ = [
     "FloatTensor", "addmm", "check_sparse_tensor_invariants", "log_softmax", "mm", "softmax",
-    "sparse_coo_tensor", "sparse_csr_tensor", "sum",
+    "sparse_coo_tensor", "sparse_csr_tensor", "spmm", "sum",
 ]  # fmt: skip
+
+spmm = mm  # `torch.spmm`, the older name
 
 __getattr__ = _refusing(__name__)

@@ -82,6 +82,8 @@ CARRIED = [
     ("torch.ones_like(x, names=('X', 'Y', 'Z'))", "torch.ones_like(x)", "XYZ"),
     ("x.rename(None).flatten(1, 2, 'F')", "x.flatten(1)", (N, "F")),
     ("x[0, 0].align_as(x.rename(A=None))", "x[:1, :1]", (N, "B", "C")),
+    ("x.clone().cumsum_('B').tril_().gt_(9)", "x.cumsum(1).tril().gt_(9)", "ABC"),
+    ("torch.nn.Parameter(x)", None, "ABC"),
     ("torch.tensor(x)", None, "ABC"),
     ("torch.normal(torch.ones(4), x * 0)", "x * 0 + 1", "ABC"),
     ("torch.zeros(2, 3, 4).index_add(0, torch.arange(2), x)", "x", "ABC"),
@@ -156,6 +158,7 @@ def test_renaming_makes_views_and_writes_reach_them(x):
 
 def test_tensors_with_other_names_are_not_equal(x):
     assert torch.equal(x, x.clone())
+    assert (torch.allclose(x, x.clone()), 23 in x, 24 in x) == (True, True, False)
     assert not torch.equal(x, x.rename(None))
     assert not torch.equal(x, x.rename(A="Z"))
 
@@ -177,6 +180,36 @@ def test_autograd_works_through_names():
     with torch.no_grad():
         w -= w.grad
     assert (w.names, w.tolist()) == (("out", "in"), [[-1, -2], [-57, -76]])
+
+
+@pytest.mark.parametrize("optimizer", [torch.optim.SGD, torch.optim.Adam, torch.optim.RMSprop])
+def test_a_named_parameter_trains_like_a_plain_one(x, optimizer):
+    named, plain = torch.nn.Parameter(x.clone()), torch.nn.Parameter(x.rename(None))
+    stepper = optimizer([named, plain], lr=0.1)
+    for _ in range(2):
+        stepper.zero_grad()
+        (named**2 + plain**2).sum().backward()
+        stepper.step()
+    assert torch.equal(named, plain.rename("A", "B", "C"))
+
+
+def test_hooks_custom_functions_and_data_take_named_tensors():
+    class Square(torch.autograd.Function):
+        @staticmethod
+        def forward(ctx, x):
+            ctx.save_for_backward(x)
+            return x * x
+
+        @staticmethod
+        def backward(ctx, grad):
+            return 2 * grad * ctx.saved_tensors[0]
+
+    w = torch.zeros(2, requires_grad=True)
+    w.data = torch.tensor([1.0, 2.0], names=("A",))
+    w.register_hook(lambda grad: grad * w.detach())
+    squares = Square.apply(w)
+    squares.sum("A").backward()
+    assert (squares.names, w.grad.tolist()) == (("A",), [2, 8])
 
 
 def test_a_parameter_can_be_named_in_place_and_unnamed_again():

@@ -233,6 +233,7 @@ def test_the_spellings_of_older_graph_lessons():
         with pytest.raises(RuntimeError, match="size is inconsistent"):
             torch.sparse.FloatTensor([[2]], [1], (2,))
     assert (links.dtype, links.to_dense().tolist()) == (torch.float32, [[0, 2], [3, 0]])
+    assert torch.spmm(links, torch.ones(2, 1)).tolist() == [[2], [3]]
 
 
 def test_stacked_sparse_tensors_stay_sparse():

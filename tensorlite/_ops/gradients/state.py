@@ -99,6 +99,7 @@ def set_grad(tensor: Tensor, grad: Tensor | None) -> None:
 def set_data(tensor: Tensor, value: Tensor) -> None:
     if not isinstance(value, TensorBase):
         raise TypeError(f"Variable data has to be a tensor, but got {type(value).__name__}")
+    names, value = value._names, value._unwrapped()
     if tensor.requires_grad and not value._dtype.is_floating_point:
         raise RuntimeError("data set to a tensor that requires gradients must be floating point")
     if value._storage.buffer is tensor._storage.buffer and value._layout is tensor._layout:
@@ -109,6 +110,8 @@ def set_data(tensor: Tensor, value: Tensor) -> None:
     tensor._point_at(storage, value._layout, value._dtype)
     if isinstance(tensor._node, Leaf):
         tensor._node.shape, tensor._node.dtype = value._shape, value._dtype
+    if names:
+        tensor.names = names
 
 
 @light_op
