@@ -11,6 +11,7 @@ was overwritten, free it after `backward`, and hold the op's own result without 
 
 from __future__ import annotations
 
+import sys
 import weakref
 from collections.abc import Callable, Container, Sequence
 from itertools import count
@@ -34,6 +35,7 @@ if TYPE_CHECKING:
 
 # A node is always younger than the nodes that it feeds, so youngest first is a valid order.
 _births = count()
+_dying: list[Node] = []
 
 
 class _OwnResult(int):
@@ -138,6 +140,19 @@ class Node:
         """Let go of the saved values. A node that saved none can run again."""
         if self.watched is not None:
             self.rules = self.watched = self.results = None
+
+    if sys.platform == "emscripten":
+
+        def __del__(self) -> None:
+            """Free a chain of nodes in a loop: Python's recursion overflows a browser's stack."""
+            _dying.append(self)  # an inner node waits here for the outermost call
+            if len(_dying) == 1:
+                for cls in type(self).__mro__:
+                    for slot in set(vars(cls).get("__slots__", ())) - {"__weakref__"}:
+                        setattr(self, slot, None)
+                while len(_dying) > 1:
+                    _dying.pop()
+                _dying.clear()
 
 
 class Leaf(Node):
