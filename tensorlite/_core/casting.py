@@ -57,7 +57,8 @@ def _truncate_and_clamp(values: np.ndarray, dtype: DType) -> np.ndarray:
         if flat.dot(flat) < high * 0.5 * high:
             return values.astype(dtype._stored)
     clamped = values.clip(low, high)
-    clamped[np.isnan(clamped)] = 0
+    if (is_nan := np.isnan(clamped)).any():
+        clamped[is_nan] = 0
     result: np.ndarray = clamped.astype(dtype._stored)
     # 2**31 - 1 is no float32: as a bound it rounds up to 2**31, which the integer cannot hold.
     if int(values.dtype.type(high)) != high:

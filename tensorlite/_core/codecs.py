@@ -22,8 +22,25 @@ class Codec(Protocol):
 class Float16:
     """IEEE half precision, which NumPy has."""
 
+    _MANY = 1 << 13
+    _SMALLEST_NORMAL, _OVERFLOW = np.float32(2**-14), np.float32(2**16)
+
     def encode(self, values: np.ndarray) -> np.ndarray:
-        return values.astype(np.float16)
+        if values.size < self._MANY or type(values) is not np.ndarray or np.isnan(values).any():
+            return values.astype(np.float16)
+        # NumPy converts one element at a time. Adding a power of two 2**13 times as large makes
+        # the processor round many at once, and leaves the count of float16 steps in the low bits.
+        size = np.abs(values).clip(0, self._OVERFLOW)
+        power = size.clip(self._SMALLEST_NORMAL, self._OVERFLOW).view(np.uint32)
+        power &= 0x7F800000
+        power += 13 << 23
+        size += power.view(np.float32)
+        power >>= 13
+        power -= (127 - 14 + 13) << 10  # from float32's exponent to float16's
+        power += size.view(np.uint32)  # its high bits fall away next
+        stored: np.ndarray = power.astype(np.uint16)
+        stored |= np.signbit(values) * np.uint16(0x8000)
+        return stored.view(np.float16)
 
     def decode(self, stored: np.ndarray) -> np.ndarray:
         return stored.astype(np.float32)
@@ -38,15 +55,15 @@ class BFloat16:
         bits = values.view(np.uint32)
         # Adding just under half a step, plus the lowest kept bit, carries exactly when
         # rounding goes up, and sends a tie to the even neighbour.
-        rounded = bits.copy(order="K")
-        rounded >>= 16
+        rounded: np.ndarray = np.right_shift(bits, 16, out=np.empty_like(bits))
         rounded &= 1
         rounded += 0x7FFF
         rounded += bits
         rounded >>= 16
         stored = rounded.astype(np.uint16)
         # The carry would turn some NaNs into infinity or zero.
-        stored[np.isnan(values)] = self._NAN
+        if (is_nan := np.isnan(values)).any():
+            stored[is_nan] = self._NAN
         return stored
 
     def decode(self, stored: np.ndarray) -> np.ndarray:

@@ -20,6 +20,8 @@ Block = tuple[int | slice, ...]
 
 # In elements. A few float32 temporaries of this size fit in a core's own cache.
 BLOCK_SIZE = 1 << 16
+# With less work between calls than this, threads spend their time handing the GIL to each other.
+SCRATCH_BLOCK_SIZE = 1 << 17
 # A lone ufunc makes no temporaries, so its blocks are sized to keep the threads' overhead low.
 UFUNC_BLOCK_SIZE = 1 << 19
 _TILE_HEIGHT, _TILE_WIDTH = 1024, 128
@@ -30,7 +32,8 @@ def split(shape: Shape, limit: int = BLOCK_SIZE) -> list[Block]:
     inner = 1
     for dim in reversed(range(len(shape))):
         if inner * shape[dim] > limit:
-            step = limit // inner
+            count = -(-shape[dim] // (limit // inner))
+            step = -(-shape[dim] // count)  # of one size, so that the threads finish together
             cuts = [slice(start, start + step) for start in range(0, shape[dim], step)]
             return list(product(*map(range, shape[:dim]), cuts))
         inner *= shape[dim]
@@ -40,7 +43,7 @@ def split(shape: Shape, limit: int = BLOCK_SIZE) -> list[Block]:
 def map_into(out: np.ndarray, kernel: Kernel, operands: Sequence[np.ndarray]) -> None:
     """`out[...] = kernel(*operands)`. An operand may be `out`, but must not partly overlap it."""
     is_ufunc = isinstance(kernel, np.ufunc)
-    limit = UFUNC_BLOCK_SIZE if is_ufunc else BLOCK_SIZE
+    limit = UFUNC_BLOCK_SIZE if is_ufunc else SCRATCH_BLOCK_SIZE
 
     def fill(target: np.ndarray, sources: Sequence[np.ndarray]) -> None:
         if is_ufunc:
@@ -82,7 +85,9 @@ def copy_into(out: np.ndarray, out_dtype: DType, source: np.ndarray, source_dtyp
         target[block] = source[block] if is_direct else cast(source[block], source_dtype, out_dtype)
 
     for_each(
-        fill, _tiles(source) or split(target.shape, UFUNC_BLOCK_SIZE if is_direct else BLOCK_SIZE)
+        fill,
+        _tiles(source)
+        or split(target.shape, UFUNC_BLOCK_SIZE if is_direct else SCRATCH_BLOCK_SIZE),
     )
 
 

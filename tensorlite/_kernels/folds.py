@@ -19,7 +19,7 @@ from .threads import for_each
 Reducer = Callable[[np.ndarray, Shape], np.ndarray]
 
 # A reducer alone is quick and needs little scratch, so few, large blocks suit it best.
-_PLAIN_BLOCK_SIZE = 1 << 20
+_PLAIN_BLOCK_SIZE = 1 << 21
 # A block reduces at least this many elements to one, which keeps the partial results small.
 _LEAST_SHRINKAGE = 64
 
@@ -79,7 +79,8 @@ def _block_shape(array: np.ndarray, dims: Shape, limit: int) -> list[int]:
         shortest = 1
         if dim in dims:
             shortest = -(-_LEAST_SHRINKAGE // math.prod(steps[other] for other in dims))
-        steps[dim] = min(size, max(shortest, limit // math.prod(steps)))
+        count = -(-size // max(shortest, limit // math.prod(steps)))
+        steps[dim] = min(size, max(shortest, -(-size // count)))  # of one size, to share out evenly
     return steps
 
 

@@ -6,15 +6,14 @@ from collections.abc import Callable
 
 import numpy as np
 
-from .blocks import BLOCK_SIZE, split
+from .blocks import SCRATCH_BLOCK_SIZE, split
 from .folds import is_fastest
 from .threads import for_each
 
 # Takes an array and a dim. Its result has the same shape, apart from the size of that dim.
 LineKernel = Callable[[np.ndarray, int], np.ndarray]
 
-# In elements. Large enough that handing the GIL between threads costs little.
-LINES_BLOCK_SIZE = 2 * BLOCK_SIZE
+LINES_BLOCK_SIZE = 2 * SCRATCH_BLOCK_SIZE
 # Lines that lie across memory are taken at least this many at a time, to use whole cache lines.
 _LEAST_WIDTH = 128
 

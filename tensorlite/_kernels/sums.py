@@ -6,8 +6,6 @@ for neighbours in memory, so here every long dim is summed as a tree of short ru
 
 from __future__ import annotations
 
-from functools import lru_cache
-
 import numpy as np
 
 from .._core.shape import Shape
@@ -66,12 +64,4 @@ def _tree_sum(array: np.ndarray) -> np.ndarray:
 
 def _add_up(runs: np.ndarray, is_along: bool) -> np.ndarray:
     """The sum over a short last dim, in the spelling that is fastest for it."""
-    length = runs.shape[-1]
-    if is_along and length >= SHORT:
-        return np.asarray(np.vecdot(runs, _ones(runs.itemsize)[:length]))
     return np.asarray(np.einsum("...i->...", runs) if is_along else np.add.reduce(runs, -1))
-
-
-@lru_cache(maxsize=64)
-def _ones(itemsize: int) -> np.ndarray:
-    return np.ones(2 * _RUN_ALONG, np.float32 if itemsize == 4 else np.float64)

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import os
 import sys
+from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from operator import index
-from typing import TYPE_CHECKING, TypeVar
+from queue import SimpleQueue
+from threading import Lock, Thread
+from typing import TypeVar
 
 from .quiet import quiet
-
-if TYPE_CHECKING:
-    from concurrent.futures import ThreadPoolExecutor
 
 Job = TypeVar("Job")
 
@@ -27,7 +28,6 @@ def _initial_count() -> int:
 
 
 _count = _initial_count() if _HAS_THREADS else 1
-_pool: ThreadPoolExecutor | None = None
 
 
 def get_num_threads() -> int:
@@ -42,26 +42,37 @@ def set_num_threads(count: int, /) -> None:
         raise RuntimeError(f"set_num_threads expects a positive integer, but got {count}")
     if _HAS_THREADS:
         _count = index(count)
-        _forget_pool()
 
 
-def _forget_pool() -> None:
+class _Pool:
+    """Threads that wait for tasks. None is started until it is needed."""
+
+    def __init__(self) -> None:
+        self.tasks: SimpleQueue[Callable[[], None]] = SimpleQueue()
+        self.size = 0
+
+    def grow_to(self, size: int) -> None:
+        # If the system refuses a thread, as at shutdown, the caller does all the work itself.
+        with suppress(RuntimeError):
+            while self.size < size:
+                Thread(
+                    target=quiet().run, args=[self.serve], name="tensorlite", daemon=True
+                ).start()
+                self.size += 1
+
+    def serve(self) -> None:
+        while True:
+            self.tasks.get()()
+
+
+def _new_pool() -> None:
     global _pool
-    _pool = None  # its threads end once it is collected
+    _pool = _Pool()
 
 
+_pool = _Pool()
 if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_forget_pool)
-
-
-def _shared_pool() -> ThreadPoolExecutor:
-    global _pool
-    pool = _pool
-    if pool is None:
-        from concurrent.futures import ThreadPoolExecutor
-
-        pool = _pool = ThreadPoolExecutor(max(_count - 1, 1), "tensorlite")
-    return pool
+    os.register_at_fork(after_in_child=_new_pool)  # no thread survives a fork
 
 
 def for_each(work: Callable[[Job], object], jobs: Sequence[Job]) -> None:
@@ -69,27 +80,41 @@ def for_each(work: Callable[[Job], object], jobs: Sequence[Job]) -> None:
 
     When this returns or raises, Ctrl-C included, no job is still running.
     """
-    waiting = list(reversed(jobs))
+    waiting, failures = deque(jobs), list[BaseException]()
 
-    def drain() -> None:
+    def drain(take: Callable[[], Job]) -> None:
         while True:
             try:
-                job = waiting.pop()  # atomic, so each job is taken once
+                job = take()  # atomic, so each job is taken once
             except IndexError:
                 return
             work(job)
 
-    helpers = []
+    def help_out(busy: Lock) -> None:
+        with busy:
+            try:
+                # From the far end, so that from op to op each core meets the data in its own cache.
+                drain(waiting.pop)
+            except BaseException as failure:
+                waiting.clear()
+                failures.append(failure)
+
+    def wait() -> None:
+        waiting.clear()  # a helper that has not started yet will find nothing to do
+        for busy in helpers:
+            with busy:
+                pass
+
+    helpers = [Lock() for _ in range(min(_count, len(jobs)) - 1)]
     try:
-        # The pool refuses work while the interpreter shuts down; this thread then does it all.
-        with suppress(RuntimeError):
-            for _ in range(min(_count, len(jobs)) - 1):
-                helpers.append(_shared_pool().submit(quiet().run, drain))
-        drain()
-    finally:
-        waiting.clear()
-        # A helper that never started is busy with another caller's jobs: do not wait for it.
-        failures = [helper.exception() for helper in helpers if not helper.cancel()]
-    for failure in failures:
-        if failure is not None:
-            raise failure
+        if _pool.size < len(helpers):
+            _pool.grow_to(len(helpers))
+        for busy in helpers[: _pool.size]:
+            _pool.tasks.put(partial(help_out, busy))
+        drain(waiting.popleft)
+        wait()
+    except BaseException:
+        wait()
+        raise
+    if failures:
+        raise failures.pop()

@@ -74,3 +74,13 @@ def test_uint32_computes_like_any_integer():
     assert (t + 1).tolist() == [2, 0]
     assert (t + torch.tensor([-2, 1], dtype=torch.int8)).tolist() == [-1, 2**32]
     assert t.sum().item() == 2**32
+
+
+def test_many_floats_round_to_float16_as_numpy_rounds_them():
+    halves = np.arange(0x7C01, dtype=np.uint16).view(np.float16).astype(np.float32)
+    ties = halves[:-1] + np.diff(np.minimum(halves, 65536)) / 2
+    near = [np.nextafter(ties, np.float32(end)) for end in (0, np.inf)]
+    values = np.concatenate([halves, ties, *near, np.float32([1e-45, 1e5, 3e38])])
+    values = np.concatenate([values, -values])
+    with np.errstate(over="ignore"):
+        assert torch.from_numpy(values).half().numpy().tobytes() == values.astype("f2").tobytes()
