@@ -8,8 +8,8 @@ from .running import run_script
 def main() -> int:
     """Run the command in `sys.argv`, and return its exit status."""
     match sys.argv[1:]:
-        case ["run", script, *arguments] if script.endswith(".py") and not script.startswith("-"):
-            return run_script(script, arguments)  # a lesson does not wait for the parser to load
+        case ["run", script, *arguments] if script[:1] != "-" and not script.endswith(".ipynb"):
+            return run_script(script, arguments)  # the parser is slow to load, and drops a `--`
 
     from .options import make_parser
 

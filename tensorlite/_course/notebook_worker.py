@@ -4,6 +4,7 @@ It reads the sources from `cells.json` in the folder that it is given, and adds 
 `outputs.jsonl` there as each cell finishes.
 """
 
+# ruff: noqa: E402
 import json
 import os
 import signal
@@ -11,13 +12,16 @@ import sys
 from pathlib import Path
 from typing import Any, NoReturn
 
+# jsonschema would spend a second building this optional URL parser, which nothing here uses.
+sys.modules["rfc3987_syntax"] = None  # type: ignore[assignment]
+
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 from nbclient.exceptions import DeadKernelError
 from nbformat import NotebookNode, from_dict
 
-from .processes import OUTPUT_LIMIT, TOO_MUCH_OUTPUT, kill_group
+from .processes import MIB, OUTPUT_LIMIT, TOO_MUCH_OUTPUT, kill_group
 
 _SETUP = "__import__('tensorlite').install_as_torch()"
 _LONGEST_SOCKET_FOLDER = 80
@@ -36,10 +40,12 @@ class _Client(NotebookClient):
     def process_message(
         self, msg: dict[str, Any], cell: NotebookNode, cell_index: int
     ) -> NotebookNode | None:
-        content = msg["content"]
-        self.printed += len(content.get("text", "")) if msg["msg_type"] == "stream" else 0
+        if msg["msg_type"] == "stream":
+            self.printed += len(msg["content"]["text"])
+        elif msg["msg_type"] == "display_data":
+            self.printed += len(msg["content"]["data"].get("text/plain", ""))
         if self.printed > OUTPUT_LIMIT:
-            self.stop(TOO_MUCH_OUTPUT)
+            self.stop(TOO_MUCH_OUTPUT.format(OUTPUT_LIMIT // MIB))
         return super().process_message(msg, cell, cell_index)
 
 

@@ -18,7 +18,8 @@ from .verdicts import LessonError
 
 Json = dict[str, Any]
 
-_ADDRESS = re.compile(r"(?: object)? at 0x[0-9a-fA-F]+")
+_ADDRESS = re.compile(r"(?: object)? at 0x[0-9a-fA-F]{5,}(?=[>:;])")
+_OVERWRITTEN = re.compile(r"^.*\r(?=[^\r\n])", re.MULTILINE)  # Jupyter saves only what follows
 _MAGIC_LINE = re.compile(r"^([ \t]*)[%!].*", re.MULTILINE)
 
 
@@ -53,8 +54,8 @@ def _shown(outputs: list[Json]) -> str:
         elif output["output_type"] != "error" and "text/plain" in output["data"]:
             text = _add_line(text, _joined(output["data"]["text/plain"]))
     for error in _errors_in(outputs):
-        text = _add_line(text, error)
-    return _ADDRESS.sub(" at 0x...", text)
+        text = _add_line(text, f"raises {error}")
+    return _ADDRESS.sub(" at 0x...", _OVERWRITTEN.sub("", text))
 
 
 def _add_line(text: str, line: str) -> str:
@@ -74,6 +75,8 @@ def _read(path: Path) -> tuple[Json, list[_Cell]]:
             tags = list(node.get("metadata", {}).get("tags", []))
             if node["cell_type"] == "code" and "skip-execution" not in tags:
                 source, outputs = _joined(node["source"]), node["outputs"]
+                if not isinstance(outputs, list):
+                    raise TypeError(f"the outputs of cell {number} are not a list")
                 cells.append(
                     _Cell(number, node, source, _shown(outputs), _errors_in(outputs), tags)
                 )
@@ -98,7 +101,7 @@ def _execute(path: Path, cells: list[_Cell], timeout: float) -> list[list[Json]]
         folder = Path(name)
         (folder / "cells.json").write_text(json.dumps([cell.source for cell in cells]), "utf-8")
         (folder / "outputs.jsonl").touch()
-        run = run_worker("notebook_worker", [folder], path.parent, timeout)
+        run = run_worker("notebook_worker", name, path.parent, timeout)
         lines = (folder / "outputs.jsonl").read_bytes().split(b"\n")[:-1]
     if run.problem:
         # A worker that gives up says why in its last line.

@@ -12,8 +12,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
-OUTPUT_LIMIT = 16 * 2**20
-TOO_MUCH_OUTPUT = f"printed more than the output limit of {OUTPUT_LIMIT >> 20} MiB"
+MIB = 2**20
+OUTPUT_LIMIT = 16 * MIB
+TOO_MUCH_OUTPUT = "printed more than the output limit of {} MiB"
 
 # Set to end every running lesson. Each has its own process group, so Ctrl-C does not reach it.
 interrupted = threading.Event()
@@ -52,13 +53,14 @@ def kill_group(leader: int) -> None:
             os.killpg(leader, signal.SIGKILL)
 
 
-def _watch(process: subprocess.Popen[bytes], outputs: list[IO[bytes]], timeout: float) -> str:
+def _watch(process: subprocess.Popen[bytes], limits: dict[IO[bytes], int], timeout: float) -> str:
     """Wait until the process ends or passes a limit, and say what went wrong."""
     deadline = time.monotonic() + timeout
     while True:
         status = process.poll()
-        if any(os.fstat(file.fileno()).st_size > OUTPUT_LIMIT for file in outputs):
-            return TOO_MUCH_OUTPUT
+        for file, limit in limits.items():
+            if os.fstat(file.fileno()).st_size > limit:
+                return TOO_MUCH_OUTPUT.format(limit // MIB)
         if status is not None and status < 0:
             return f"was killed by signal {-status} ({signal.strsignal(-status)})"
         if status is not None:
@@ -69,14 +71,16 @@ def _watch(process: subprocess.Popen[bytes], outputs: list[IO[bytes]], timeout: 
             return "was interrupted"
 
 
-def _text_in(file: IO[bytes]) -> str:
+def _text_in(file: IO[bytes], limit: int) -> str:
     file.seek(0)
-    return file.read(OUTPUT_LIMIT).decode("utf-8", "backslashreplace")
+    return file.read(limit).decode("utf-8", "backslashreplace")
 
 
-def run_worker(worker: str, arguments: list[Path], folder: Path, timeout: float) -> Finished:
+def run_worker(
+    worker: str, argument: str, folder: Path, timeout: float, limit: int = OUTPUT_LIMIT
+) -> Finished:
     """Run a module of this package in `folder`, and leave none of its processes behind."""
-    command = [sys.executable, "-P", "-m", f"{__package__}.{worker}", *map(str, arguments)]
+    command = [sys.executable, "-P", "-m", f"{__package__}.{worker}", argument]
     # Files, unlike pipes, need no reader and are not held open by a lesson's own children.
     with tempfile.TemporaryFile() as stdout, tempfile.TemporaryFile() as stderr:
         process = subprocess.Popen(
@@ -89,11 +93,11 @@ def run_worker(worker: str, arguments: list[Path], folder: Path, timeout: float)
             start_new_session=True,
         )
         try:
-            problem = _watch(process, [stdout, stderr], timeout)
+            problem = _watch(process, {stdout: limit, stderr: OUTPUT_LIMIT}, timeout)
         finally:
             process.terminate()  # a notebook's worker takes the moment to kill its kernel
             with contextlib.suppress(subprocess.TimeoutExpired):
                 process.wait(1)
             kill_group(process.pid)
             process.wait()
-        return Finished(_text_in(stdout), _text_in(stderr), problem)
+        return Finished(_text_in(stdout, limit), _text_in(stderr, OUTPUT_LIMIT), problem)

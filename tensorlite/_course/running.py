@@ -11,7 +11,7 @@ from .alias import install_as_torch
 
 def run_script(script: str, arguments: list[str]) -> int:
     """Make `script` this process's `__main__`. What it raises ends the process as usual."""
-    path = os.path.abspath(script)
+    path = os.path.join(os.getcwd(), script)  # Python leaves `./` and `../` in too
     try:
         with open(path, "rb") as file:
             source = file.read()
@@ -27,6 +27,8 @@ def run_script(script: str, arguments: list[str]) -> int:
     main = sys.modules["__main__"] = ModuleType("__main__")
     loader = SourceFileLoader("__main__", path)
     vars(main).update(__file__=path, __cached__=None, __loader__=loader, __builtins__=builtins)
+    if sys.version_info < (3, 14):
+        main.__annotations__ = {}
     try:
         exec(compile(source, path, "exec", dont_inherit=True), vars(main))
     except SystemExit:

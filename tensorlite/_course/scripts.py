@@ -6,7 +6,7 @@ from pathlib import Path
 
 from .._files.atomic import replacing
 from . import lacking
-from .processes import run_worker
+from .processes import MIB, OUTPUT_LIMIT, run_worker
 from .texts import difference, read_text
 from .verdicts import LessonError
 
@@ -26,12 +26,17 @@ def _lacking_names(script: Path, messages: str) -> set[str]:
     return lacking.in_messages(messages) | lacking.in_script(script)
 
 
-def _printed_by(script: Path, timeout: float) -> str:
-    run = run_worker("script_worker", [Path(script.name)], script.parent, timeout)
+def _printed_by(script: Path, expected: Path, options: Namespace) -> str:
+    limit = OUTPUT_LIMIT
+    if expected.exists() and not options.update:
+        limit = MIB + 2 * expected.stat().st_size  # an endless loop need not run any longer
+    run = run_worker("script_worker", script.name, script.parent, options.timeout, limit)
     if not run.problem:
         return run.stdout
-    tail = "\n".join(run.stderr.splitlines()[-_TRACEBACK_LINES:])
-    reason = ": ".join([run.problem, *_EXCEPTION_LINE.findall(tail)[-1:]])
+    lines = run.stderr.rstrip().splitlines()[-_TRACEBACK_LINES:]
+    tail = "\n".join(lines)
+    causes = (_EXCEPTION_LINE.findall(tail) or lines) if run.problem.startswith("exited") else []
+    reason = ": ".join([run.problem, *causes[-1:]])
     raise LessonError(reason, tail, _lacking_names(script, tail))
 
 
@@ -46,7 +51,7 @@ def _compare(script: Path, printed: str, expected: Path, options: Namespace) -> 
 def check_script(script: Path, options: Namespace) -> bool:
     """Raise LessonError unless the script passes. Return whether its expected file was written."""
     expected = expected_file(script, options.expected)
-    printed = _printed_by(script, options.timeout)
+    printed = _printed_by(script, expected, options)
     try:
         _compare(script, printed, expected, options)
     except LessonError:
@@ -54,6 +59,7 @@ def check_script(script: Path, options: Namespace) -> bool:
             raise
         expected.parent.mkdir(parents=True, exist_ok=True)
         with replacing(expected) as file:
-            file.write(printed.replace("\r\n", "\n").encode())
+            encoding = "utf-8-sig" if "\0" in printed else "utf-8"  # else zeros read as UTF-16
+            file.write(printed.replace("\r\n", "\n").encode(encoding))
         return True
     return False

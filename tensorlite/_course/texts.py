@@ -4,20 +4,24 @@ import codecs
 import difflib
 import itertools
 import re
-from decimal import Decimal
+from decimal import MAX_EMAX, Context, Decimal
 from pathlib import Path
 
 from .verdicts import LessonError
 
 # UTF-32's little-endian mark begins with UTF-16's, so it comes first.
 _MARKS = {
+    codecs.BOM_UTF8: "utf-8",
     codecs.BOM_UTF32_LE: "utf-32-le",
     codecs.BOM_UTF32_BE: "utf-32-be",
     codecs.BOM_UTF16_LE: "utf-16-le",
     codecs.BOM_UTF16_BE: "utf-16-be",
 }
-# Digits inside a word, as in float32 or AddBackward0, are no number.
-_NUMBER = re.compile(r"(?<![\w.])([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{1,3})?)", re.ASCII)
+# Digits inside a word, as in float32 or AddBackward0, are no number. Those after "..." are.
+_NUMBER = re.compile(
+    r"(?:(?<![\w.])|(?<=\.\.))([-+]?(?:\d+\.?\d*|(?<!\.)\.\d+)(?:[eE][-+]?\d{1,3})?)", re.ASCII
+)
+_subtract = Context(Emax=MAX_EMAX).subtract  # no run of digits overflows this
 _CONTEXT = 3
 # difflib's time grows with the square of the length, so it sees only this many lines.
 _LINES_DIFFED = 1000
@@ -63,10 +67,17 @@ def lines_of(text: str) -> list[str]:
 def _is_close(wanted: str, got: str, tolerance: Decimal) -> bool:
     # Splitting leaves the numbers at odd positions. Decimal keeps 0.3 - 0.2 within 0.1.
     left, right = _NUMBER.split(wanted), _NUMBER.split(got)
-    pairs = zip(left[1::2], right[1::2], strict=True)
-    return left[::2] == right[::2] and all(
-        a == b or abs(Decimal(a) - Decimal(b)) <= tolerance for a, b in pairs
-    )
+    if len(left) != len(right):
+        return False
+    for before_a, a, before_b, b in zip(
+        left[::2], left[1::2], right[::2], right[1::2], strict=False
+    ):
+        # In a column, a space stands where the minus would: [ 0.0000] against [-0.0000].
+        is_aligned = before_a + " " * (a[0] == "-") == before_b + " " * (b[0] == "-")
+        distance = _subtract(Decimal(a), Decimal(b)).copy_abs()
+        if distance > tolerance or not (before_a == before_b or is_aligned):
+            return False
+    return left[-1] == right[-1]
 
 
 def difference(

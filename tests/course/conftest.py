@@ -1,5 +1,6 @@
 """These tests use the `tensorlite` command from an empty folder, as a teacher would."""
 
+import compileall
 import os
 import shutil
 import subprocess
@@ -51,6 +52,12 @@ class Course:
         return self.execute(*self.command, *arguments, **options)
 
 
+@pytest.fixture(scope="session")
+def bytecode():
+    """Under PYTHONDONTWRITEBYTECODE, every process would compile the package afresh."""
+    compileall.compile_dir(Path(tensorlite.__file__).parent, quiet=2)
+
+
 @pytest.fixture
-def course(tmp_path):
+def course(tmp_path, bytecode):
     return Course(tmp_path)

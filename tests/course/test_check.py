@@ -30,9 +30,10 @@ def test_each_bad_script_fails_alone_with_its_reason(course):
         "good": ("print('x')", "^ok$"),
         "differs": ("print('y\\x1b张')", "output differs"),
         "crashes": ("print('x'); 1 / 0", "status 1: ZeroDivisionError"),
+        "quits": ("raise SystemExit('no <data>')", "status 1: no <data>"),
         "killed": ("import os; print('x', flush=True); os.kill(os.getpid(), 9)", "signal 9"),
         "reads": ("import sys; print('x'); sys.stdin.read()", "reads stdin"),
-        "floods": ("while True: print('x' * 9999)", "output limit"),
+        "floods": ("while True: print('x' * 99)", "output limit of 1 MiB"),
         "missing": ("", r"want.missing\.txt is missing"),
     }
     for name, (source, _) in scripts.items():
@@ -46,10 +47,10 @@ def test_each_bad_script_fails_alone_with_its_reason(course):
     for name, (_, reason) in scripts.items():
         assert re.search(reason, verdicts(done)[f"{name}.py"])
     assert "+++ differs.py\n@@ -1 +1 @@\n-x\n+y\\x1b\\u5f20\n" in done.stdout
-    assert done.stdout.endswith("\n1 passed, 6 failed\n")
+    assert done.stdout.endswith("\n1 passed, 7 failed\n")
 
     suite = ElementTree.parse(course.folder / "out/j.xml").find("testsuite")
-    assert (suite.get("tests"), suite.get("failures")) == ("7", "6")
+    assert (suite.get("tests"), suite.get("failures")) == ("8", "7")
     assert [case.get("name") for case in suite if case.find("failure") is None] == ["good.py"]
     assert "+y\\x1b张" in suite.find("testcase[@name='differs.py']/failure").text
 
@@ -102,6 +103,12 @@ def test_update_writes_only_from_scripts_that_succeed(course):
         "é\n",
         "whole\n",
     )
+
+
+def test_bytes_that_are_not_text_match_after_an_update(course):
+    course.write("a.py", r"import os; os.write(1, b'\0a\0\xff\n')")
+    assert verdicts(course.tensorlite("check", "a.py", "--update")) == {"a.py": "updated"}
+    assert verdicts(course.tensorlite("check", "a.py")) == {"a.py": "ok"}
 
 
 def test_the_report_ends_with_every_name_that_is_lacking(course):

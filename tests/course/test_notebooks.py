@@ -37,6 +37,7 @@ def test_a_notebook_saved_under_pytorch_passes(course):
             "print('é'); print('note', file=sys.stderr); print(2)", printed("é"), printed("\n2\n")
         ),
         cell("1 / 0", new_output("error", ename="ZeroDivisionError", evalue="division by zero")),
+        cell(r"print('10%', end='\r'); print('99%')", printed("99%\n")),
         cell("%time 1", printed("Wall time: 3 ms"), tags=["ignore-output"]),
         cell("input()", tags=["skip-execution"]),
         cell(""),
@@ -54,11 +55,13 @@ def test_a_failing_notebook_is_reported_by_cell_and_never_updated(course):
         cell("print(1)", printed("1\n")),
         cell("torch.ones(4).stft(2)"),
         cell("input()"),
+        cell("print('bits at 0xffffff')", printed("bits at 0x7fffff")),
+        cell("raise OSError('a')", printed("OSError: a")),
     )
     path = course.write("a.ipynb", saved)
     done = course.tensorlite("check", "a.ipynb", "--update")
     assert done.returncode == 1
-    assert "output differs in cells 2, 3, 5, 6" in done.stdout
+    assert "output differs in cells 2, 3, 5, 6, 7, 8" in done.stdout
     assert "cell 2, now\n@@ -1 +1 @@\n-tensor([2.])\n+tensor([1.])\n" in done.stdout
     lacking = done.stdout.partition("tensorlite lacks:\n")[2].split()[::2]
     assert lacking == ["torch.Tensor.stft", "torch.fft", "torch.nn.LSTM"]
@@ -75,9 +78,12 @@ def test_update_saves_the_outputs_in_a_valid_notebook(course):
 
 
 def test_a_broken_notebook_is_never_a_pass(course):
+    # Neither the prints nor the displays pass the limit alone.
+    flood = "print('x' * 9 * 2**20); display('x' * 9 * 2**20)"
     notebooks = {
         "dies": (notebook(cell("1"), cell("import os; os._exit(0)")), "cell 2: the kernel died"),
-        "floods": (notebook(cell("while True: print('x' * 10**6, flush=True)")), "output limit"),
+        "floods": (notebook(cell(flood)), "output limit"),
+        "outputs": (notebook(cell("x = 1")).replace(b'"outputs": []', b'"outputs": {}'), "a list"),
         "cut": (notebook(cell("1"))[:-9], "malformed"),
         "list": (b"[]", "malformed"),
         "bare": (b'{"nbformat": 4}', "'cells' is missing"),

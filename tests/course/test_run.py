@@ -9,6 +9,7 @@ AS_MAIN = """
     class Mine: ...
 
     print(sys.argv, __name__, __file__, __spec__, sys.path[0], os.getcwd(), sibling.VALUE)
+    print(sorted(globals()))
     print(type(pickle.loads(pickle.dumps(Mine()))))
     sys.exit(3)
 """
@@ -27,9 +28,9 @@ AS_MAIN = """
     ids=["main", "traceback", "syntax", "exit", "interrupt", "encoding"],
 )
 def test_a_script_runs_as_under_python(course, source):
-    course.write("week1/lesson.py", source)
+    course.write("week1/lesson", source)
     course.write("week1/sibling.py", "VALUE = 7")
-    call = ["week1/lesson.py", "--help", "--", "a b"]
+    call = ["./week1/lesson", "--", "--help", "a b"]
     ours, pythons = course.tensorlite("run", *call), course.python(*call)
     assert (ours.returncode, ours.stdout, ours.stderr) == (
         pythons.returncode,
