@@ -42,6 +42,10 @@ examples() { tensorlite check examples/*.py --expected expected "$@"; }
 
 job=${1:-all}
 [ $# -eq 0 ] || shift
+# pip compiles nothing, so let Python cache what is really imported.
+unset PYTHONDONTWRITEBYTECODE
+# The checks run a process on every core, and idle BLAS threads would spin on them.
+[ "$job" = bench ] || export OPENBLAS_NUM_THREADS=1 MKL_NUM_THREADS=1
 case $job in
   all)
     use dev -e '.[dev]'

@@ -132,6 +132,10 @@ class set_grad_enabled(_Switch):  # noqa: N801 (PyTorch's name)
         super().__init__(mode)
         super().__enter__()
 
+    def __repr__(self) -> str:
+        """As a notebook shows PyTorch's, when a cell ends with this call."""
+        return f"torch.autograd.grad_mode.set_grad_enabled(mode={self._wanted[0]})"
+
     def __enter__(self) -> None:
         if not self._previous:
             super().__enter__()

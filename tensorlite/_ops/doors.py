@@ -14,6 +14,7 @@ from .._core.shape import Names
 
 if TYPE_CHECKING:
     from .._tensor import Tensor
+    from ..viz._subject import AnyTensor
 
 Name = str | None | EllipsisType
 
@@ -220,7 +221,7 @@ def col_indices(input: Tensor) -> Tensor:
     return _indices_called("col_indices", input)
 
 
-def as_html(input: Tensor) -> str | None:
+def as_html(input: AnyTensor) -> str | None:
     """The picture that a notebook shows, or None for plain text."""
     from ..viz._notebook import tensor_html
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import ClassVar, Protocol, Self, cast
+from typing import ClassVar, Protocol, Self
 
 from .._ops import doors
 from .._tensor import Tensor as Core
@@ -62,7 +62,7 @@ class Tensor(_constructors.Constructors):
 
     def _repr_html_(self) -> str | None:
         """The picture that a notebook shows, or None for plain text."""
-        return doors.as_html(cast("Core", self))  # what is behind the door draws both kinds
+        return doors.as_html(self)
 
     # How ops make their results
 

@@ -242,6 +242,8 @@ def trained(device, optimizer_name):
         nn.Conv2d(1, 2, 3), nn.BatchNorm2d(2), nn.ReLU(), nn.MaxPool2d(2), nn.Flatten(2),
         nn.TransformerEncoderLayer(4, 2, 8, batch_first=True), nn.Flatten(), nn.Linear(8, 3),
     ).to(device, torch.float64)  # fmt: skip
+    # The keys' bias has no gradient but rounding noise, which Adam would blow up from a start at 0.
+    nn.init.constant_(model[5].self_attn.in_proj_bias, 0.1)
     optimizer = getattr(torch.optim, optimizer_name)(model.parameters(), 0.01, weight_decay=0.1)
     data = torch.randn(8, 1, 6, 6).double().to(device), torch.randint(3, (8,)).to(device)
     for images, labels in torch.utils.data.DataLoader(

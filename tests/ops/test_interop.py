@@ -58,8 +58,11 @@ def test_dlpack_shares_memory_both_ways():
     assert (exported[2, 0], exported.strides) == (7, (4, 12))
 
     class Foreign:
-        __dlpack__ = staticmethod(t.numpy()[:, 1:].__dlpack__)
-        __dlpack_device__ = staticmethod(t.numpy().__dlpack_device__)
+        def __dlpack__(self, **options):
+            return t.numpy()[:, 1:].__dlpack__(**options)
+
+        def __dlpack_device__(self):
+            return t.numpy().__dlpack_device__()
 
     imported = torch.from_dlpack(Foreign())
     t[1, 1] = 5

@@ -227,7 +227,7 @@ def prod(
     over = over_one_dim(input, dim, keepdim)
     input, dtype = accumulating(input, dtype, out)
     wide = dtype._computed if dtype.is_floating_point else np.int64
-    result = input._from_values(input._values.prod(over.dims, wide, keepdims=over.keepdim), dtype)
+    result = over.result(input, input._values.prod(over.dims, wide, keepdims=True), dtype)
     if tracking(input):
 
         def rule(grad: Tensor, input: Tensor, result: Tensor) -> Tensor:

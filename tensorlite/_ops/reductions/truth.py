@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, cast
+from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -26,15 +27,14 @@ def _truth_test(
     values = input._values
     # Here alone, PyTorch takes an empty list of dims at its word.
     dims: Shape = () if isinstance(dim, (tuple, list)) and not dim else over.dims
-    test = values.all if name == "all" else values.any
+    test: Callable[..., np.ndarray] = getattr(values, name)
     dtype = dtypes.uint8 if input._dtype is dtypes.uint8 else dtypes.bool_
     if out is not None:
         check_out(out)
         dtype = out._dtype
         if dtype not in (dtypes.bool_, dtypes.uint8):
             raise RuntimeError(f"{name} only supports bool tensor for result, got: {dtype._label}")
-    answers = cast("np.ndarray", test(dims, keepdims=over.keepdim))
-    return deliver(input._from_values(answers, dtype), out)
+    return deliver(input._from_values(test(dims, keepdims=over.keepdim), dtype), out)
 
 
 @light_op
