@@ -23,7 +23,11 @@ from nbformat import NotebookNode, from_dict
 
 from .processes import MIB, OUTPUT_LIMIT, TOO_MUCH_OUTPUT, kill_group
 
-_SETUP = "__import__('tensorlite').install_as_torch()"
+# IPython's exit() ends the kernel a moment later, so that the next cells would race with it.
+_SETUP = """
+__import__("tensorlite").install_as_torch()
+get_ipython().ask_exit = __import__("sys").exit
+"""
 _LONGEST_SOCKET_FOLDER = 80
 
 

@@ -107,7 +107,8 @@ def test_update_writes_only_from_scripts_that_succeed(course):
 
 def test_bytes_that_are_not_text_match_after_an_update(course):
     course.write("a.py", r"import os; os.write(1, b'\0a\0\xff\n')")
-    assert verdicts(course.tensorlite("check", "a.py", "--update")) == {"a.py": "updated"}
+    done = course.tensorlite("check", "a.py", "--update")
+    assert (done.returncode, verdicts(done)) == (0, {"a.py": "updated"})
     assert verdicts(course.tensorlite("check", "a.py")) == {"a.py": "ok"}
 
 

@@ -47,7 +47,7 @@ def test_a_notebook_saved_under_pytorch_passes(course):
     assert "ok      week1/a.ipynb" in done.stdout, done.stdout
 
 
-def test_a_failing_notebook_is_reported_by_cell_and_never_updated(course):
+def test_update_saves_a_notebook_unless_it_fails_and_then_reports_by_cell(course):
     saved = notebook(
         new_markdown_cell("text"),
         cell("import torch\ntorch.ones(1)", value("tensor([2.])")),
@@ -57,21 +57,20 @@ def test_a_failing_notebook_is_reported_by_cell_and_never_updated(course):
         cell("input()"),
         cell("print('bits at 0xffffff')", printed("bits at 0x7fffff")),
         cell("raise OSError('a')", printed("OSError: a")),
+        cell("exit()"),
     )
     path = course.write("a.ipynb", saved)
-    done = course.tensorlite("check", "a.ipynb", "--update")
+    course.write("b.ipynb", notebook(new_markdown_cell("é"), cell("1 + 1", value("3"))))
+    done = course.tensorlite("check", ".", "--update")
     assert done.returncode == 1
-    assert "output differs in cells 2, 3, 5, 6, 7, 8" in done.stdout
+    assert "\n1 updated, 1 failed\n" in done.stdout
+    assert "output differs in cells 2, 3, 5, 6, 7, 8, 9" in done.stdout
     assert "cell 2, now\n@@ -1 +1 @@\n-tensor([2.])\n+tensor([1.])\n" in done.stdout
     lacking = done.stdout.partition("tensorlite lacks:\n")[2].split()[::2]
     assert lacking == ["torch.Tensor.stft", "torch.fft", "torch.nn.LSTM"]
     assert path.read_bytes() == saved
 
-
-def test_update_saves_the_outputs_in_a_valid_notebook(course):
-    course.write("a.ipynb", notebook(new_markdown_cell("é"), cell("1 + 1", value("3"))))
-    assert course.tensorlite("check", "a.ipynb", "--update").returncode == 0
-    updated = nbformat.from_dict(json.loads(course.read("a.ipynb")))
+    updated = nbformat.from_dict(json.loads(course.read("b.ipynb")))
     nbformat.validate(updated)
     assert updated.cells[0].source == ["é"]
     assert [output.data for output in updated.cells[1].outputs] == [{"text/plain": "2"}]
