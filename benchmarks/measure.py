@@ -10,7 +10,8 @@ import timeit
 from collections.abc import Callable, Iterable, Sequence
 
 ROUNDS = 7
-BATCH_SECONDS = 0.02
+# Many short batches, so that each rival meets the machine at its quietest.
+BATCHES, BATCH_SECONDS = 10, 0.002
 # Long enough for the other library's idle threads to stop spinning.
 PAUSE_SECONDS = 0.12
 
@@ -20,14 +21,13 @@ def race(*timers: timeit.Timer, pause: bool = False) -> list[float]:
     counts = []
     for timer in timers:
         timer.timeit(2)
-        counts.append(max(3, int(BATCH_SECONDS / (timer.timeit(3) / 3))))
+        counts.append(max(1, int(BATCH_SECONDS / (timer.timeit(3) / 3))))
     best = [math.inf] * len(timers)
     for _ in range(ROUNDS):
         for position, (timer, count) in enumerate(zip(timers, counts, strict=True)):
             if pause:
                 time.sleep(PAUSE_SECONDS)
-                timer.timeit(1)
-            best[position] = min(best[position], timer.timeit(count) / count)
+            best[position] = min(best[position], min(timer.repeat(BATCHES, count)) / count)
     return best
 
 

@@ -57,7 +57,9 @@ class _Walk:
 
     def send(self, node: Node, grad: Tensor) -> None:
         """Add `grad` to what has reached `node`."""
-        if grad._shape != node.shape or grad._dtype is not node.dtype:
+        window = grad._window
+        shape = grad._shape if window is None else window.shape
+        if shape != node.shape or grad._dtype is not node.dtype:
             grad = _fit(grad, node)
         grads = self.grads
         if node in grads:

@@ -238,7 +238,8 @@ def record(result: Tensor, name: str, *edges: Edge) -> None:
         return
     targets: list[Node | None] = []
     rules: list[tuple[Rule, Sequence[object]] | None] = []
-    node = Node(name, result._shape, result._dtype, targets)
+    window = result._window
+    node = Node(name, result._shape if window is None else window.shape, result._dtype, targets)
     for edge in edges:
         source, target = edge[0], None
         if isinstance(source, TensorBase):

@@ -12,6 +12,7 @@ from ..._autograd.engine import accumulate, walk
 from ..._autograd.graph import Node, node_of
 from ..._autograd.modes import set_grad_enabled
 from ..._core.base import TensorBase
+from ..._core.devices import move
 
 if TYPE_CHECKING:
     from ..._tensor import Tensor
@@ -28,7 +29,8 @@ def seed_for(output: Tensor, gradient: Tensor | None, position: int = 0) -> tupl
     if gradient is None:
         if math.prod(output._shape) != 1:
             raise RuntimeError("grad can be implicitly created only for scalar outputs")
-        return node, output._from_values(np.ones_like(output._values), output._dtype)
+        one = np.array(1, output._dtype._computed, ndmin=output._array.ndim)
+        return node, output._from_values(move(one, output._device), output._dtype)
     if not isinstance(gradient, TensorBase):
         raise TypeError(f"gradients can be either Tensors or None, not {type(gradient).__name__}")
     gradient = gradient._unwrapped()

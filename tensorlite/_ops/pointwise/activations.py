@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy import maximum
+from numpy import maximum, ndarray
 
 from ..._autograd.graph import record, tracking
-from ..._core.dtypes import Kind
+from ..._core.dtypes import Kind, float32
 from ..._kernels import elementwise
 from ..guard import light_op
 from ..shortcuts import small_floats
@@ -36,7 +36,12 @@ _ZERO = np.zeros((), np.float32)  # NumPy reads a 0-d array faster than a number
 
 
 def _relu(input: Tensor, out: Tensor | None = None) -> Tensor:
-    result = unary("relu", elementwise.relu, _RELU, input, out)
+    array = input._packed
+    is_few = type(array) is ndarray and 1 < array.size <= elementwise.PRECISE_SIZE
+    if array is not None and is_few and input._dtype is float32 and out is None:
+        result = input._wrap(maximum(_ZERO, array), float32)
+    else:
+        result = unary("relu", elementwise.relu, _RELU, input, out)
     if tracking(input):
         record(result, "ReluBackward0", (input, _relu_rule, result))
     return result
@@ -49,8 +54,6 @@ def relu(input: Tensor) -> Tensor:
     >>> torch.relu(torch.tensor([-1.0, 2.0]))
     tensor([0., 2.])
     """
-    if (array := small_floats(input)) is not None and array.size <= elementwise.PRECISE_SIZE:
-        return input._wrap(maximum(_ZERO, array), input._dtype)
     return _relu(input)
 
 
@@ -61,6 +64,9 @@ def relu_(input: Tensor) -> Tensor:
 
 
 def _relu_rule(grad: Tensor, y: Tensor) -> Tensor:
+    values, gate = small_floats(grad), small_floats(y)
+    if values is not None and gate is not None and grad._dtype is y._dtype:
+        return grad._wrap(elementwise.where_positive(values, gate), grad._dtype)
     result = binary("relu", elementwise.where_positive, FLOATING, grad, y)
     if tracking(grad, y):
         record(result, "ThresholdBackwardBackward0", (grad, _relu_rule, y), (y, no_slope))

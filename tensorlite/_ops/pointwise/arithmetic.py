@@ -114,7 +114,8 @@ def sub(input: Operand, other: Operand, *, alpha: Number = 1, out: Tensor | None
     """`input - alpha * other`."""
     result = _subtract(input, other, alpha, out)
     if tracking(input, other):
-        record(result, "SubBackward0", (input, unchanged), (other, _times(-scalar_of(alpha))))
+        negated = neg if type(alpha) is int and alpha == 1 else _times(-scalar_of(alpha))
+        record(result, "SubBackward0", (input, unchanged), (other, negated))
     return result
 
 
