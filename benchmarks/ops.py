@@ -1,5 +1,7 @@
 """Single ops on small and large float32 tensors, beside PyTorch and plain NumPy."""
 
+import subprocess
+import sys
 import timeit
 import tracemalloc
 from collections.abc import Iterator
@@ -9,7 +11,7 @@ import torch
 
 import tensorlite
 
-from .measure import print_race, print_table, race
+from .measure import ROUNDS, print_race, print_table, race
 
 RIVALS = ("tensorlite", "PyTorch", "NumPy")
 SOFTMAX = "(e := np.exp(a - a.max({0}, keepdims=True))) / e.sum({0}, keepdims=True)"
@@ -135,24 +137,30 @@ def views() -> None:
     print_race("Views at two sizes", ("4 million elements", "64 elements"), "µs", results)
 
 
+_PLAIN_TIMINGS = """
+import sys, timeit, tensorlite as torch
+a = b = torch.ones(8, 8)
+if sys.argv[1] == "used":
+    named, sparse = a.rename("A", "B"), a.to_sparse()
+    for _ in range(1000):
+        (named + named).exp().transpose(0, 1).sum("A")[2], sparse @ a
+print(*[min(timeit.repeat(code, globals=globals(), number=500, repeat=40)) / 500
+        for code in sys.argv[2:]])
+"""
+
+
 def other_kinds() -> None:
-    """Plain tensors must not slow down once named and sparse ones are in use."""
-    plain = _scopes(SMALL_SHAPE)[0]
+    """Plain tensors in a process that has used named and sparse ones, and in one that has not."""
     codes = ("a + b", "a.exp()", "a.transpose(0, 1)", "a[2]", "a.sum(dim=1)", "a @ b")
 
-    def timings() -> list[float]:
-        # Against a fixed NumPy call, so that a change in the machine's speed cancels out.
-        timers = [timeit.Timer(code, globals=plain) for code in codes]
-        *ours, yardstick = race(*timers, timeit.Timer("np.sort(numbers)", globals=plain))
-        return [seconds / yardstick for seconds in ours]
+    def timings(state: str) -> list[float]:
+        command = [sys.executable, "-c", _PLAIN_TIMINGS, state, *codes]
+        return list(map(float, subprocess.check_output(command).split()))
 
-    before = timings()
-    named = tensorlite.ones(8, 8, names=("A", "B"))
-    for _ in range(1000):
-        (named + named).exp().transpose(0, 1).sum("A")[2]
-        tensorlite.eye(8).to_sparse() @ tensorlite.eye(8)
-    rows = [[f"`{c}`", new / old] for c, old, new in zip(codes, before, timings(), strict=True)]
-    print_table("Plain tensors beside named and sparse ones", ["", "time after / before"], rows)
+    best = np.min([[timings("used"), timings("never loaded")] for _ in range(ROUNDS)], axis=0)
+    results = zip([f"`{code}`" for code in codes], best.T.tolist(), strict=True)
+    title = "Plain tensors beside named and sparse ones"
+    print_race(title, ("with those in use", "without"), "µs", results)
 
 
 def scaling() -> None:

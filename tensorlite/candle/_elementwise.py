@@ -248,7 +248,7 @@ def scaled(t: Tensor, mul: float, add: float | None = None) -> Tensor:
     array, dtype = core._packed, core._dtype
     if array is not None and 0 < array.size <= BLOCK_SIZE and dtype in WIDE_FLOATS:
         values = quiet().run(_multiply_add, array, mul, add)
-        result = t._wrap(core._new(values, dtype))
+        result = t._wrap(core._wrap(values, dtype) if array.ndim else core._new(values, dtype))
     elif 0 in core._shape:
         return t.clone()
     else:

@@ -53,10 +53,12 @@ def _compare(kernel: Kernel, t: Tensor, rhs: Tensor | float, broadcast_name: str
     right: Core | float
     if isinstance(rhs, Wrapper):
         right, tracked = rhs._core, tracked or rhs._step
-        if broadcast_name:
-            common_shape(broadcast_name, left._shape, right._shape)
-        elif left._shape != right._shape:
-            raise shape_mismatch("cmp", left._shape, right._shape)
+        a, b = left._packed, right._packed
+        if a is None or b is None or a.shape != b.shape:
+            if broadcast_name:
+                common_shape(broadcast_name, left._shape, right._shape)
+            elif left._shape != right._shape:
+                raise shape_mismatch("cmp", left._shape, right._shape)
         check_alike("cmp", left, right)
     elif broadcast_name:
         raise wrong_type(broadcast_name, "a candle.Tensor", rhs)

@@ -89,7 +89,10 @@ def _at_once(op: _Arithmetic, lhs: Core, rhs: Core, may_stretch: bool) -> Core |
         and (op is not _DIV or dtype.is_floating_point)
     ):
         try:
-            return lhs._new(quiet().run(op.kernel, left, right), dtype)
+            values = quiet().run(op.kernel, left, right)
+            if left is lhs._packed and right is rhs._packed and type(values) is ndarray:
+                return lhs._wrap(values, dtype)
+            return lhs._new(values, dtype)
         except ValueError:  # the shapes clash: the long way says how
             pass
     return None

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from .._core import dtypes
+from .._ops.products.matrices import small_product
 from .._tensor import Tensor as Core
 from ._dtype import WIDE_FLOATS, unsupported
 from ._errors import Error, shape_mismatch
@@ -32,10 +33,13 @@ def matmul(t: Tensor, rhs: Tensor) -> Tensor:
     a, b = left._shape, right._shape
     if len(a) < 2 or len(a) != len(b) or a[-1] != b[-2] or (len(a) > 2 and a[:-2] != b[:-2]):
         raise shape_mismatch("matmul", a, b)
-    check_alike("matmul", left, right)
-    if left._dtype not in _MULTIPLIABLE:
-        raise unsupported("matmul", left._dtype)
-    result = t._computed(left @ right)
+    product = small_product(left, right)
+    if product is None:
+        check_alike("matmul", left, right)
+        if left._dtype not in _MULTIPLIABLE:
+            raise unsupported("matmul", left._dtype)
+        product = left @ right
+    result = t._computed(product)
     if t._step or rhs._step:
         record(result, (t, Core.matmul, right.mT), (rhs, _from_the_left, left.mT))
     return result

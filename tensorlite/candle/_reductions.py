@@ -136,10 +136,11 @@ def _position(op: str, t: Tensor, dim: Dim, keepdim: bool) -> Tensor:
     core = t._core
     array = None if keepdim else small_floats(core)
     if array is not None and array.size and not math.isnan(array.item(array.argmax())):
-        if type(dim) is not int or not 0 <= dim < array.ndim:
+        rank = array.ndim
+        if type(dim) is not int or not 0 <= dim < rank:
             dim = read_dim(op, dim, array.shape)
         found = array.argmax(dim) if op == "argmax" else array.argmin(dim)
-        if array.ndim > 1:
+        if rank > 1:
             return t._wrap(core._wrap(found.astype(_U32), dtypes.uint32))
     else:
         core, dim = _read_search(op, t, dim)
@@ -169,6 +170,10 @@ def min_keepdim(t: Tensor, dim: Dim) -> Tensor:
 
 def _extreme_of_all(op: str, t: Tensor) -> Tensor:
     core = t._core
+    if t._step is None and (array := small_floats(core)) is not None and array.size:
+        found = array.item(array.argmax() if op == "max" else array.argmin())
+        if not math.isnan(found):
+            return t._wrap(core._wrap(np.array(found, array.dtype), core._dtype))
     shape = core._shape
     if not shape:
         return t.clone()

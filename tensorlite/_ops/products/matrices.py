@@ -45,7 +45,7 @@ def matmul(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor
     >>> torch.tensor([[1, 2], [3, 4]]) @ torch.tensor([10, 1])
     tensor([12, 34])
     """
-    if out is None and (result := _short_cut(input, other)) is not None:
+    if out is None and (result := small_product(input, other)) is not None:
         return result
     left, right = input._shape, other._shape
     if len(left) == 2 == len(right):
@@ -68,7 +68,7 @@ def matmul_operator(self: Tensor, other: Tensor) -> Tensor:
     """`self @ other`."""
     if not isinstance(other, TensorBase):
         return NotImplemented
-    result = _short_cut(self, other)
+    result = small_product(self, other)
     return matmul(self, other) if result is None else result
 
 
@@ -77,7 +77,7 @@ def reflected_matmul(self: Tensor, other: Tensor) -> Tensor:
     return matmul(other, self) if is_tensor(other) else NotImplemented
 
 
-def _short_cut(input: Tensor, other: Tensor) -> Tensor | None:
+def small_product(input: Tensor, other: Tensor) -> Tensor | None:
     """The product of small row-major matrices or vectors that need no checks, else None."""
     left, right, dtype = input._packed, other._packed, input._dtype
     if not (
@@ -143,7 +143,7 @@ def mm(input: Tensor, mat2: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The product of two matrices, with no broadcasting."""
     if len(input._shape) != 2 or len(mat2._shape) != 2:
         raise RuntimeError(f"{'self' if len(input._shape) != 2 else 'mat2'} must be a matrix")
-    result = _short_cut(input, mat2)
+    result = small_product(input, mat2)
     return deliver(_mm(input, mat2) if result is None else result, out)
 
 

@@ -6,12 +6,11 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 from operator import index
-from string import ascii_lowercase, ascii_uppercase
 
 # A letter, or one of the dims that `...` covers, numbered from the right: "-1", "-2" and so on.
 Labels = tuple[str, ...]
 
-_LETTERS = ascii_uppercase + ascii_lowercase
+_LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
 
 
 def spell(subscripts: object) -> str:
