@@ -24,7 +24,6 @@ BLOCK_SIZE = 1 << 16
 SCRATCH_BLOCK_SIZE = 1 << 17
 # A lone ufunc makes no temporaries, so its blocks are sized to keep the threads' overhead low.
 UFUNC_BLOCK_SIZE = 1 << 19
-_TILE_HEIGHT, _TILE_WIDTH = 1024, 128
 
 
 def split(shape: Shape, limit: int = BLOCK_SIZE) -> list[Block]:
@@ -76,7 +75,7 @@ def copy_into(out: np.ndarray, out_dtype: DType, source: np.ndarray, source_dtyp
         out[...] = cast(source, source_dtype, out_dtype)
         return
     target, (source,) = _in_memory_order(out, [np.broadcast_to(source, out.shape)])
-    # Assignment casts as we do, with no temporary, unless it narrows a float to an integer.
+    # Into float32 or float64, assignment casts as we do, and needs no temporary.
     is_direct = source_dtype is out_dtype or (
         out_dtype._codec is source_dtype._codec is None and out_dtype.is_floating_point
     )
@@ -84,11 +83,8 @@ def copy_into(out: np.ndarray, out_dtype: DType, source: np.ndarray, source_dtyp
     def fill(block: Block) -> None:
         target[block] = source[block] if is_direct else cast(source[block], source_dtype, out_dtype)
 
-    for_each(
-        fill,
-        _tiles(source)
-        or split(target.shape, UFUNC_BLOCK_SIZE if is_direct else SCRATCH_BLOCK_SIZE),
-    )
+    limit = UFUNC_BLOCK_SIZE if is_direct else SCRATCH_BLOCK_SIZE
+    for_each(fill, _tiles(source) or split(target.shape, limit))
 
 
 def _tiles(source: np.ndarray) -> list[Block]:
@@ -97,12 +93,15 @@ def _tiles(source: np.ndarray) -> list[Block]:
     across = [
         d for d, size in enumerate(outer) if size > 1 and 0 < source.strides[d] < source.strides[-1]
     ]
-    if not across or width <= _TILE_WIDTH:
+    # Rows a multiple of 4 KiB apart compete for the same few places in the cache.
+    tile_width = 256 if source.strides[-1] % 4096 else 32
+    if not across or width <= tile_width:
         return []
     fastest = min(across, key=source.strides.__getitem__)
     if source.shape[fastest] * width < BLOCK_SIZE:
         return []
+    height = min(source.shape[fastest], BLOCK_SIZE // tile_width)
     cuts: list[Sequence[int | slice]] = [range(size) for size in source.shape]
-    for dim, step in ((fastest, _TILE_HEIGHT), (-1, _TILE_WIDTH)):
+    for dim, step in ((fastest, height), (-1, BLOCK_SIZE // height)):
         cuts[dim] = [slice(start, start + step) for start in range(0, source.shape[dim], step)]
     return list(product(*cuts))

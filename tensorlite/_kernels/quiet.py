@@ -8,5 +8,7 @@ import numpy as np
 # much cheaper than `np.errstate`, safe across threads, and leaves the user's settings alone.
 _context = contextvars.Context()
 _context.run(np.seterr, all="ignore")
+# NumPy copies out a broadcast operand whose rows are shorter than its buffer, at half the speed.
+_context.run(np.setbufsize, 1024)
 
 quiet = _context.copy

@@ -26,6 +26,8 @@ _WORTH_PARTITIONING = 64
 _WIDE = 32
 # Up to this size, where each line starts is worth remembering.
 _SMALL = 4096
+# A long line across memory is searched in stretches of this many elements.
+_STRETCH = 32
 
 
 def extreme_positions(array: np.ndarray, dim: int, largest: bool) -> np.ndarray:
@@ -38,7 +40,22 @@ def extreme_positions(array: np.ndarray, dim: int, largest: bool) -> np.ndarray:
     if is_fastest(array, dim) or side_by_side < _WIDE:
         return map_lines(locate, array, dim)
     # NumPy would copy the lines out one by one. Finding the values first reads memory in order.
-    extremes = folds.fold(folds.largest if largest else folds.smallest, array, (dim,))
+    reduce = folds.largest if largest else folds.smallest
+    if length >= _STRETCH**2:
+        # Find the first stretch of each line that holds its extreme, and search only that.
+        whole = length - length % _STRETCH
+        shape = (*array.shape[:dim], -1, _STRETCH, *array.shape[dim + 1 :])
+        peaks = folds.fold(reduce, _part(array, dim, slice(whole)).reshape(shape), (dim + 1,))
+        parts = [peaks.squeeze(dim + 1), _part(array, dim, slice(whole, None))]
+        if whole < length:
+            parts[1] = reduce(parts[1], (dim,))
+        starts = extreme_positions(np.concatenate(parts, dim), dim, largest) * _STRETCH
+        places = np.minimum(
+            starts + _part(_places_along(array, dim), dim, slice(_STRETCH)), length - 1
+        )
+        found: np.ndarray = starts + locate(np.take_along_axis(array, places, dim), dim)
+        return found
+    extremes = folds.fold(reduce, array, (dim,))
     countdown = (length - _places_along(array, dim)).astype(np.min_scalar_type(length))
 
     def score(values: np.ndarray, extremes: np.ndarray, countdown: np.ndarray) -> np.ndarray:

@@ -17,8 +17,6 @@ from .threads import for_each
 # NumPy pays for each line that it starts. Many lines as short as this are faster turned sideways.
 _SHORT_LINE = 32
 _MANY_LINES = 32
-# NumPy copies out a broadcast operand if the lines are shorter than its buffer, at half the speed.
-_BUFFER_SIZE = 512
 _largest: Kernel = np.maximum.reduce
 _sum: Kernel = np.add.reduce
 
@@ -36,9 +34,7 @@ def softmax(array: np.ndarray, dim: int, log: bool) -> np.ndarray:
         return out
 
     def work(block: Block) -> None:
-        with np.errstate():  # which restores the buffer size
-            np.setbufsize(_BUFFER_SIZE)
-            _at_once(array[block], dim - array.ndim, log, out[block])
+        _at_once(array[block], dim - array.ndim, log, out[block])
 
     for_each(work, split(array.shape, LINES_BLOCK_SIZE))
     return out

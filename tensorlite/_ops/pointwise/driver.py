@@ -78,7 +78,8 @@ def transcendental(name: str, ufunc: np.ufunc, input: Tensor, out: Tensor | None
     """`unary` for `exp` and its kin, whose float32 loops in NumPy often miss the last bit."""
     array, dtype = input._packed, input._dtype
     if array is not None and out is None and dtype is dtypes.float32 and array.size <= PRECISE_SIZE:
-        return input._new(quiet().run(in_float64, ufunc, array), dtype)
+        values = quiet().run(in_float64, ufunc, array)
+        return input._wrap(values, dtype) if type(values) is ndarray else input._new(values, dtype)
     is_rough = input._dtype is not dtypes.float64 and input._layout.numel <= PRECISE_SIZE
     return unary(name, partial(in_float64, ufunc) if is_rough else ufunc, TO_FLOAT, input, out)
 
