@@ -1,6 +1,5 @@
 """Timing rivals side by side, and printing the result as a Markdown table."""
 
-import math
 import os
 import statistics
 import subprocess
@@ -9,26 +8,34 @@ import time
 import timeit
 from collections.abc import Callable, Iterable, Sequence
 
-ROUNDS = 7
-# Many short batches, so that each rival meets the machine at its quietest.
-BATCHES, BATCH_SECONDS = 10, 0.002
+ROUNDS = 9
+BATCHES, BATCH_SECONDS = 5, 0.002
 # Long enough for the other library's idle threads to stop spinning.
 PAUSE_SECONDS = 0.12
 
 
+def typical(rounds: Sequence[Sequence[float]]) -> list[float]:
+    """The round in which the first rival's figure over the second's is the median.
+
+    A shared machine changes speed from second to second, so only neighbouring figures compare.
+    """
+    return list(sorted(rounds, key=lambda figures: figures[0] / figures[1])[len(rounds) // 2])
+
+
 def race(*timers: timeit.Timer, pause: bool = False) -> list[float]:
-    """Seconds per call of each: the best of several batches, taken in turns."""
+    """Seconds per call of each. They take turns, and a turn is the best of a few short batches."""
     counts = []
     for timer in timers:
         timer.timeit(2)
         counts.append(max(1, int(BATCH_SECONDS / (timer.timeit(3) / 3))))
-    best = [math.inf] * len(timers)
-    for _ in range(ROUNDS):
-        for position, (timer, count) in enumerate(zip(timers, counts, strict=True)):
-            if pause:
-                time.sleep(PAUSE_SECONDS)
-            best[position] = min(best[position], min(timer.repeat(BATCHES, count)) / count)
-    return best
+
+    def turn(timer: timeit.Timer, count: int) -> float:
+        if pause:
+            time.sleep(PAUSE_SECONDS)
+        return min(timer.repeat(BATCHES, count)) / count
+
+    rounds = [list(map(turn, timers, counts)) for _ in range(ROUNDS)]
+    return typical(rounds) if len(timers) > 1 else min(rounds)
 
 
 def race_calls(*calls: Callable[[], object], pause: bool = False) -> list[float]:

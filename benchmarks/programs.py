@@ -8,7 +8,7 @@ import torch
 
 import tensorlite
 
-from .measure import ROUNDS, print_race, print_table, race_calls, run_process
+from .measure import ROUNDS, print_race, print_table, race_calls, run_process, typical
 from .training import STEPS
 
 LIBRARIES = (tensorlite, torch)
@@ -47,18 +47,21 @@ def training() -> None:
     print_race("One training step", RIVALS, "ms", results)
 
 
-def _best_runs(*programs: str) -> list[tuple[float, float]]:
-    rounds = [[run_process(code) for code in programs] for _ in range(ROUNDS)]
-    return [min(runs) for runs in zip(*rounds, strict=True)]
+def _typical_runs(first: str, second: str) -> list[tuple[float, float]]:
+    runs = [(run_process(first), run_process(second)) for _ in range(ROUNDS)]
+    figures = typical([(a[0], b[0], a[1], b[1]) for a, b in runs])
+    return [(figures[0], figures[2]), (figures[1], figures[3])]
 
 
 def startup() -> None:
     def rows() -> Iterator[list[str | float]]:
         lesson = LESSON.read_text("utf-8")
-        ours, theirs = _best_runs(lesson, lesson.replace("import tensorlite as", "import torch as"))
+        ours, theirs = _typical_runs(
+            lesson, lesson.replace("import tensorlite as", "import torch as")
+        )
         yield [f"{LESSON.name}, ms", ours[0] * 1e3, theirs[0] * 1e3, ours[0] / theirs[0]]
         yield [f"{LESSON.name}, peak MB", ours[1], theirs[1], ours[1] / theirs[1]]
-        ours, numpy = _best_runs("import tensorlite", "import numpy")
+        ours, numpy = _typical_runs("import tensorlite", "import numpy")
         yield ["what the import adds to NumPy's, ms", (ours[0] - numpy[0]) * 1e3, "", ""]
 
     print_table("From process start", ["", *RIVALS, "ratio"], rows())

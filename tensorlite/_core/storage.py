@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+
 import numpy as np
 
 from . import errors
@@ -11,6 +13,11 @@ from .layout import Layout, remembered
 from .shape import Shape
 
 _ADDRESS_LIMIT = int(np.iinfo(np.intp).max)
+
+# glibc gives freed memory straight back to the system until it has seen a block this large freed.
+# Before that, a training step spends half its time faulting the same pages in again.
+if sys.platform == "linux":
+    np.empty(24 << 20, np.uint8)
 
 
 class Storage:
