@@ -43,15 +43,18 @@ def race_calls(*calls: Callable[[], object], pause: bool = False) -> list[float]
     return race(*map(timeit.Timer, calls), pause=pause)
 
 
+def output_of(code: str, *args: str) -> str:
+    """What a fresh interpreter prints. It may cache bytecode, as an installed library has."""
+    environment = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
+    return subprocess.check_output([sys.executable, "-c", code, *args], env=environment, text=True)
+
+
 def run_process(code: str) -> tuple[float, float]:
     """Seconds and peak megabytes of a fresh interpreter that runs `code`. Linux only."""
     report = "\nprint([line for line in open('/proc/self/status') if 'VmHWM' in line][0])"
-    # Every library starts from cached bytecode, as it does once installed.
-    environment = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
-    command = [sys.executable, "-c", code + report]
     start = time.perf_counter()
-    done = subprocess.run(command, capture_output=True, check=True, env=environment)
-    return time.perf_counter() - start, int(done.stdout.split()[-2]) / 1024
+    output = output_of(code + report)
+    return time.perf_counter() - start, int(output.split()[-2]) / 1024
 
 
 def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[str | float]]) -> None:

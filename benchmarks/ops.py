@@ -1,7 +1,5 @@
 """Single ops on small and large float32 tensors, beside PyTorch and plain NumPy."""
 
-import subprocess
-import sys
 import timeit
 import tracemalloc
 from collections.abc import Iterator
@@ -11,7 +9,7 @@ import torch
 
 import tensorlite
 
-from .measure import ROUNDS, print_race, print_table, race
+from .measure import ROUNDS, output_of, print_race, print_table, race
 
 RIVALS = ("tensorlite", "PyTorch", "NumPy")
 SOFTMAX = "(e := np.exp(a - a.max({0}, keepdims=True))) / e.sum({0}, keepdims=True)"
@@ -154,8 +152,7 @@ def other_kinds() -> None:
     codes = ("a + b", "a.exp()", "a.transpose(0, 1)", "a[2]", "a.sum(dim=1)", "a @ b")
 
     def timings(state: str) -> list[float]:
-        command = [sys.executable, "-c", _PLAIN_TIMINGS, state, *codes]
-        return list(map(float, subprocess.check_output(command).split()))
+        return list(map(float, output_of(_PLAIN_TIMINGS, state, *codes).split()))
 
     best = np.min([[timings("used"), timings("never loaded")] for _ in range(ROUNDS)], axis=0)
     results = zip([f"`{code}`" for code in codes], best.T.tolist(), strict=True)

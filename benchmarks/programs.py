@@ -1,5 +1,6 @@
 """Whole programs: a backward pass, a training step, a lesson from process start."""
 
+import statistics
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from types import ModuleType
@@ -8,12 +9,17 @@ import torch
 
 import tensorlite
 
-from .measure import ROUNDS, print_race, print_table, race_calls, run_process, typical
+from .measure import ROUNDS, output_of, print_race, print_table, race_calls, run_process, typical
 from .training import STEPS
 
 LIBRARIES = (tensorlite, torch)
 RIVALS = ("tensorlite", "PyTorch")
 LESSON = Path(__file__).parents[1] / "examples" / "language_model_batch.py"
+_IMPORT = """
+import numpy, time
+start = time.perf_counter()
+import tensorlite
+print(time.perf_counter() - start)"""
 
 
 def _two_layers(library: ModuleType, batch: int) -> Callable[[], None]:
@@ -61,7 +67,7 @@ def startup() -> None:
         )
         yield [f"{LESSON.name}, ms", ours[0] * 1e3, theirs[0] * 1e3, ours[0] / theirs[0]]
         yield [f"{LESSON.name}, peak MB", ours[1], theirs[1], ours[1] / theirs[1]]
-        ours, numpy = _typical_runs("import tensorlite", "import numpy")
-        yield ["what the import adds to NumPy's, ms", (ours[0] - numpy[0]) * 1e3, "", ""]
+        added = statistics.median(map(float, map(output_of, [_IMPORT] * (2 * ROUNDS + 1))))
+        yield ["what the import adds to NumPy's, ms", added * 1e3, "", ""]
 
     print_table("From process start", ["", *RIVALS, "ratio"], rows())

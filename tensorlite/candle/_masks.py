@@ -54,11 +54,11 @@ def _compare(kernel: Kernel, t: Tensor, rhs: Tensor | float, broadcast_name: str
     if isinstance(rhs, Wrapper):
         right, tracked = rhs._core, tracked or rhs._step
         a, b = left._packed, right._packed
-        if a is None or b is None or a.shape != b.shape:
-            if broadcast_name:
-                common_shape(broadcast_name, left._shape, right._shape)
-            elif left._shape != right._shape:
-                raise shape_mismatch("cmp", left._shape, right._shape)
+        ours, theirs = left._shape if a is None else a.shape, right._shape if b is None else b.shape
+        if broadcast_name:
+            common_shape(broadcast_name, ours, theirs)
+        elif ours != theirs:
+            raise shape_mismatch("cmp", ours, theirs)
         check_alike("cmp", left, right)
     elif broadcast_name:
         raise wrong_type(broadcast_name, "a candle.Tensor", rhs)

@@ -135,7 +135,7 @@ def _to_every_tie(grad: Core, x: Core, extreme: Core, kept: Ints) -> Core:
 def _position(op: str, t: Tensor, dim: Dim, keepdim: bool) -> Tensor:
     core = t._core
     array = None if keepdim else small_floats(core)
-    if array is not None and array.size and not math.isnan(array.item(array.argmax())):
+    if array is not None and array.size and (top := array.item(array.argmax())) == top:  # no NaN
         rank = array.ndim
         if type(dim) is not int or not 0 <= dim < rank:
             dim = read_dim(op, dim, array.shape)
