@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from typing import SupportsIndex
 
 from .._core.shape import Names, wrap_dim
 from .._ops.views import reshaping
@@ -56,8 +57,8 @@ def unflatten(input: Tensor, dim: Dim, sizes: Sequence[tuple[str, int] | int]) -
     old = input.names
     dim = _position(dim, old)
     pairs = [size if isinstance(size, (tuple, list)) else (None, size) for size in sizes]
-    if any(len(pair) != 2 for pair in pairs):
-        raise TypeError(f"unflatten(): expected (name, size) pairs, but got {sizes}")
+    if any(len(pair) != 2 or not isinstance(pair[1], SupportsIndex) for pair in pairs):
+        raise TypeError(f"unflatten(): expected sizes or (name, size) pairs, but got {sizes!r}")
     result = input._unwrapped().unflatten(dim, [size for _, size in pairs])
     new = [name for name, _ in pairs]
     if old[dim] and not any(new):

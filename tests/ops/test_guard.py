@@ -20,6 +20,7 @@ import tensorlite as torch
         ("x.view((2, 1.5))", "but found element of type float at pos 1"),
         ("x.unsqueeze()", 'unsqueeze() missing 1 required positional arguments: "dim"'),
         ("torch.tensor(1, 2, 3)", "tensor() takes 1 positional argument but 3 were given"),
+        ("x.unflatten(1, ['a', 'b'])", "expected sizes or (name, size) pairs"),
         ("x.repeat(2, axis=0)", "unexpected keyword argument 'axis'"),
         ("torch.cat([x, torch.candle.from_torch(x)])", "to_torch()"),
     ],
