@@ -6,8 +6,9 @@ Every check comes before the first byte is written, so an op that fails changes 
 from __future__ import annotations
 
 import warnings
-from collections.abc import Callable
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import TYPE_CHECKING, TypeVar, cast
 
 import numpy as np
 
@@ -17,14 +18,18 @@ from .._core import errors
 from .._core.base import TensorBase
 from .._core.casting import as_number, checked_number
 from .._core.devices import move
+from .._core.dtypes import DType
 from .._core.layout import Layout, row_major
 from .._core.promotion import can_cast
 from .._core.storage import allocate
 from .._kernels.blocks import copy_into
+from .results import NamedResult
 
 if TYPE_CHECKING:
     from .._tensor import Tensor
     from .arguments import Operand
+
+Named = TypeVar("Named", bound=NamedResult)
 
 
 def writable(tensor: Tensor, *, may_repeat: bool = False) -> np.ndarray:
@@ -86,11 +91,7 @@ def fill_value(op: str, value: Operand, target: Tensor) -> np.ndarray:
 
 
 def update(
-    function: Callable[..., Tensor],
-    input: Tensor,
-    *args: object,
-    may_repeat: bool = False,
-    **kwargs: object,
+    function: Callable[..., Tensor], input: Tensor, *args: object, **kwargs: object
 ) -> Tensor:
     """The in-place form of any op: compute `function(input, ...)`, then write it into `input`."""
     if not isinstance(input, TensorBase):
@@ -106,7 +107,7 @@ def update(
         result = function(input, *args, **kwargs)
     if result._shape != input._shape:
         raise errors.cannot_grow(input._shape, result._shape)
-    _store(result, input, may_repeat)
+    _store(result, input)
     if recorded:
         rewrite_history(input, result)
     return input
@@ -117,17 +118,17 @@ def update_directly(
 ) -> Tensor:
     """`update` for a pointwise op, whose `out=` writes without a temporary."""
     if tracking(input, *args, *kwargs.values()) or not isinstance(input, TensorBase):
-        return update(function, input, *args, may_repeat=False, **kwargs)
+        return update(function, input, *args, **kwargs)
     return function(input, *args, out=input, **kwargs)
 
 
-def _store(result: Tensor, target: Tensor, may_repeat: bool = False) -> None:
+def _store(result: Tensor, target: Tensor) -> None:
     if not can_cast(result._dtype, target._dtype):
         raise errors.cannot_cast(result._dtype, target._dtype)
     if result._device is not target._device:
         raise errors.mixed_devices()
     source = safe_to_read(result, target)
-    copy_into(writable(target, may_repeat=may_repeat), target._dtype, source, result._dtype)
+    copy_into(writable(target), target._dtype, source, result._dtype)
 
 
 def deliver(result: Tensor, out: Tensor | None) -> Tensor:
@@ -142,6 +143,43 @@ def deliver(result: Tensor, out: Tensor | None) -> Tensor:
     return out
 
 
+def deliver_exactly(result: Tensor, out: Tensor | None) -> Tensor:
+    """`deliver` for an op that does not cast its result."""
+    if out is None:
+        return result
+    check_out(out, result)
+    check_out_dtype(out, result._dtype)
+    return deliver(result, out)
+
+
+def deliver_all(results: Sequence[Tensor], out: Sequence[Tensor] | None) -> Sequence[Tensor]:
+    """`deliver_exactly` for several results. Every `out` is checked before any is written."""
+    if out is None:
+        return results
+    is_list = isinstance(out, (tuple, list)) and all(isinstance(t, TensorBase) for t in out)
+    if not is_list or len(out) != len(results):
+        raise TypeError(f"argument 'out' must be a tuple of {len(results)} Tensors")
+    for result, target in zip(results, out, strict=True):
+        check_out(target, result)
+        check_out_dtype(target, result._dtype)
+    return list(map(deliver, results, out))
+
+
+def deliver_named(
+    named: type[Named], results: Sequence[Tensor], out: Sequence[Tensor] | None
+) -> Named:
+    """`deliver_all`, as a named tuple."""
+    if out is None:
+        return named(results)
+    return cast("Named", _out_form(named)(deliver_all(results, out)))
+
+
+@lru_cache(maxsize=64)
+def _out_form(named: type) -> type:
+    """The subclass that prints as PyTorch's result with `out=` does: `max_out` for `max`."""
+    return type(f"{named.__name__}_out", (named,), {"__slots__": ()})
+
+
 def check_out(out: Tensor, *operands: object) -> None:
     """Refuse an `out=` that is no tensor, or that would need a gradient."""
     if not isinstance(out, TensorBase):
@@ -150,6 +188,14 @@ def check_out(out: Tensor, *operands: object) -> None:
         raise RuntimeError(
             "functions with out=... arguments don't support automatic differentiation, but one "
             "of the arguments requires grad."
+        )
+
+
+def check_out_dtype(out: Tensor, dtype: DType) -> None:
+    """Refuse an `out=` of any other dtype."""
+    if out._dtype is not dtype:
+        raise RuntimeError(
+            f"Expected out tensor to have dtype {dtype}, but got {out._dtype} instead"
         )
 
 

@@ -27,12 +27,11 @@ from ..._kernels.lookups import (
 )
 from ..arguments import check_one_device
 from ..guard import light_op, op
-from ..writes import writable
+from ..writes import deliver_exactly, writable
 from .driver import (
     INDEX_DTYPES,
     check_bounds,
     combine,
-    deliver_uncast,
     destination,
     fillable,
     known_as,
@@ -361,7 +360,9 @@ def _flat_indexes(name: str, input: Tensor, index: Tensor) -> tuple[Tensor, Sequ
 def take(input: Tensor, index: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The elements at `index`, counting through `input` row by row as if it were flat."""
     whole, indexes = _flat_indexes("take", input, index)
-    return deliver_uncast(known_as(pick(whole, range(len(indexes)), indexes), "TakeBackward0"), out)
+    return deliver_exactly(
+        known_as(pick(whole, range(len(indexes)), indexes), "TakeBackward0"), out
+    )
 
 
 @op

@@ -20,7 +20,7 @@ from ..._core.casting import decode, encode
 from ..._core.layout import Layout, row_major
 from ..._kernels.lookups import first_outside, within
 from ..arguments import number_of
-from ..writes import deliver, fill_value, safe_to_read, writable
+from ..writes import fill_value, safe_to_read, writable
 
 if TYPE_CHECKING:
     from ..._autograd.graph import Edge
@@ -111,15 +111,6 @@ def combine(
     kernel(numbers, decode(values, dtype))
     if numbers is not target:
         target[...] = encode(numbers, dtype)
-
-
-def deliver_uncast(result: Tensor, out: Tensor | None) -> Tensor:
-    """`deliver` for an op that only moves elements, whose `out` must have their dtype."""
-    if isinstance(out, TensorBase) and out._dtype is not result._dtype:
-        raise RuntimeError(
-            f"Expected out tensor to have dtype {result._dtype}, but got {out._dtype} instead"
-        )
-    return deliver(result, out)
 
 
 def known_as(result: Tensor, name: str) -> Tensor:

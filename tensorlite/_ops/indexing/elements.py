@@ -17,12 +17,11 @@ from ..._core.shape import Shape, broadcast, wrap_dim
 from ..._kernels.lookups import combine_at, first_outside, grid_along, take_along, write_at
 from ..arguments import check_one_device
 from ..guard import light_op, op
-from ..writes import fill_value, writable
+from ..writes import deliver_exactly, fill_value, writable
 from .driver import (
     INDEX_DTYPES,
     check_bounds,
     combine,
-    deliver_uncast,
     destination,
     out_of_bounds,
     read_apart,
@@ -77,7 +76,7 @@ def gather(
             return scatter_add_(grad.new_zeros(shape), dim, index, grad)
 
         record(result, "GatherBackward0", (input, rule, index))
-    return result if out is None else deliver_uncast(result, out)
+    return result if out is None else deliver_exactly(result, out)
 
 
 def _gathered(array: np.ndarray, dim: int, picks: np.ndarray) -> np.ndarray:
@@ -239,7 +238,7 @@ def scatter(
     tensor([[0., 0., 1.],
             [1., 0., 0.]])
     """
-    return deliver_uncast(_scatter(input, dim, index, (src, value), reduce, False), out)
+    return deliver_exactly(_scatter(input, dim, index, (src, value), reduce, False), out)
 
 
 @op
@@ -275,7 +274,7 @@ def scatter_add(
     input: Tensor, dim: int, index: Tensor, src: Tensor, *, out: Tensor | None = None
 ) -> Tensor:
     """Like `scatter`, but adding, once for each repeat of an index."""
-    return deliver_uncast(_scatter_add(input, dim, index, src, False), out)
+    return deliver_exactly(_scatter_add(input, dim, index, src, False), out)
 
 
 @op

@@ -15,15 +15,8 @@ from ..._kernels.blocks import BLOCK_SIZE
 from ..._kernels.moving import fill_where, select_where
 from ..arguments import check_one_device
 from ..guard import light_op, op
-from ..writes import safe_to_read, writable
-from .driver import (
-    deliver_uncast,
-    destination,
-    fillable,
-    number_for,
-    record_write,
-    with_a_dim,
-)
+from ..writes import deliver_exactly, safe_to_read, writable
+from .driver import destination, fillable, number_for, record_write, with_a_dim
 
 if TYPE_CHECKING:
     from ..._tensor import Tensor
@@ -125,7 +118,7 @@ def masked_select(input: Tensor, mask: Tensor, *, out: Tensor | None = None) -> 
             return masked_scatter_(grad.new_zeros(shape), mask, grad)
 
         record(result, "MaskedSelectBackward0", (input, rule, mask))
-    return deliver_uncast(result, out)
+    return deliver_exactly(result, out)
 
 
 @light_op
@@ -199,7 +192,7 @@ def nonzero(
         if out is not None:
             raise TypeError("nonzero does not support the out kwarg when as_tuple is True")
         return _found(input, with_a_dim(input._values)).unbind(1)
-    return deliver_uncast(_found(input, input._values), out)
+    return deliver_exactly(_found(input, input._values), out)
 
 
 @light_op

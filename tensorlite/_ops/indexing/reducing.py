@@ -12,8 +12,7 @@ from ..._core import dtypes, errors
 from ..._core.layout import row_major
 from ..._core.shape import wrap_dim
 from ..guard import light_op, op
-from ..writes import update
-from .driver import deliver_uncast
+from ..writes import deliver_exactly, update
 from .elements import gather, padded, scatter, scatter_add, write_scattered
 
 if TYPE_CHECKING:
@@ -69,7 +68,7 @@ def scatter_reduce(
 
         name = "ScatterReduceBackward0"
         record_jointly([result], name, (input, src), rule, input, index, src, result)
-    return deliver_uncast(result, out)
+    return deliver_exactly(result, out)
 
 
 @light_op

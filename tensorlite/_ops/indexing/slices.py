@@ -16,12 +16,11 @@ from ..._core.shape import Shape, wrap_dim
 from ..._kernels.lookups import add_slices, along, first_outside, take_slices, within
 from ..arguments import check_one_device
 from ..guard import light_op, op
-from ..writes import update, writable
+from ..writes import deliver_exactly, update, writable
 from .driver import (
     INDEX_DTYPES,
     check_bounds,
     combine,
-    deliver_uncast,
     destination,
     fillable,
     known_as,
@@ -70,7 +69,7 @@ def index_select(input: Tensor, dim: int, index: Tensor, *, out: Tensor | None =
     result = input._new(picked, input._dtype)
     if tracking(input):
         record_slices(result, "IndexSelectBackward0", input, dim, index)
-    return result if out is None else deliver_uncast(result, out)
+    return result if out is None else deliver_exactly(result, out)
 
 
 def record_slices(result: Tensor, name: str, input: Tensor, dim: int, index: Tensor) -> None:
@@ -191,7 +190,7 @@ def index_add(
     >>> torch.zeros(3).index_add(0, torch.tensor([2, 0, 2]), torch.tensor([1.0, 2.0, 3.0]))
     tensor([2., 0., 4.])
     """
-    return deliver_uncast(_index_add(input, dim, index, source, alpha, False), out)
+    return deliver_exactly(_index_add(input, dim, index, source, alpha, False), out)
 
 
 @op
@@ -268,7 +267,7 @@ def index_copy(
     input: Tensor, dim: int, index: Tensor, source: Tensor, *, out: Tensor | None = None
 ) -> Tensor:
     """A copy with slice `index[i]` of `dim` replaced by slice `i` of `source`."""
-    return deliver_uncast(_index_copy(input, dim, index, source, False), out)
+    return deliver_exactly(_index_copy(input, dim, index, source, False), out)
 
 
 @light_op
@@ -339,7 +338,7 @@ def index_reduce(
     sizes = [size if d == dim else 1 for d, size in enumerate(source._shape)]
     spread = index.view(sizes).expand(source._shape)
     result = scatter_reduce(input, dim, spread, source, reduce, include_self=include_self)
-    return deliver_uncast(known_as(result, "IndexReduceBackward0"), out)
+    return deliver_exactly(known_as(result, "IndexReduceBackward0"), out)
 
 
 @light_op

@@ -13,8 +13,7 @@ from ..._autograd.graph import record, record_jointly, tracking
 from ..._core import errors
 from ..._kernels.elimination import first_bad_minor
 from ..guard import op
-from ..reductions.driver import deliver_all
-from ..writes import deliver
+from ..writes import deliver, deliver_all
 from . import results
 from .lapack import LinAlgError, check_rank, failure, from_host, matrices_of
 from .slopes import cholesky_grad, eigh_grads, qr_grads, svd_grads

@@ -13,8 +13,8 @@ import numpy as np
 from ..._autograd.graph import record, record_jointly, tracking
 from ..._kernels.elimination import Factors, factor
 from ..guard import op
-from ..reductions.driver import deliver_all, renamed
-from ..writes import deliver
+from ..reductions.driver import renamed
+from ..writes import deliver, deliver_all
 from . import results
 from .decompositions import svd
 from .lapack import from_host, identity_like, matrices_of

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from ..guard import light_op
-from ..reductions.driver import deliver_all, renamed
-from ..writes import deliver
+from ..reductions.driver import renamed
+from ..writes import deliver, deliver_all
 from . import decompositions, determinants, results
 from .determinants import logdet
 from .least_squares import pinv

@@ -12,9 +12,9 @@ from ..._core.shape import wrap_dim
 from ..._kernels.moving import keep_triangle
 from ..arguments import check_one_device, tensor_list
 from ..guard import light_op
-from ..indexing.driver import deliver_uncast, known_as
+from ..indexing.driver import known_as
 from ..views.stretching import atleast_2d
-from ..writes import deliver, update
+from ..writes import deliver, deliver_exactly, update
 
 if TYPE_CHECKING:
     from ..._tensor import Tensor
@@ -41,7 +41,7 @@ def tril(input: Tensor, diagonal: int = 0, *, out: Tensor | None = None) -> Tens
     tensor([[1., 0., 0.],
             [1., 1., 0.]])
     """
-    return deliver_uncast(_triangle("tril", input, diagonal), out)
+    return deliver_exactly(_triangle("tril", input, diagonal), out)
 
 
 @light_op
@@ -53,7 +53,7 @@ def tril_(input: Tensor, diagonal: int = 0) -> Tensor:
 @light_op
 def triu(input: Tensor, diagonal: int = 0, *, out: Tensor | None = None) -> Tensor:
     """The upper triangle of each matrix: zeros below `diagonal`."""
-    return deliver_uncast(_triangle("triu", input, diagonal), out)
+    return deliver_exactly(_triangle("triu", input, diagonal), out)
 
 
 @light_op

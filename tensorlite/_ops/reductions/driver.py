@@ -1,30 +1,25 @@
-"""What the family shares: reading `dim` and `keepdim`, choosing the dtype, and `out=`."""
+"""What the family shares: reading `dim` and `keepdim`, and choosing the dtype."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING, TypeVar, cast
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..._autograd.graph import record, tracking
 from ..._core import dtypes
-from ..._core.base import TensorBase
 from ..._core.devices import CPU, move
 from ..._core.dtypes import DType, as_dtype
 from ..._core.shape import Dims, Shape, wrap_dim, wrap_dims
 from ..._kernels.blocks import Kernel
 from ..._kernels.folds import Reducer, fold
 from ..conversion.converting import convert
-from ..results import NamedResult
-from ..writes import check_out, deliver
+from ..writes import check_out, check_out_dtype
 
 if TYPE_CHECKING:
     from ..._tensor import Tensor
-
-Named = TypeVar("Named", bound=NamedResult)
 
 # As in PyTorch, an empty list of dims means all of them.
 EVERY_DIM: Shape = ()
@@ -136,48 +131,6 @@ def accumulating(input: Tensor, dtype: DType | None, out: Tensor | None) -> tupl
         check_out_dtype(out, dtype)
     dtype = as_dtype(dtype)
     return convert(input, dtype), dtype
-
-
-def check_out_dtype(out: Tensor, dtype: DType) -> None:
-    if out._dtype is not dtype:
-        raise RuntimeError(f"Expected out tensor to have dtype {dtype}, but got {out._dtype}")
-
-
-def deliver_exactly(result: Tensor, out: Tensor | None) -> Tensor:
-    """`deliver` for an op that does not cast its result."""
-    if out is None:
-        return result
-    check_out(out, result)
-    check_out_dtype(out, result._dtype)
-    return deliver(result, out)
-
-
-def deliver_all(results: Sequence[Tensor], out: Sequence[Tensor] | None) -> Sequence[Tensor]:
-    """`deliver_exactly` for several results. Every `out` is checked before any is written."""
-    if out is None:
-        return results
-    is_list = isinstance(out, (tuple, list)) and all(isinstance(t, TensorBase) for t in out)
-    if not is_list or len(out) != len(results):
-        raise TypeError(f"argument 'out' must be a tuple of {len(results)} Tensors")
-    for result, target in zip(results, out, strict=True):
-        check_out(target, result)
-        check_out_dtype(target, result._dtype)
-    return list(map(deliver, results, out))
-
-
-def deliver_named(
-    named: type[Named], results: Sequence[Tensor], out: Sequence[Tensor] | None
-) -> Named:
-    """`deliver_all`, as a named tuple."""
-    if out is None:
-        return named(results)
-    return cast("Named", _out_form(named)(deliver_all(results, out)))
-
-
-@lru_cache(maxsize=64)
-def _out_form(named: type) -> type:
-    """The subclass that prints as PyTorch's result with `out=` does: `max_out` for `max`."""
-    return type(f"{named.__name__}_out", (named,), {"__slots__": ()})
 
 
 def renamed(result: Tensor, node: str) -> Tensor:

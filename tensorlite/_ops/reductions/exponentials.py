@@ -16,8 +16,8 @@ from ..._kernels import softmax as kernels
 from ..._kernels.folds import fold, largest
 from ..._kernels.sums import total
 from ..guard import op
-from ..writes import deliver
-from .driver import deliver_exactly, over_dims
+from ..writes import deliver, deliver_exactly
+from .driver import over_dims
 
 if TYPE_CHECKING:
     from ..._tensor import Tensor

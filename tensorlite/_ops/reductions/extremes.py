@@ -17,9 +17,9 @@ from ..._kernels import folds, selection
 from ..guard import Function, light_op
 from ..results import ValuesAndIndices
 from ..shortcuts import small_floats
-from ..writes import deliver
+from ..writes import deliver, deliver_exactly, deliver_named
 from . import results
-from .driver import EVERY_DIM, Reduction, deliver_exactly, deliver_named, over_dims, over_one_dim
+from .driver import EVERY_DIM, Reduction, over_dims, over_one_dim
 from .picking import pick_one, share_among_ties
 
 if TYPE_CHECKING:

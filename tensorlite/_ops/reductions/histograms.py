@@ -16,15 +16,9 @@ from ..._core.shape import check_shape
 from ..._kernels import spacing
 from ..arguments import check_one_device, number_of
 from ..guard import op
+from ..writes import deliver_exactly, deliver_named
 from . import results
-from .driver import (
-    check_flag,
-    deliver_exactly,
-    deliver_named,
-    from_host,
-    on_host,
-    record_no_derivative,
-)
+from .driver import check_flag, from_host, on_host, record_no_derivative
 
 if TYPE_CHECKING:
     from ..._tensor import Tensor

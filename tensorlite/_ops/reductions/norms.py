@@ -19,8 +19,8 @@ from ..._kernels.sum_order import follows_pytorch, sum_of_squares
 from ..._kernels.sums import total
 from ..arguments import number_of
 from ..guard import light_op, op
-from ..writes import update
-from .driver import Reduction, deliver_exactly, over_dims, renamed
+from ..writes import deliver_exactly, update
+from .driver import Reduction, over_dims, renamed
 from .picking import share_among_ties
 from .truth import is_nonzero
 

@@ -18,8 +18,9 @@ from ..._kernels import selection
 from ..._kernels.lines import map_lines
 from ..guard import light_op, op
 from ..results import ValuesAndIndices
+from ..writes import deliver_exactly, deliver_named
 from . import results
-from .driver import deliver_exactly, deliver_named, from_host, over_dims, over_one_dim, renamed
+from .driver import from_host, over_dims, over_one_dim, renamed
 from .picking import pick_one, share_among_ties
 
 if TYPE_CHECKING:

@@ -16,9 +16,9 @@ from ..._core.shape import wrap_dim
 from ..._kernels.lines import map_lines
 from ..._kernels.selection import running_extreme_positions
 from ..guard import light_op, op
-from ..writes import deliver, update
+from ..writes import deliver, deliver_exactly, deliver_named, update
 from . import results
-from .driver import accumulating, deliver_exactly, deliver_named, lines_of
+from .driver import accumulating, lines_of
 from .picking import pick
 
 if TYPE_CHECKING:

@@ -13,7 +13,8 @@ from ..._core.devices import move
 from ..._core.dtypes import DType
 from ..._core.promotion import common_dtype, dtype_of_number, promote_types
 from ..guard import op
-from .driver import check_flag, deliver_exactly
+from ..writes import deliver_exactly
+from .driver import check_flag
 
 if TYPE_CHECKING:
     from ..._tensor import Tensor

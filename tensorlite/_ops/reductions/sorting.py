@@ -13,9 +13,9 @@ from ..._core.layout import row_major
 from ..._core.ordering import dense_like
 from ..._kernels.selection import sorting_positions, top_positions
 from ..guard import light_op
-from ..writes import check_out
+from ..writes import check_out, deliver_exactly, deliver_named
 from . import results
-from .driver import check_flag, deliver_exactly, deliver_named, lines_of
+from .driver import check_flag, lines_of
 from .picking import pick
 
 if TYPE_CHECKING:
