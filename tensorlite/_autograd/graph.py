@@ -275,6 +275,21 @@ def record_jointly(
     return joint
 
 
+def known_as(result: Tensor, name: str) -> Tensor:
+    """Give a fresh result that was composed of other ops the `grad_fn` name of the whole."""
+    node = result._node
+    if node is not None:
+        node.name = name
+    if isinstance(node, Port):
+        node.joint.name = name
+    return result
+
+
 def unchanged(grad: Tensor) -> Tensor:
     """The rule of an op that passes its gradient straight through."""
     return grad
+
+
+def zero_gradient(grad: Tensor) -> Tensor:
+    """The rule for a step function, and for values that have no effect on the result."""
+    return grad.new_zeros(grad._shape)

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from ..._autograd.aliasing import check_rewritable, rewrite_history
-from ..._autograd.graph import record, tracking, unchanged
+from ..._autograd.graph import record, tracking, unchanged, zero_gradient
 from ..._core import errors
 from ..._core.base import TensorBase
 from ..._core.casting import Number
@@ -50,11 +50,6 @@ def contiguous(input: Tensor, memory_format: MemoryFormat = contiguous_format) -
     if memory_format is preserve_format:
         raise RuntimeError("preserve memory format is unsupported by the contiguous operator")
     return clone(input, memory_format=memory_format)
-
-
-def zero_gradient(grad: Tensor) -> Tensor:
-    """The rule for values that have no effect on the result."""
-    return grad.new_zeros(grad._shape)
 
 
 def _record_overwrite(input: Tensor, name: str, source: object) -> None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..._autograd.graph import record, tracking, unchanged
+from ..._autograd.graph import known_as, record, tracking, unchanged
 from ..._core import dtypes
 from ..._core.base import TensorBase
 from ..._core.devices import CPU, move
@@ -34,7 +34,6 @@ from .driver import (
     combine,
     destination,
     fillable,
-    known_as,
     read_apart,
     record_write,
 )

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..._autograd.aliasing import check_rewritable, rewrite_history
-from ..._autograd.graph import Port, record, tracking
+from ..._autograd.graph import record, tracking
 from ..._core import dtypes
 from ..._core.base import TensorBase
 from ..._core.casting import decode, encode
@@ -111,13 +111,3 @@ def combine(
     kernel(numbers, decode(values, dtype))
     if numbers is not target:
         target[...] = encode(numbers, dtype)
-
-
-def known_as(result: Tensor, name: str) -> Tensor:
-    """Give a fresh result that was composed of other ops the `grad_fn` name of the whole."""
-    node = result._node
-    if node is not None:
-        node.name = name
-    if isinstance(node, Port):
-        node.joint.name = name
-    return result

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..._autograd.graph import record, tracking, unchanged
+from ..._autograd.graph import known_as, record, tracking, unchanged
 from ..._core import dtypes, errors
 from ..._core.base import TensorBase
 from ..._core.casting import Number, as_number, checked_number, decode, encode
@@ -23,7 +23,6 @@ from .driver import (
     combine,
     destination,
     fillable,
-    known_as,
     number_for,
     out_of_bounds,
     read_apart,

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy import maximum, ndarray
 
-from ..._autograd.graph import record, tracking
+from ..._autograd.graph import record, tracking, zero_gradient
 from ..._core.dtypes import Kind, float32
 from ..._kernels import elementwise
 from ..guard import light_op
@@ -16,7 +16,6 @@ from ..shortcuts import small_floats
 from ..writes import update_directly
 from .driver import binary, transcendental, unary
 from .in_place import unary_in_place
-from .rules import no_slope
 from .typings import FLOATING, TO_FLOAT, Typing, is_bool
 
 if TYPE_CHECKING:
@@ -69,7 +68,7 @@ def _relu_rule(grad: Tensor, y: Tensor) -> Tensor:
         return grad._wrap(elementwise.where_positive(values, gate), grad._dtype)
     result = binary("relu", elementwise.where_positive, FLOATING, grad, y)
     if tracking(grad, y):
-        record(result, "ThresholdBackwardBackward0", (grad, _relu_rule, y), (y, no_slope))
+        record(result, "ThresholdBackwardBackward0", (grad, _relu_rule, y), (y, zero_gradient))
     return result
 
 

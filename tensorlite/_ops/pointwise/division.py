@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..._autograd.graph import record, tracking, unchanged
+from ..._autograd.graph import record, tracking, unchanged, zero_gradient
 from ..._core.base import TensorBase
 from ..._core.casting import as_number, cast_number
 from ..._core.dtypes import Kind
@@ -17,7 +17,7 @@ from ..writes import update_directly
 from .driver import accumulated, binary, unary
 from .general import result_layout
 from .in_place import binary_in_place, unary_in_place
-from .rules import no_slope, record_no_derivative
+from .rules import record_no_derivative
 from .typings import NUMERIC, TO_FLOAT, Typing, promoted
 
 if TYPE_CHECKING:
@@ -82,7 +82,7 @@ def _rounded_div(input: Operand, other: Operand, mode: str, out: Tensor | None) 
         )
     result = _divide(f"div_{mode}", _ROUNDINGS[mode], _WHOLE_QUOTIENT, input, other, out)
     if tracking(input, other):
-        record(result, "DivBackward2", (input, no_slope), (other, no_slope))
+        record(result, "DivBackward2", (input, zero_gradient), (other, zero_gradient))
     return result
 
 

@@ -5,11 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeVar
 
-from ..._autograd.graph import record, tracking
+from ..._autograd.graph import record, tracking, zero_gradient
 from ..._core.base import TensorBase
 from ..guard import light_op
 from ..writes import deliver, update_directly
-from .rules import no_slope
 
 if TYPE_CHECKING:
     from ..._tensor import Tensor
@@ -46,7 +45,7 @@ def comparison_in_place(op: Callable[[Tensor, Operand], Tensor]) -> BinaryOp:
         if tracking(input, other):
             result = result.to(input._dtype)
             name = f"{op.__name__.capitalize()}Backward{int(isinstance(other, TensorBase))}"
-            record(result, name, (input, no_slope), (other, no_slope))
+            record(result, name, (input, zero_gradient), (other, zero_gradient))
         return result
 
     with_history.__name__, with_history.__module__ = op.__name__, op.__module__

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..._autograd.graph import record, tracking
+from ..._autograd.graph import record, tracking, zero_gradient
 from ..._core import dtypes
 from ..._core.base import TensorBase
 from ..._core.casting import Number, as_number
@@ -21,7 +21,7 @@ from ..shortcuts import small_floats
 from ..writes import update_directly
 from .driver import binary, unary
 from .in_place import binary_in_place, unary_in_place
-from .rules import as_tensor, no_slope
+from .rules import as_tensor
 from .typings import ANY, TO_FLOAT, TWO_FLOATS, Typing, check_fits, is_bool
 
 if TYPE_CHECKING:
@@ -102,7 +102,7 @@ def _base_rule(grad: Tensor, base: Tensor, exponent: Operand) -> Tensor:
         return (grad * (exponent * base ** (exponent - 1))).where(exponent != 0, 0)
     if exponent == 2:
         return grad * (base * 2.0)
-    return no_slope(grad) if exponent == 0 else grad * (exponent * base ** (exponent - 1))
+    return zero_gradient(grad) if exponent == 0 else grad * (exponent * base ** (exponent - 1))
 
 
 def _exponent_rule(grad: Tensor, base: Operand, exponent: Tensor, result: Tensor) -> Tensor:

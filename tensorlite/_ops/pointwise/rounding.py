@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..._autograd.graph import record, tracking, unchanged
+from ..._autograd.graph import record, tracking, unchanged, zero_gradient
 from ..._core import dtypes, errors
 from ..._core.dtypes import DType
 from ..._kernels import elementwise
@@ -17,7 +17,6 @@ from ..guard import light_op
 from ..writes import update_directly
 from .driver import binary, unary
 from .in_place import binary_in_place, unary_in_place
-from .rules import no_slope
 from .typings import FLOATING, NUMERIC, TWO_FLOATS, promoted
 
 if TYPE_CHECKING:
@@ -34,7 +33,7 @@ def _to_whole(name: str, ufunc: np.ufunc, input: Tensor, out: Tensor | None) -> 
     kernel = ufunc if input._dtype.is_floating_point else np.positive
     result = unary(name, kernel, NUMERIC, input, out)
     if tracking(input):
-        record(result, f"{name.capitalize()}Backward0", (input, no_slope))
+        record(result, f"{name.capitalize()}Backward0", (input, zero_gradient))
     return result
 
 
@@ -68,7 +67,7 @@ def round(input: Tensor, *, decimals: int | None = None, out: Tensor | None = No
     kernel = partial(elementwise.round_to, decimals=index(decimals))
     result = unary("round", kernel, FLOATING, input, out)
     if tracking(input):
-        record(result, "RoundBackward1", (input, no_slope))
+        record(result, "RoundBackward1", (input, zero_gradient))
     return result
 
 
@@ -106,7 +105,7 @@ def nextafter(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Ten
             result,
             "NextafterBackward0",
             (input, lambda grad, a, b: grad.where(a != b, 0), input, other),
-            (other, no_slope),
+            (other, zero_gradient),
         )
     return result
 

@@ -12,11 +12,6 @@ if TYPE_CHECKING:
     from ..arguments import Operand
 
 
-def no_slope(grad: Tensor) -> Tensor:
-    """The rule of a step function."""
-    return grad.new_zeros(grad._shape)
-
-
 def record_no_derivative(result: Tensor, name: str, *sources: Operand) -> None:
     """Record an op that PyTorch has no derivative for, so that `backward` says so."""
 

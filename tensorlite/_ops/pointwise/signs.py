@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..._autograd.graph import record, tracking
+from ..._autograd.graph import record, tracking, zero_gradient
 from ..._core import errors
 from ..._core.base import TensorBase
 from ..._kernels import elementwise
@@ -14,7 +14,7 @@ from ..guard import light_op
 from ..writes import update_directly
 from .driver import binary, unary
 from .in_place import binary_in_place, unary_in_place
-from .rules import no_slope, record_no_derivative
+from .rules import record_no_derivative
 from .typings import ANY, NUMERIC, TO_BOOL, TO_FLOAT
 
 if TYPE_CHECKING:
@@ -45,7 +45,7 @@ def sign(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """
     result = unary("sign", elementwise.sign, ANY, input, out)
     if tracking(input):
-        record(result, "SignBackward0", (input, no_slope))
+        record(result, "SignBackward0", (input, zero_gradient))
     return result
 
 
@@ -54,7 +54,7 @@ def sgn(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """`sign`, as no dtype is complex."""
     result = unary("sgn", elementwise.sign, ANY, input, out)
     if tracking(input):
-        record(result, "SgnBackward0", (input, no_slope))
+        record(result, "SgnBackward0", (input, zero_gradient))
     return result
 
 
@@ -71,7 +71,7 @@ def angle(input: Tensor, *, out: Tensor | None = None) -> Tensor:
         "angle", lambda x: np.where(np.isnan(x), x, (x < 0) * np.pi), TO_FLOAT, input, out
     )
     if tracking(input):
-        record(result, "AngleBackward0", (input, no_slope))
+        record(result, "AngleBackward0", (input, zero_gradient))
     return result
 
 
@@ -84,7 +84,7 @@ def copysign(input: Tensor, other: Operand, *, out: Tensor | None = None) -> Ten
             result,
             "CopysignBackward0" if isinstance(other, TensorBase) else "CopysignBackward1",
             (input, lambda grad, x, y: grad * (sign(x) * sign(y)), input, result),
-            (other, no_slope),
+            (other, zero_gradient),
         )
     return result
 

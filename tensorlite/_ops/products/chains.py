@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from operator import index
 from typing import TYPE_CHECKING
 
+from ..._autograd.graph import known_as
 from ..._core import dtypes
 from ..arguments import tensor_list
 from ..guard import light_op
-from ..reductions.driver import renamed
 from ..writes import deliver
 from .lapack import check_floating, check_rank, identity_like
 from .solving import inv
@@ -56,7 +56,7 @@ def matrix_exp(input: Tensor) -> Tensor:
         result = identity + small @ result / term
     for step in range(int(max(halvings.flatten().tolist(), default=0))):
         result = result @ result.where(halvings > step, identity)
-    return renamed(result.to(input._dtype), "LinalgMatrixExpBackward0")
+    return known_as(result.to(input._dtype), "LinalgMatrixExpBackward0")
 
 
 @light_op

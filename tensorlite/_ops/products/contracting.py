@@ -8,10 +8,10 @@ import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from ..._autograd.graph import known_as
 from ..._core.base import is_tensor
 from ..._core.shape import Dims, Shape, as_ints, wrap_dims
 from ..guard import light_op
-from ..reductions.driver import renamed
 from ..writes import deliver
 from .driver import refuse_bool
 from .lapack import check_floating
@@ -116,7 +116,7 @@ def trace(input: Tensor) -> Tensor:
     if len(input._shape) != 2:
         raise RuntimeError(f"trace: expected a matrix, but got tensor with dim {len(input._shape)}")
     refuse_bool("trace", input._dtype)
-    return renamed(input.diagonal().sum(), "TraceBackward0")
+    return known_as(input.diagonal().sum(), "TraceBackward0")
 
 
 @light_op

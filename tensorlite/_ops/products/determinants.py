@@ -10,10 +10,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..._autograd.graph import record, record_jointly, tracking
+from ..._autograd.graph import known_as, record, record_jointly, tracking
 from ..._kernels.elimination import Factors, factor
 from ..guard import op
-from ..reductions.driver import renamed
 from ..writes import deliver, deliver_all
 from . import results
 from .decompositions import svd
@@ -89,4 +88,4 @@ def _slogdet_grads(grads: Grads, needed: Sequence[bool], A: Tensor) -> Grads:
 def logdet(input: Tensor) -> Tensor:
     """The logarithm of each determinant: NaN where that is negative."""
     sign, logarithm = slogdet(input)
-    return renamed(logarithm.masked_fill(sign < 0, math.nan), "WhereBackward0")
+    return known_as(logarithm.masked_fill(sign < 0, math.nan), "WhereBackward0")

@@ -8,11 +8,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..._autograd.graph import record, tracking
+from ..._autograd.graph import known_as, record, tracking
 from ..._core import dtypes
 from ..._core.base import is_tensor
 from ..guard import op
-from ..reductions.driver import renamed
 from ..writes import deliver
 from . import results
 from .decompositions import eigh, svd, svdvals
@@ -125,7 +124,7 @@ def lstsq(
         raise failure(name, deficient, "The input matrix does not have full rank.")
 
     def finished(part: Tensor) -> Tensor:
-        return renamed(part.to(input._dtype, copy=True), "LinalgLstsqBackward0")
+        return known_as(part.to(input._dtype, copy=True), "LinalgLstsqBackward0")
 
     has_residuals = driver != "gelsy" and rows > columns and not deficient.any()
     residuals = (A @ X - B).square().sum(-2) if has_residuals else X.flatten()[:0]

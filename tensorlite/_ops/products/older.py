@@ -7,8 +7,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from ..._autograd.graph import known_as
 from ..guard import light_op
-from ..reductions.driver import renamed
 from ..writes import deliver, deliver_all
 from . import decompositions, determinants, results
 from .determinants import logdet
@@ -48,7 +48,7 @@ def slogdet(input: Tensor, *, out: Sequence[Tensor] | None = None) -> results.sl
 @light_op
 def cholesky(input: Tensor, upper: bool = False, *, out: Tensor | None = None) -> Tensor:
     """`linalg.cholesky`."""
-    return deliver(renamed(decompositions.cholesky(input, upper=upper), "CholeskyBackward0"), out)
+    return deliver(known_as(decompositions.cholesky(input, upper=upper), "CholeskyBackward0"), out)
 
 
 @light_op

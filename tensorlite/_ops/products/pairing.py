@@ -6,10 +6,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..._autograd.graph import record, tracking
+from ..._autograd.graph import known_as, record, tracking
 from ..._core.shape import broadcast, wrap_dim
 from ..guard import light_op, op
-from ..reductions.driver import renamed
 from ..writes import deliver
 from .driver import check_same_dtype, refuse_bool
 
@@ -51,7 +50,7 @@ def kron(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
     left = input.reshape([size for count in blocks for size in (count, 1)])
     right = other.reshape([size for length in within for size in (1, length)])
     shape = [count * length for count, length in zip(blocks, within, strict=True)]
-    return deliver(renamed((left * right).reshape(shape), "UnsafeViewBackward0"), out)
+    return deliver(known_as((left * right).reshape(shape), "UnsafeViewBackward0"), out)
 
 
 @op

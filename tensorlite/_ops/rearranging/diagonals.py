@@ -5,14 +5,13 @@ from __future__ import annotations
 import operator
 from typing import TYPE_CHECKING
 
-from ..._autograd.graph import record, tracking
+from ..._autograd.graph import known_as, record, tracking
 from ..._core.layout import row_major
 from ..._core.promotion import common_dtype
 from ..._core.shape import wrap_dim
 from ..._kernels.moving import keep_triangle
 from ..arguments import check_one_device, tensor_list
 from ..guard import light_op
-from ..indexing.driver import known_as
 from ..views.stretching import atleast_2d
 from ..writes import deliver, deliver_exactly, update
 

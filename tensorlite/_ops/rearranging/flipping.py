@@ -6,13 +6,12 @@ import operator
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from ..._autograd.graph import record, tracking
+from ..._autograd.graph import known_as, record, tracking
 from ..._core.layout import row_major
 from ..._core.ordering import contiguous_format, dense_like
 from ..._core.shape import Dims, as_ints, spread_ints, wrap_dim, wrap_dims
 from ..._kernels.blocks import copy_into
 from ..guard import light_op
-from ..indexing.driver import known_as
 from .joining import cat
 
 if TYPE_CHECKING:

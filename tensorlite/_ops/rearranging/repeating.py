@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..._autograd.graph import record, tracking
+from ..._autograd.graph import known_as, record, tracking
 from ..._core import errors
 from ..._core.base import TensorBase
 from ..._core.devices import CPU, move
@@ -16,7 +16,7 @@ from ..._core.ordering import contiguous_format
 from ..._core.shape import Dims, Shape, check_shape, spread_ints, wrap_dim
 from ..._kernels.blocks import copy_into
 from ..guard import light_op
-from ..indexing.driver import INDEX_DTYPES, known_as
+from ..indexing.driver import INDEX_DTYPES
 
 if TYPE_CHECKING:
     from ..._tensor import Tensor

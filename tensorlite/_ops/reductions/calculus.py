@@ -5,6 +5,7 @@ from __future__ import annotations
 from operator import index
 from typing import TYPE_CHECKING
 
+from ..._autograd.graph import known_as
 from ..._core import dtypes
 from ..._core.casting import Number
 from ..._core.shape import wrap_dim
@@ -12,7 +13,7 @@ from ..arguments import number_of
 from ..guard import light_op
 from ..rearranging.joining import cat
 from ..writes import deliver
-from .driver import renamed, wrap_existing_dim
+from .driver import wrap_existing_dim
 
 if TYPE_CHECKING:
     from ..._tensor import Tensor
@@ -53,7 +54,7 @@ def diff(
         raise RuntimeError("diff expects prepend or append to be the same dimension as input")
     result = cat(parts, dim) if len(parts) > 1 and n else input
     if not n or not result._shape[dim]:
-        return deliver(renamed(result.clone(), "CopyBackwards"), out)
+        return deliver(known_as(result.clone(), "CopyBackwards"), out)
     for _ in range(min(n, result._shape[dim])):
         earlier, later = _neighbours(result, dim)
         result = later != earlier if result._dtype is dtypes.bool_ else later - earlier
@@ -97,8 +98,8 @@ def trapezoid(
     _check_samples("trapezoid", y, x, dx)
     doubled = _doubled_areas("trapezoid", y, x, dim).sum(dim)
     if x is not None:
-        return renamed(doubled / 2, "DivBackward1")
-    return renamed(doubled * (0.5 if dx is None else number_of(dx) / 2), "MulBackward1")
+        return known_as(doubled / 2, "DivBackward1")
+    return known_as(doubled * (0.5 if dx is None else number_of(dx) / 2), "MulBackward1")
 
 
 trapz = trapezoid
@@ -113,5 +114,5 @@ def cumulative_trapezoid(
     dim = wrap_existing_dim(y, dim)
     doubled = _doubled_areas("cumulative_trapezoid", y, x, dim)
     if x is not None:
-        return renamed(doubled.cumsum(dim) / 2, "DivBackward1")
+        return known_as(doubled.cumsum(dim) / 2, "DivBackward1")
     return (doubled * (0.5 if dx is None else number_of(dx) / 2)).cumsum(dim)

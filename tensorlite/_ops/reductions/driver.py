@@ -133,13 +133,6 @@ def accumulating(input: Tensor, dtype: DType | None, out: Tensor | None) -> tupl
     return convert(input, dtype), dtype
 
 
-def renamed(result: Tensor, node: str) -> Tensor:
-    """A fresh result that was composed from other ops, with the `grad_fn` name of its own op."""
-    if result._node is not None:
-        result._node.name = node
-    return result
-
-
 def record_no_derivative(result: Tensor, node: str, op: str, *sources: object) -> Tensor:
     """Keep `result` in the graph, so that a `backward` through it fails and is not just wrong."""
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..._autograd.graph import record, tracking
+from ..._autograd.graph import known_as, record, tracking
 from ..._core import errors
 from ..._core.base import is_tensor
 from ..._core.casting import Number
@@ -20,7 +20,7 @@ from ..._kernels.sums import total
 from ..arguments import number_of
 from ..guard import light_op, op
 from ..writes import deliver_exactly, update
-from .driver import Reduction, over_dims, renamed
+from .driver import Reduction, over_dims
 from .picking import share_among_ties
 from .truth import is_nonzero
 
@@ -187,7 +187,7 @@ def renorm(
     lengths = vector_norm(input, p, [d for d in range(rank) if d != dim], True)
     is_short = ~(lengths > limit)
     factors = (limit / (lengths.masked_fill(is_short, 1) + 1e-7)).masked_fill(is_short, 1)
-    return deliver_exactly(renamed((input * factors).contiguous(), "RenormBackward0"), out)
+    return deliver_exactly(known_as((input * factors).contiguous(), "RenormBackward0"), out)
 
 
 @light_op

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, overload
 
 import numpy as np
 
-from ..._autograd.graph import record, tracking
+from ..._autograd.graph import known_as, record, tracking
 from ..._core import dtypes, errors
 from ..._core.base import TensorBase
 from ..._core.casting import as_number
@@ -20,7 +20,7 @@ from ..guard import light_op, op
 from ..results import ValuesAndIndices
 from ..writes import deliver_exactly, deliver_named
 from . import results
-from .driver import from_host, over_dims, over_one_dim, renamed
+from .driver import from_host, over_dims, over_one_dim
 from .picking import pick_one, share_among_ties
 
 if TYPE_CHECKING:
@@ -203,7 +203,7 @@ def _quantile(
         values = at({"lower": below, "higher": above, "nearest": ranks.round()}[interpolation])
     if q._shape:
         values = values.unsqueeze(0).transpose(0, -1)
-    result = renamed(values.squeeze(-1), "SqueezeBackward4")
+    result = known_as(values.squeeze(-1), "SqueezeBackward4")
     return result if out is None else deliver_exactly(result.contiguous(), out)
 
 

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..._autograd.aliasing import check_rewritable, rewrite_history
-from ..._autograd.graph import record, tracking
+from ..._autograd.graph import record, tracking, zero_gradient
 from ..._core.casting import encode
 from ..._core.devices import CPU, Device, move
 from ..._core.dtypes import DType
@@ -20,7 +20,6 @@ from ..._core.layout import Layout
 from ..._core.storage import allocate
 from ..._kernels.blocks import BLOCK_SIZE
 from ..._kernels.twister import Stream
-from ..conversion.copying import zero_gradient
 from ..creation.fresh import on_buffer
 from ..writes import writable
 
