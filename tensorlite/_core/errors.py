@@ -11,6 +11,10 @@ def dim_out_of_range(dim: int, rank: int) -> IndexError:
     )
 
 
+def no_dims(dim: int) -> IndexError:
+    return IndexError(f"Dimension specified as {dim} but tensor has no dimensions")
+
+
 def cannot_broadcast(size_a: int, size_b: int, dim: int) -> RuntimeError:
     return RuntimeError(
         f"The size of tensor a ({size_a}) must match the size of tensor b ({size_b}) "
@@ -46,4 +50,12 @@ def mixed_devices() -> RuntimeError:
     return RuntimeError(
         "Expected all tensors to be on the same device, but found at least two devices, "
         "cuda:0 and cpu!"
+    )
+
+
+def overlapping_write() -> RuntimeError:
+    return RuntimeError(
+        "unsupported operation: some elements of the input tensor and the written-to tensor "
+        "refer to a single memory location. Please clone() the tensor before performing the "
+        "operation."
     )

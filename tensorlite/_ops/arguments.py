@@ -43,3 +43,14 @@ def tensor_list(op: str, tensors: Sequence[Tensor]) -> Sequence[Tensor]:
     if not tensors:
         raise RuntimeError(f"{op} expects a non-empty TensorList")
     return tensors
+
+
+def check_floating(op: str, input: Tensor, *, narrow: bool = False) -> None:
+    """Refuse any dtype but float32 and float64, and the `narrow` floats if they are welcome."""
+    dtype = input._dtype
+    if not dtype.is_floating_point:
+        raise RuntimeError(
+            f"{op}: Expected a floating point or complex tensor as input. Got {dtype._label}"
+        )
+    if dtype._codec is not None and not narrow:
+        raise RuntimeError(f"{op}: Low precision dtypes not supported. Got {dtype._label}")

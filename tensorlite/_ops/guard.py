@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 Function = TypeVar("Function", bound=Callable[..., object])
 
-_OPERAND_TYPES = (TensorBase, *SCALAR_TYPES)
+OPERAND_TYPES = (TensorBase, *SCALAR_TYPES)
 
 
 def op(function: Function) -> Function:
@@ -61,7 +61,7 @@ def operator(guarded: Callable[..., Tensor]) -> Callable[[Tensor, object], Tenso
         try:
             return function(self, other)
         except Exception as error:
-            if not isinstance(other, _OPERAND_TYPES):
+            if not isinstance(other, OPERAND_TYPES):
                 return cast("Tensor", NotImplemented)
             if (retry := second_try(guarded, (self, other), {}, error)) is None:
                 raise

@@ -64,11 +64,7 @@ def safe_to_read(source: Tensor, target: Tensor) -> np.ndarray:
         if source._dtype is target._dtype and _same_elements(ours, theirs):
             return window
         if ours.is_dense() and theirs.is_dense():
-            raise RuntimeError(
-                "unsupported operation: some elements of the input tensor and the written-to "
-                "tensor refer to a single memory location. Please clone() the tensor before "
-                "performing the operation."
-            )
+            raise errors.overlapping_write()
     return window.copy()
 
 

@@ -14,7 +14,7 @@ import numpy as np
 
 from ..._autograd.aliasing import check_rewritable, rewrite_history
 from ..._autograd.graph import record, tracking
-from ..._core import dtypes
+from ..._core import dtypes, errors
 from ..._core.base import TensorBase
 from ..._core.casting import decode, encode
 from ..._core.layout import Layout, row_major
@@ -63,11 +63,7 @@ def read_apart(source: Tensor, target: Tensor) -> np.ndarray:
         return window
     safe = safe_to_read(source, target)
     if safe is window:
-        raise RuntimeError(
-            "unsupported operation: some elements of the input tensor and the written-to tensor "
-            "refer to a single memory location. Please clone() the tensor before performing the "
-            "operation."
-        )
+        raise errors.overlapping_write()
     return safe
 
 

@@ -116,7 +116,7 @@ def take_along_dim(
             f"but got {len(shape)} dimensions for input, and {len(wanted)} dimensions for indices"
         )
     if not shape:
-        raise IndexError(f"Dimension specified as {dim} but tensor has no dimensions")
+        raise errors.no_dims(dim)
     dim = wrap_dim(dim, len(shape))
     common = broadcast(*[(*s[:dim], 1, *s[dim + 1 :]) for s in (shape, wanted)])
     stretched = (*common[:dim], -1, *common[dim + 1 :])

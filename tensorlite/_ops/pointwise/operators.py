@@ -7,10 +7,8 @@ from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
-from ..._core.base import TensorBase
-from ..._core.casting import SCALAR_TYPES
 from ..._core.dtypes import FROM_NUMPY
-from ..guard import operator
+from ..guard import OPERAND_TYPES, operator
 from .comparison import eq
 from .division import times_reciprocal
 
@@ -18,7 +16,6 @@ if TYPE_CHECKING:
     from ..._tensor import Tensor
     from ..arguments import Operand
 
-_OPERAND_TYPES = (TensorBase, *SCALAR_TYPES)
 _equals = operator(eq)
 
 
@@ -26,7 +23,7 @@ def reflected(op: Callable[[Operand, Tensor], Tensor]) -> Callable[[Tensor, Oper
     """`op` with its operands swapped. An operator must decline a type that it does not know."""
 
     def method(self: Tensor, other: Operand) -> Tensor:
-        if isinstance(other, _OPERAND_TYPES):
+        if isinstance(other, OPERAND_TYPES):
             return op(other, self)
         return cast("Tensor", NotImplemented)
 

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 
 from ..._autograd.graph import known_as
 from ..._core import dtypes
-from ..arguments import tensor_list
+from ..arguments import check_floating, tensor_list
 from ..guard import light_op
 from ..writes import deliver
-from .lapack import check_floating, check_rank, identity_like
+from .lapack import check_rank, identity_like
 from .solving import inv
 
 if TYPE_CHECKING:

@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING
 from ..._autograd.graph import known_as
 from ..._core.base import is_tensor
 from ..._core.shape import Dims, Shape, as_ints, wrap_dims
+from ..arguments import check_floating
 from ..guard import light_op
 from ..writes import deliver
 from .driver import refuse_bool
-from .lapack import check_floating
 from .matrices import mm, vdot
 
 if TYPE_CHECKING:

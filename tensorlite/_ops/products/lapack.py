@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..._core import errors
 from ..._core.devices import CPU, move
 from ..._core.layout import Layout, row_major
 from ..._core.naming import PrintsAsTorch
 from ..._core.shape import Shape
+from ..arguments import check_floating
 
 if TYPE_CHECKING:
     from ..._tensor import Tensor
@@ -35,17 +35,6 @@ def failure(op: str, codes: np.ndarray, reason: str) -> LinAlgError:
     return LinAlgError(f"{op}: {which}{reason.format(codes.flat[first])}")
 
 
-def check_floating(op: str, input: Tensor, *, narrow: bool = False) -> None:
-    """Refuse any dtype but float32 and float64, and the `narrow` floats if they are welcome."""
-    dtype = input._dtype
-    if not dtype.is_floating_point:
-        raise RuntimeError(
-            f"{op}: Expected a floating point or complex tensor as input. Got {dtype._label}"
-        )
-    if dtype._codec is not None and not narrow:
-        raise RuntimeError(f"{op}: Low precision dtypes not supported. Got {dtype._label}")
-
-
 def check_rank(op: str, input: Tensor, name: str = "A", *, square: bool = False) -> None:
     """Refuse what is not a matrix or a batch of them."""
     shape = input._shape
@@ -63,12 +52,6 @@ def matrices_of(op: str, input: Tensor, *, square: bool = False) -> np.ndarray:
     check_rank(op, input, square=square)
     check_floating(op, input)
     return move(input._values, CPU)
-
-
-def check_same_device(first: Tensor, second: Tensor) -> None:
-    """Both are about to be fetched to the host, which would hide that they differ."""
-    if first._device is not second._device:
-        raise errors.mixed_devices()
 
 
 def from_host(values: np.ndarray, like: Tensor, *, by_columns: bool = False) -> Tensor:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..._autograd.graph import known_as, record, tracking
+from ..._core import errors
 from ..._core.shape import broadcast, wrap_dim
 from ..guard import light_op, op
 from ..writes import deliver
@@ -67,7 +68,7 @@ def linalg_cross(
         raise RuntimeError("linalg.cross: inputs must have the same number of dimensions.")
     axis = wrap_dim(dim, len(left))
     if not left:
-        raise IndexError(f"Dimension specified as {dim} but tensor has no dimensions")
+        raise errors.no_dims(dim)
     if left[axis] != 3 or right[axis] != 3:
         raise RuntimeError(
             f"linalg.cross: inputs dimension {dim} must have length 3. Got {left[axis]} and "

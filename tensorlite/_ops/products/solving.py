@@ -13,9 +13,10 @@ from ..._core import errors
 from ..._core.devices import CPU, move
 from ..._core.shape import broadcast
 from ..._kernels import elimination
+from ..arguments import check_one_device
 from ..guard import op
 from ..writes import deliver
-from .lapack import check_rank, check_same_device, failure, from_host, matrices_of
+from .lapack import check_rank, failure, from_host, matrices_of
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -102,7 +103,7 @@ def _owning(view: Tensor, name: str) -> Tensor:
 def _check_system(name: str, A: Tensor, B: Tensor, left: bool) -> None:
     check_rank(name, A, square=True)
     check_rank(name, B, "B")
-    check_same_device(A, B)
+    check_one_device(A, B)  # fetching both to the host would hide that they differ
     size, (rows, columns) = A._shape[-1], B._shape[-2:]
     if size != (rows if left else columns):
         raise RuntimeError(

@@ -6,6 +6,7 @@ import operator
 from typing import TYPE_CHECKING
 
 from ..._autograd.graph import known_as, record, tracking
+from ..._core import errors
 from ..._core.layout import row_major
 from ..._core.promotion import common_dtype
 from ..._core.shape import wrap_dim
@@ -66,7 +67,7 @@ def diag_embed(input: Tensor, offset: int = 0, dim1: int = -2, dim2: int = -1) -
     """Square matrices in `dim1` and `dim2`, with the last dim of `input` as their diagonal."""
     array, offset = input._array, operator.index(offset)
     if array.ndim == 0:
-        raise IndexError("Dimension specified as -1 but tensor has no dimensions")
+        raise errors.no_dims(-1)
     dims = wrap_dim(dim1, array.ndim + 1), wrap_dim(dim2, array.ndim + 1)
     if dims[0] == dims[1]:
         raise RuntimeError(f"diagonal dimensions cannot be identical {dim1}, {dim2}")

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from ..._autograd.graph import known_as, record, tracking
+from ..._core import errors
 from ..._core.layout import row_major
 from ..._core.ordering import contiguous_format, dense_like
 from ..._core.shape import Dims, as_ints, spread_ints, wrap_dim, wrap_dims
@@ -75,7 +76,7 @@ def roll(input: Tensor, shifts: Dims, dims: Dims | None = None) -> Tensor:
             f"shifts and dimensions must align. shifts: {len(steps)}, dims:{len(along)}"
         )
     if along and not input._shape:
-        raise IndexError(f"Dimension specified as {along[0]} but tensor has no dimensions")
+        raise errors.no_dims(along[0])
     result = input._alias() if along else input._alias().reshape(-1)
     for step, dim in zip(steps, along or (0,), strict=True):
         size = result._shape[wrap_dim(dim, len(result._shape))]

@@ -98,7 +98,7 @@ def repeat_interleave(
     if dim is None:
         input, dim = input.flatten(), 0
     elif not input._shape:
-        raise IndexError(f"Dimension specified as {dim} but tensor has no dimensions")
+        raise errors.no_dims(dim)
     dim = wrap_dim(dim, len(input._shape))
     size = input._shape[dim]
     if not isinstance(repeats, TensorBase):

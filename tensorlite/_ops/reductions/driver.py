@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..._autograd.graph import record, tracking
-from ..._core import dtypes
+from ..._core import dtypes, errors
 from ..._core.devices import CPU, move
 from ..._core.dtypes import DType, as_dtype
 from ..._core.shape import Dims, Shape, wrap_dim, wrap_dims
@@ -111,7 +111,7 @@ def lines_of(input: Tensor, dim: int) -> tuple[np.ndarray, int]:
 def wrap_existing_dim(input: Tensor, dim: int) -> int:
     """`dim` counted from the front, for an op that makes no allowance for 0-d tensors."""
     if not input._shape:
-        raise IndexError(f"Dimension specified as {dim} but tensor has no dimensions")
+        raise errors.no_dims(dim)
     return wrap_dim(dim, len(input._shape))
 
 

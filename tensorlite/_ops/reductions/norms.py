@@ -17,7 +17,7 @@ from ..._core.shape import Dims, wrap_dim
 from ..._kernels.folds import largest, smallest
 from ..._kernels.sum_order import follows_pytorch, sum_of_squares
 from ..._kernels.sums import total
-from ..arguments import number_of
+from ..arguments import check_floating, number_of
 from ..guard import light_op, op
 from ..writes import deliver_exactly, update
 from .driver import Reduction, over_dims
@@ -83,14 +83,6 @@ def _norm(name: str, node: str, input: Tensor, p: Number, over: Reduction) -> Te
     return result
 
 
-def _check_floating(name: str, input: Tensor) -> None:
-    if not input._dtype.is_floating_point:
-        raise RuntimeError(
-            f"{name}: Expected a floating point or complex tensor as input. "
-            f"Got {input._dtype._label}"
-        )
-
-
 def _widened(input: Tensor, dtype: DType | None) -> Tensor:
     if dtype is None:
         return input
@@ -117,7 +109,7 @@ def vector_norm(
 
     An `ord` of `inf` gives the largest magnitude, `-inf` the smallest, and 0 counts the non-zeros.
     """
-    _check_floating("linalg.vector_norm", x)
+    check_floating("linalg.vector_norm", x, narrow=True)
     over = over_dims(x, dim, keepdim)
     result = _norm("linalg.vector_norm", "LinalgVectorNormBackward0", _widened(x, dtype), ord, over)
     return deliver_exactly(result, out)
@@ -142,7 +134,7 @@ def norm(
         return vector_norm(input, order, dim, keepdim, dtype=dtype, out=out)
     if p != "nuc":
         raise RuntimeError(f"norm(): p must be a number, 'fro' or 'nuc', but got {p!r}")
-    _check_floating("norm", input)
+    check_floating("norm", input, narrow=True)
     return deliver_exactly(_nuclear_norm(_widened(input, dtype), dim, keepdim), out)
 
 
@@ -162,7 +154,7 @@ def dist(input: Tensor, other: Tensor, p: Number = 2) -> Tensor:
     if not is_tensor(other):
         raise errors.not_a_tensor("dist", other)
     difference = input.sub(other)
-    _check_floating("dist", difference)
+    check_floating("dist", difference, narrow=True)
     return _norm("dist", "DistBackward0", difference, p, over_dims(difference, None, False))
 
 

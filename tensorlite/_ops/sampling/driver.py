@@ -17,6 +17,7 @@ from ..._core.casting import encode
 from ..._core.devices import CPU, Device, move
 from ..._core.dtypes import DType
 from ..._core.layout import Layout
+from ..._core.ordering import slowest_first
 from ..._core.storage import allocate
 from ..._kernels.blocks import BLOCK_SIZE
 from ..._kernels.twister import Stream
@@ -84,9 +85,7 @@ def draw(
 
 def in_memory_order(array: np.ndarray, layout: Layout) -> np.ndarray:
     """`array` with its dims so ordered that a row-major walk follows `layout` through memory."""
-    if layout.is_row_major:
-        return array
-    return array.transpose(sorted(range(array.ndim), key=lambda dim: -layout.strides[dim]))
+    return array if layout.is_row_major else array.transpose(slowest_first(layout))
 
 
 def record_draw(result: Tensor, name: str, *sources: object) -> Tensor:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, overload
 
+from ..._core import errors
 from ..._core.devices import CPU
 from ..._core.ordering import MemoryFormat, contiguous_format
 from ..._core.shape import Shape, Size, wrap_dim
@@ -17,7 +18,7 @@ __all__ = ["get_device", "is_complex", "is_floating_point", "is_same_size", "is_
 
 def _entry(values: Shape, dim: int) -> int:
     if not values:
-        raise IndexError(f"Dimension specified as {dim} but tensor has no dimensions")
+        raise errors.no_dims(dim)
     return values[wrap_dim(dim, len(values))]
 
 

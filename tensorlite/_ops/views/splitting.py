@@ -8,7 +8,7 @@ from operator import index
 from typing import TYPE_CHECKING
 
 from ..._autograd.graph import record_jointly, tracking
-from ..._core import dtypes
+from ..._core import dtypes, errors
 from ..._core.base import TensorBase
 from ..._core.shape import Dims, as_ints, wrap_dim
 from ..guard import light_op
@@ -118,7 +118,7 @@ def unbind(input: Tensor, dim: int = 0) -> tuple[Tensor, ...]:
     """A view of each position along `dim`, without that dim."""
     layout = input._layout
     if not layout.shape:
-        raise IndexError(f"Dimension specified as {dim} but tensor has no dimensions")
+        raise errors.no_dims(dim)
     dim = wrap_dim(dim, len(layout.shape))
     pieces = tuple([input._view(layout.select(dim, i)) for i in range(layout.shape[dim])])
     if pieces and tracking(input):
