@@ -149,3 +149,22 @@ def test_a_singular_matrix(dtype):
 def test_refusals(mistake, message):
     with pytest.raises(RuntimeError, match=message):
         mistake(torch.ones(2, 3))
+
+
+@pytest.mark.parametrize(
+    ("call", "error", "text"),
+    [
+        (lambda x: torch.tensordot(x, x, torch.tensor([[-9]])), RuntimeError, "but got -9"),
+        (lambda x: torch.tensordot(x, x, torch.tensor([[0, 1]])), TypeError, "two lists of ints"),
+        (lambda x: torch.tensordot(x, x, torch.ones(2, 1)), TypeError, "two lists of ints"),
+        (lambda x: torch.einsum(x, [1.5], x, [1, 2]), TypeError, "subscript must be an int"),
+    ],
+)
+def test_malformed_dims_and_subscripts_are_refused(call, error, text):
+    with pytest.raises(error, match=text):
+        call(random(2, 2))
+
+
+def test_tensordot_reads_a_tensor_of_one_element_as_a_count():
+    a, b = random(2, 3), random(3, 4)
+    assert_close(torch.tensordot(a, b, torch.tensor([[1]])), a.numpy() @ b.numpy())

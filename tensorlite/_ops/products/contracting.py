@@ -6,7 +6,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, SupportsIndex
 
 from ..._autograd.graph import known_as
 from ..._core.base import is_tensor
@@ -67,15 +67,24 @@ def grouped(input: Tensor, *groups: Sequence[int]) -> Tensor:
 
 
 def _paired_dims(dims: int | Tensor | Sequence[Dims], most: int) -> tuple[Shape, Shape]:
-    given = dims.tolist() if is_tensor(dims) else dims
+    given: object = dims
+    if is_tensor(dims):
+        given = dims.item() if dims.numel() == 1 else dims.tolist()
     if isinstance(given, (tuple, list)) and len(given) == 2:
-        return as_ints(given[0]), as_ints(given[1])
-    counts = as_ints(given)  # type: ignore[arg-type]  # refuses all but ints
+        return _read_ints(given[0]), _read_ints(given[1])
+    counts = _read_ints(given)
     if len(counts) != 1 or not 0 <= counts[0] <= most:
         raise RuntimeError(
             f"tensordot expects dims to be a count from 0 to {most}, or two lists, but got {given}"
         )
     return tuple(range(-counts[0], 0)), tuple(range(counts[0]))
+
+
+def _read_ints(given: object) -> Shape:
+    items = given if isinstance(given, (tuple, list)) else [given]
+    if isinstance(given, bool) or not all(isinstance(item, SupportsIndex) for item in items):
+        raise TypeError(f"tensordot(): dims must be a count or two lists of ints, but got {given}")
+    return as_ints(items)
 
 
 @light_op

@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 from operator import index
+from typing import SupportsIndex
 
 # A letter, or one of the dims that `...` covers, numbered from the right: "-1", "-2" and so on.
 Labels = tuple[str, ...]
@@ -20,6 +21,8 @@ def spell(subscripts: object) -> str:
             "einsum(): expected an equation, or a list of subscripts after each operand, but got "
             f"{type(subscripts).__name__}"
         )
+    if not all(s is Ellipsis or isinstance(s, SupportsIndex) for s in subscripts):
+        raise TypeError(f"einsum(): a subscript must be an int or ..., but got {list(subscripts)}")
     if any(s is not Ellipsis and not 0 <= index(s) < len(_LETTERS) for s in subscripts):
         raise ValueError("einsum(): subscript in subscript list is not within the range [0, 52)")
     return "".join("..." if s is Ellipsis else _LETTERS[index(s)] for s in subscripts)
