@@ -197,3 +197,10 @@ def test_typed_classes_work_in_annotations_and_isinstance():
     assert isinstance(torch.ones(1), (torch.LongTensor, torch.FloatTensor))
     assert not isinstance([1.0], torch.FloatTensor)
     assert torch.LongTensor in (torch.LongTensor | None).__args__
+
+
+@pytest.mark.parametrize("code", ["u2", "i2"])
+def test_an_array_of_the_other_byte_order_is_refused_even_with_a_dtype(code):
+    swapped = np.ones(2, np.dtype(code).newbyteorder())
+    with pytest.raises(ValueError, match="byte order"):
+        torch.tensor(swapped, dtype=torch.int64)

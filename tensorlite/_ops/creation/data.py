@@ -57,10 +57,7 @@ def copy_data(
 
 
 def _from_array(cls: type[Tensor], array: np.ndarray, dtype: DType | None) -> Tensor:
-    array = np.asarray(array)
-    if dtype is not None and array.dtype.kind == "u" and array.dtype not in dtypes.FROM_NUMPY:
-        return cls._from_values(array.copy(), dtype)  # uint16 and uint64: readable, not storable
-    source = cls._on(*adopt(array))
+    source = cls._on(*adopt(np.asarray(array)))
     return source._copy(dense_like(source._layout), dtype)
 
 
