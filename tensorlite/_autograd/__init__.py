@@ -1,1 +1,1 @@
-"""The autograd engine: graph nodes, the backward walk and grad modes. It knows no single op."""
+"""The autograd engine: graph nodes, the backward walk and grad modes."""

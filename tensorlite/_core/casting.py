@@ -1,4 +1,4 @@
-"""The casting rules. Every conversion between dtypes, in both front ends, goes through here.
+"""The casting rules, which the PyTorch API and the Candle dialect share.
 
 - float to integer truncates toward zero and clamps, and NaN gives 0
 - integer to integer keeps the low bits

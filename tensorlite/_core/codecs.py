@@ -123,7 +123,7 @@ class MiniFloat:
         return np.array(limits)
 
     def encode(self, values: np.ndarray) -> np.ndarray:
-        """Takes float64 as well, and rounds that once too."""
+        """Also takes float64, which the Candle dialect rounds only once."""
         flat = values.reshape(-1)
         limits = move(self._limits, device_of(values))
         codes: np.ndarray = np.searchsorted(limits, np.abs(flat)).astype(np.uint8)
