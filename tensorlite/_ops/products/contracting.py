@@ -6,11 +6,12 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from operator import index
 from typing import TYPE_CHECKING, SupportsIndex
 
 from ..._autograd.graph import known_as
 from ..._core.base import is_tensor
-from ..._core.shape import Dims, Shape, as_ints, wrap_dims
+from ..._core.shape import Dims, Shape, wrap_dims
 from ..arguments import check_floating
 from ..guard import light_op
 from ..writes import deliver
@@ -82,9 +83,10 @@ def _paired_dims(dims: int | Tensor | Sequence[Dims], most: int) -> tuple[Shape,
 
 def _read_ints(given: object) -> Shape:
     items = given if isinstance(given, (tuple, list)) else [given]
-    if isinstance(given, bool) or not all(isinstance(item, SupportsIndex) for item in items):
+    ints = [index(item) for item in items if isinstance(item, SupportsIndex)]
+    if isinstance(given, bool) or len(ints) < len(items):
         raise TypeError(f"tensordot(): dims must be a count or two lists of ints, but got {given}")
-    return as_ints(items)
+    return tuple(ints)
 
 
 @light_op
