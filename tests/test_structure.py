@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 import tensorlite
+from tensorlite._ops.absent import AbsentAttributes
 from tests.table import ROWS
 
 PACKAGE = Path(tensorlite.__file__).parent
@@ -111,3 +112,8 @@ def test_every_public_op_has_a_docstring():
 def test_an_absent_name_says_that_tensorlite_lacks_it(reach):
     with pytest.raises(AttributeError, match="tensorlite lacks it"):
         reach()
+
+
+def test_the_list_of_absent_attributes_has_none_that_exists():
+    listed = [name for name in vars(AbsentAttributes) if not name.startswith("_")]
+    assert [name for name in listed if hasattr(tensorlite.Tensor, name)] == []

@@ -16,7 +16,7 @@ _NAMES = """
     is_xpu istft lu lu_solve map2_ map_ module_load mtia mvlgamma mvlgamma_ nonzero_static orgqr
     ormqr output_nr prelu q_per_channel_axis q_per_channel_scales q_per_channel_zero_points q_scale
     q_zero_point qscheme record_stream register_post_accumulate_grad_hook resize resize_as
-    resize_as_sparse_ row_indices share_memory_ slice_inverse smm sparse_mask sparse_resize_
+    resize_as_sparse_ row_indices share_memory_ slice_inverse smm sparse_resize_
     sparse_resize_and_clear_ sspaddmm stft storage_type to_mkldnn to_padded_tensor to_sparse_bsc
     to_sparse_bsr to_sparse_csc triangular_solve unsafe_chunk unsafe_split unsafe_split_with_sizes
     xpu"""
