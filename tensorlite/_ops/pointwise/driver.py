@@ -111,9 +111,14 @@ def binary(
                         pass
                 elif left.ndim and right.shape == left.shape:
                     return quiet().run(_apply, input, dtype, kernel, left, right)
-        if dtype is not None and type(kernel) is np.ufunc and isinstance(other, TensorBase):
+        if (
+            dtype is not None
+            and type(kernel) is np.ufunc
+            and isinstance(other, TensorBase)
+            and other._dtype is input._dtype
+        ):
             layout = pointwise_layout(input._layout, other._layout)
-            if other._dtype is input._dtype and layout.numel <= BLOCK_SIZE:  # strided, but alike
+            if layout.numel <= BLOCK_SIZE:  # strided, but alike
                 values = quiet().run(kernel, input._array, other._array)
                 return input._from_values(values, dtype, layout)
     return pointwise(name, kernel, typing, (input, other), out)
