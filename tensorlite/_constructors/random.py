@@ -131,7 +131,7 @@ def _normal_around(
     if len({tensor._device for tensor in tensors if tensor._shape}) > 1:
         raise errors.mixed_devices()
     device = max(tensors, key=Tensor.dim)._device
-    layout = row_major(broadcast(*[tensor._shape for tensor in tensors]))
+    layout = row_major(broadcast(*[tensor._layout.shape for tensor in tensors]))
     dtype, device = read_options("normal", options, tensors[0]._dtype, device)
     shift = mean.detach() if isinstance(mean, Tensor) else read_number("normal", "mean", mean)
     if isinstance(std, Tensor):

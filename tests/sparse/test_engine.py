@@ -29,3 +29,13 @@ def test_a_sparse_sum_takes_a_dtype():
 def test_a_sparse_result_is_no_scalar():
     with pytest.raises(RuntimeError, match="only for scalar outputs"):
         (torch.eye(2).to_sparse().requires_grad_() * 2).backward()
+
+
+@pytest.mark.parametrize("layout", [torch.sparse_coo, torch.sparse_csr], ids=str)
+@pytest.mark.parametrize(
+    "op",
+    [torch.matrix_exp, lambda mean: torch.normal(mean, 1.0), torch.nn.functional.gumbel_softmax],
+)
+def test_an_op_whose_steps_all_take_sparse_tensors_does_not_go_dense(op, layout):
+    with pytest.raises(RuntimeError, match=r"to_dense\(\)"):
+        op(torch.eye(2).to_sparse(layout=layout))

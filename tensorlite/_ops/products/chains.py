@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from ..._autograd.graph import known_as
 from ..._core import dtypes
 from ..arguments import check_floating, tensor_list
+from ..conversion.converting import convert
 from ..guard import light_op
 from ..writes import deliver
 from .lapack import check_rank, identity_like
@@ -47,7 +48,7 @@ def matrix_exp(input: Tensor) -> Tensor:
     check_rank("linalg.matrix_exp", input, square=True)
     check_floating("linalg.matrix_exp", input, narrow=True)
     # Halve until the series converges fast, and square the sum as many times.
-    precise = input.to(dtypes.float64)
+    precise = convert(input, dtypes.float64)
     sizes = precise.detach().abs().sum((-2, -1), keepdim=True)
     halvings = sizes.nan_to_num(1.0, 1.0).clamp(min=1).log2().ceil()
     small, identity = precise * 0.5**halvings, identity_like(precise)

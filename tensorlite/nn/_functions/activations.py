@@ -352,7 +352,7 @@ def log_softmax(input: Tensor, dim: int | None = None, *, dtype: DType | None = 
 def gumbel_softmax(logits: Tensor, tau: float = 1, hard: bool = False, *, dim: int = -1) -> Tensor:
     """A differentiable sample of a class. A `hard` one is one-hot, with the soft gradient."""
     require_float("exponential_cpu", logits)
-    noise = -logits.new_empty(logits.shape).exponential_().log()
+    noise = -logits.new_empty(logits._unwrapped()._layout.shape).exponential_().log()
     soft = ((logits + noise) / tau).softmax(dim)
     if not hard:
         return soft
