@@ -11,7 +11,7 @@ from ._autograd.aliasing import follow_base
 from ._autograd.graph import Leaf, node_of
 from ._autograd.inspection import GradFn, grad_fn_for
 from ._core.base import TensorBase
-from ._core.casting import cast, encode
+from ._core.casting import cast_array, encode
 from ._core.devices import CPU, CUDA, Device, move
 from ._core.dtypes import DType
 from ._core.layout import Layout
@@ -157,7 +157,7 @@ class Tensor(
         if layout.is_row_major and layout.numel <= BLOCK_SIZE:
             if dtype is self._dtype:
                 return self._wrap(source.copy(), dtype)
-            return Tensor._new(quiet().run(cast, source, self._dtype, dtype), dtype)
+            return Tensor._new(quiet().run(cast_array, source, self._dtype, dtype), dtype)
         result = Tensor._empty(layout, dtype, device or self._device)
         quiet().run(copy_into, result._array, dtype, source, self._dtype)
         return result

@@ -157,9 +157,9 @@ class _Walk:
             self.reached[node] = grad
         if type(node) is Leaf:
             if self.goals is None and (tensor := node.tensor()) is not None and tensor._node:
-                accumulate(tensor, grad)
+                accumulate_grad(tensor, grad)
         elif node.retained is not None and (tensor := node.retained()) is not None:
-            accumulate(tensor, grad)
+            accumulate_grad(tensor, grad)
         return grad
 
 
@@ -180,7 +180,7 @@ def _refuse_nan(grad: Tensor, node: Node, position: int) -> None:
         raise complaints.nan_gradient(node.name, position)
 
 
-def accumulate(tensor: Tensor, grad: Tensor) -> None:
+def accumulate_grad(tensor: Tensor, grad: Tensor) -> None:
     """Add `grad` to `tensor.grad`, which never shares memory with anything else."""
     if tensor._grad is not None:
         tensor._grad = tensor._grad + grad if mode.recording else tensor._grad.add_(grad)

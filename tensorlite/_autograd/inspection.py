@@ -14,7 +14,7 @@ from .graph import Leaf, Node, Port
 if TYPE_CHECKING:
     from .._tensor import Tensor
 
-Hook = TypeVar("Hook")
+AnyHook = TypeVar("AnyHook")
 
 
 class GradFn:
@@ -74,12 +74,12 @@ def grad_fn_for(node: Node | None) -> GradFn | None:
     return _shown.setdefault(node.birth, _class_named(node.name)(node))
 
 
-class RemovableHandle(Generic[Hook]):
+class RemovableHandle(Generic[AnyHook]):
     """Adds a hook to a table of hooks, and takes it out again on `remove()`."""
 
     _ids = count()
 
-    def __init__(self, hooks: MutableMapping[int, Hook], hook: Hook) -> None:
+    def __init__(self, hooks: MutableMapping[int, AnyHook], hook: AnyHook) -> None:
         self._hooks = hooks
         self.id = next(self._ids)
         hooks[self.id] = hook

@@ -33,7 +33,7 @@ def encode(values: np.ndarray, dtype: DType) -> np.ndarray:
     return values.astype(dtype._stored, copy=False)
 
 
-def cast(stored: np.ndarray, source: DType, target: DType) -> np.ndarray:
+def cast_array(stored: np.ndarray, source: DType, target: DType) -> np.ndarray:
     """Convert from one stored form to another. Returns `stored` itself if they are the same."""
     return stored if source is target else encode(decode(stored, source), target)
 

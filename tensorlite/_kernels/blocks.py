@@ -10,7 +10,7 @@ from itertools import product
 
 import numpy as np
 
-from .._core.casting import cast
+from .._core.casting import cast_array
 from .._core.dtypes import DType
 from .._core.shape import Shape
 from .threads import for_each
@@ -26,7 +26,7 @@ SCRATCH_BLOCK_SIZE = 1 << 17
 UFUNC_BLOCK_SIZE = 1 << 19
 
 
-def split(shape: Shape, limit: int = BLOCK_SIZE) -> list[Block]:
+def split_into_blocks(shape: Shape, limit: int = BLOCK_SIZE) -> list[Block]:
     """Indexes that cut an array into blocks of whole trailing dims, each of at most `limit`."""
     inner = 1
     for dim in reversed(range(len(shape))):
@@ -56,7 +56,7 @@ def map_into(out: np.ndarray, kernel: Kernel, operands: Sequence[np.ndarray]) ->
     target, sources = _in_memory_order(out, operands)
     for_each(
         lambda block: fill(target[block], [a[block] if a.ndim else a for a in sources]),
-        split(target.shape, limit),
+        split_into_blocks(target.shape, limit),
     )
 
 
@@ -72,7 +72,7 @@ def _in_memory_order(
 def copy_into(out: np.ndarray, out_dtype: DType, source: np.ndarray, source_dtype: DType) -> None:
     """Broadcast and cast `source` into `out`. The two must not partly overlap."""
     if out.size <= BLOCK_SIZE or type(out) is not np.ndarray:
-        out[...] = cast(source, source_dtype, out_dtype)
+        out[...] = cast_array(source, source_dtype, out_dtype)
         return
     target, (source,) = _in_memory_order(out, [np.broadcast_to(source, out.shape)])
     # Into float32 or float64, assignment casts as we do, and needs no temporary.
@@ -81,10 +81,12 @@ def copy_into(out: np.ndarray, out_dtype: DType, source: np.ndarray, source_dtyp
     )
 
     def fill(block: Block) -> None:
-        target[block] = source[block] if is_direct else cast(source[block], source_dtype, out_dtype)
+        target[block] = (
+            source[block] if is_direct else cast_array(source[block], source_dtype, out_dtype)
+        )
 
     limit = UFUNC_BLOCK_SIZE if is_direct else SCRATCH_BLOCK_SIZE
-    for_each(fill, _tiles(source) or split(target.shape, limit))
+    for_each(fill, _tiles(source) or split_into_blocks(target.shape, limit))
 
 
 def _tiles(source: np.ndarray) -> list[Block]:

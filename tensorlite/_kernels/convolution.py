@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 
-from .matmul import multiply
+from .matmul import matrix_product
 from .windows import Grid, runs_of, window_view, windows
 
 
@@ -32,7 +32,9 @@ def convolve(
     maps = np.empty_like(images, shape=(len(images), len(filters), *grid.output), order="C")
     matrices = _as_matrices(filters, groups)
     for run in runs_of(images, grid, images.shape[1]):
-        part = multiply(matrices, _columns(images[run], grid, groups)).reshape(maps[run].shape)
+        part = matrix_product(matrices, _columns(images[run], grid, groups)).reshape(
+            maps[run].shape
+        )
         if bias is None:
             maps[run] = part
         else:
@@ -55,7 +57,7 @@ def image_gradient(grad: np.ndarray, filters: np.ndarray, grid: Grid, groups: in
         places = window_view(sums.transpose(3, 0, 4, 1, 2), grid).transpose(3, 4, 0, 1, 5, 6, 2)
         for tap in np.ndindex(grid.kernel):
             place = places[tap]
-            place += multiply(pixels, taps[tap]).reshape(place.shape)
+            place += matrix_product(pixels, taps[tap]).reshape(place.shape)
         padded = sums.reshape(count, *grid.padded, groups * depth).transpose(0, 3, 1, 2)
         images[run] = grid.inside(padded)
     return images
@@ -68,5 +70,5 @@ def filter_gradient(grad: np.ndarray, images: np.ndarray, grid: Grid, groups: in
     transposed = _as_matrices(filters, groups).swapaxes(1, 2)  # BLAS is faster this way round
     for run in runs_of(images, grid, images.shape[1]):
         columns = _columns(images[run], grid, groups)
-        transposed += multiply(columns, _by_group(grad[run], groups).swapaxes(2, 3)).sum(0)
+        transposed += matrix_product(columns, _by_group(grad[run], groups).swapaxes(2, 3)).sum(0)
     return filters

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from .blocks import SCRATCH_BLOCK_SIZE, split
+from .blocks import SCRATCH_BLOCK_SIZE, split_into_blocks
 from .folds import is_fastest
 from .threads import for_each
 
@@ -24,7 +24,7 @@ def _line_blocks(array: np.ndarray, dim: int) -> list[tuple[slice, ...]]:
     width = max(LINES_BLOCK_SIZE // shape[dim], 1)
     if not is_fastest(array, dim) and shape[dim] <= LINES_BLOCK_SIZE // 16:
         width = max(width, _LEAST_WIDTH)
-    blocks = split((*shape[:dim], 1, *shape[dim + 1 :]), width)
+    blocks = split_into_blocks((*shape[:dim], 1, *shape[dim + 1 :]), width)
     return [
         tuple(
             slice(None) if d == dim else slice(cut, cut + 1) if isinstance(cut, int) else cut

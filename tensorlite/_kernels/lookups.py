@@ -20,13 +20,13 @@ from .._core import errors
 from .._core.devices import CPU, array_module, device_of, move
 from .._core.layout import row_major
 from .._core.shape import MAX_DIMS, Shape
-from .blocks import BLOCK_SIZE, UFUNC_BLOCK_SIZE, Block, split
+from .blocks import BLOCK_SIZE, UFUNC_BLOCK_SIZE, Block, split_into_blocks
 from .threads import for_each
 
-Grid = Sequence[np.ndarray]
+Coordinates = Sequence[np.ndarray]
 
 # In elements. Up to here, the cost of a call into NumPy outweighs that of its loop.
-_SMALL = 1024
+_FEW_INDEXES = 1024
 # Where pointers have 32 bits, `take` refuses int64 indexes, and subscripts drop their high bits.
 _NARROW_POINTERS = np.dtype(np.intp).itemsize < 8
 # In elements. From here, adding a slice at a time beats adding an element at a time.
@@ -39,13 +39,13 @@ def within(index: np.ndarray, size: int, wraps: bool = False) -> bool:
     count = index.size
     if count == 0:
         return True
-    if count > _SMALL:
+    if count > _FEW_INDEXES:
         index = _without_repeats(index)
     if type(index) is ndarray and size < 2**31:
         # Read as unsigned, a negative index is huge, so one pass checks both ends.
         unsigned = index.view(_UNSIGNED[index.itemsize])
         # argmax starts up much faster than max.
-        if (unsigned.item(unsigned.argmax()) if count <= _SMALL else unsigned.max()) < size:
+        if (unsigned.item(unsigned.argmax()) if count <= _FEW_INDEXES else unsigned.max()) < size:
             return True
     return (-size if wraps else 0) <= int(index.min()) and int(index.max()) < size
 
@@ -73,17 +73,17 @@ def counting(like: np.ndarray, shape: Shape, dim: int) -> np.ndarray:
 
     For reading only: short ones are shared.
     """
-    if shape[dim] <= _SMALL and type(like) is ndarray:
+    if shape[dim] <= _FEW_INDEXES and type(like) is ndarray:
         return _short_count(np, shape[dim], dim, len(shape))
-    return _count(array_module(device_of(like)), shape[dim], dim, len(shape))
+    return _steps_along(array_module(device_of(like)), shape[dim], dim, len(shape))
 
 
-def _count(module: ModuleType, size: int, dim: int, rank: int) -> np.ndarray:
+def _steps_along(module: ModuleType, size: int, dim: int, rank: int) -> np.ndarray:
     steps: np.ndarray = module.arange(size)
     return steps.reshape([size if d == dim else 1 for d in range(rank)])
 
 
-_short_count = lru_cache(maxsize=256)(_count)
+_short_count = lru_cache(maxsize=256)(_steps_along)
 
 
 def check_index_count(count: int) -> None:
@@ -100,7 +100,7 @@ def grid_along(index: np.ndarray, dim: int) -> tuple[np.ndarray, ...]:
     )
 
 
-def _flat_positions(grid: Grid, strides: Shape, block: Block) -> np.ndarray:
+def _flat_positions(grid: Coordinates, strides: Shape, block: Block) -> np.ndarray:
     """The positions of one block of a grid. Small terms are added first, while they are small."""
     terms = []
     for steps, stride in zip(grid, strides, strict=True):
@@ -131,7 +131,7 @@ def take_slices(array: np.ndarray, dim: int, index: np.ndarray) -> np.ndarray:
     if _NARROW_POINTERS:
         index = index.astype(np.intp)
     count = array.size
-    if count <= _SMALL and index.size <= _SMALL:
+    if count <= _FEW_INDEXES and index.size <= _FEW_INDEXES:
         return array.take(index, dim)
     picked = count // max(array.shape[dim], 1) * index.size
     if picked * array.itemsize > sys.maxsize:
@@ -150,7 +150,7 @@ def take_slices(array: np.ndarray, dim: int, index: np.ndarray) -> np.ndarray:
         # In "raise" mode NumPy would write to a buffer and copy that.
         source[outer].take(picks[chosen], -2, target[outer, chosen], "wrap")
 
-    for_each(fill, split(target.shape[:2], max(UFUNC_BLOCK_SIZE // target.shape[2], 1)))
+    for_each(fill, split_into_blocks(target.shape[:2], max(UFUNC_BLOCK_SIZE // target.shape[2], 1)))
     return out
 
 
@@ -166,7 +166,7 @@ def take_elements(array: np.ndarray, key: tuple[np.ndarray, ...]) -> np.ndarray 
 
 
 @lru_cache(maxsize=128)
-def _line_starts(
+def _starts_for_index(
     shape: Shape, dim: int, index_shape: Shape
 ) -> tuple[np.ndarray, np.ndarray | None]:
     """For a row-major array: where each index's line along `dim` starts, and the step along it."""
@@ -178,11 +178,11 @@ def _line_starts(
 def take_along(array: np.ndarray, dim: int, index: np.ndarray) -> np.ndarray | None:
     """`array[i, index[i, j]]`, for any rank and `dim`. None if an index is out of range."""
     size, on_host = array.shape[dim], type(array) is ndarray
-    if index.size <= _SMALL or not (on_host and size):
+    if index.size <= _FEW_INDEXES or not (on_host and size):
         if not within(index, size):
             return None
         if on_host and array.flags.c_contiguous and not _NARROW_POINTERS:
-            starts, step = _line_starts(array.shape, dim, index.shape)
+            starts, step = _starts_for_index(array.shape, dim, index.shape)
             positions: np.ndarray = starts + (index if step is None else index * step)
             return array.take(positions)
         picked: np.ndarray = array[grid_along(index, dim)]
@@ -198,21 +198,21 @@ def take_along(array: np.ndarray, dim: int, index: np.ndarray) -> np.ndarray | N
         else:
             refused.append(block)
 
-    for_each(fill, split(index.shape))
+    for_each(fill, split_into_blocks(index.shape))
     return None if refused else out
 
 
-def write_at(target: np.ndarray, grid: Grid, values: np.ndarray, shape: Shape) -> None:
+def write_at(target: np.ndarray, grid: Coordinates, values: np.ndarray, shape: Shape) -> None:
     """`target[grid] = values`, for a grid of `shape`. Indexes must be in range and not negative."""
     if type(target) is not ndarray or math.prod(shape) <= BLOCK_SIZE:
         target[tuple(grid)] = values
         return
     flat, strides = _flat_window(target)
-    for block in split(shape):
+    for block in split_into_blocks(shape):
         flat[_flat_positions(grid, strides, block)] = values[block] if values.ndim else values
 
 
-def combine_at(ufunc: np.ufunc, target: np.ndarray, grid: Grid, values: np.ndarray) -> None:
+def combine_at(ufunc: np.ufunc, target: np.ndarray, grid: Coordinates, values: np.ndarray) -> None:
     """Fold `values`, one by one in order, into the elements that `grid` names.
 
     `values` has the grid's full shape. Indexes must be in range and not negative.
@@ -221,7 +221,9 @@ def combine_at(ufunc: np.ufunc, target: np.ndarray, grid: Grid, values: np.ndarr
         return
     if type(target) is ndarray:
         flat, strides = _flat_window(target)
-        for block in split(values.shape, BLOCK_SIZE // 2) if values.size > _SMALL else [()]:
+        for block in (
+            split_into_blocks(values.shape, BLOCK_SIZE // 2) if values.size > _FEW_INDEXES else [()]
+        ):
             ufunc.at(flat, _flat_positions(grid, strides, block).ravel(), values[block].ravel())
     elif ufunc is np.add and target.itemsize >= 4:
         array_module(device_of(target)).add.at(target, tuple(grid), values)
@@ -233,7 +235,7 @@ def combine_at(ufunc: np.ufunc, target: np.ndarray, grid: Grid, values: np.ndarr
 
 def add_slices(target: np.ndarray, dim: int, index: np.ndarray, values: np.ndarray) -> None:
     """Add slice `i` of `values` to slice `index[i]` of `target`, one by one in order."""
-    if values.size > _SMALL and type(target) is ndarray:
+    if values.size > _FEW_INDEXES and type(target) is ndarray:
         if values.size >= _WIDE_SLICE * index.size and dim < target.ndim - 1:
             slices = target.swapaxes(0, dim)
             for position, addend in zip(index.tolist(), values.swapaxes(0, dim), strict=True):

@@ -10,17 +10,17 @@ from .sum_order import follows_pytorch, in_turn
 
 _HAS_BLAS = sys.platform not in ("emscripten", "wasi")
 # Up to this many elements, the cost of a call outweighs that of the arithmetic.
-_SMALL = 1024
-# Up to this many elements, `ndarray.dot` is as good as `multiply`, and its result is modest.
-DOT_SIZE = 1 << 14 if _HAS_BLAS else _SMALL
+_SMALL_PRODUCT = 1024
+# Up to this many elements, `ndarray.dot` is as good as `matrix_product`, and needs little room.
+DOT_SIZE = 1 << 14 if _HAS_BLAS else _SMALL_PRODUCT
 # PyTorch has a plain loop for batches of matrices that each take fewer multiplications than this.
 _FEW_TERMS = 400
 dot_arrays: Callable[[np.ndarray, np.ndarray], np.ndarray] = np.ndarray.dot
 
 
-def multiply(left: np.ndarray, right: np.ndarray) -> np.ndarray:
+def matrix_product(left: np.ndarray, right: np.ndarray) -> np.ndarray:
     """`left @ right` as a new array, for matrices or batches of them whose shapes agree."""
-    is_large = left.size + right.size > _SMALL
+    is_large = left.size + right.size > _SMALL_PRODUCT
     if left.shape[-1] == 1:  # nothing to add up, and BLAS would take NaN * 0 to be 0
         product = left * right
         product += 0  # a sum starts from +0, so it is never -0

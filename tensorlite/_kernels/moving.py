@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from .._core.casting import cast
+from .._core.casting import cast_array
 from .._core.dtypes import DType
-from .blocks import BLOCK_SIZE, UFUNC_BLOCK_SIZE, Block, map_into, split
+from .blocks import BLOCK_SIZE, UFUNC_BLOCK_SIZE, Block, map_into, split_into_blocks
 from .lookups import along, counting
 from .threads import for_each
 
@@ -26,12 +26,12 @@ def join_into(
         stop = start + part.shape[dim]
         place = out[along(dim, slice(start, stop))]
         limit = UFUNC_BLOCK_SIZE if part_dtype is dtype else BLOCK_SIZE
-        jobs += [(place, part, part_dtype, block) for block in split(part.shape, limit)]
+        jobs += [(place, part, part_dtype, block) for block in split_into_blocks(part.shape, limit)]
         start = stop
 
     def copy(job: tuple[np.ndarray, np.ndarray, DType, Block]) -> None:
         place, part, part_dtype, block = job
-        place[block] = cast(part[block], part_dtype, dtype)
+        place[block] = cast_array(part[block], part_dtype, dtype)
 
     if out.size > UFUNC_BLOCK_SIZE and type(out) is np.ndarray:
         for_each(copy, jobs)
@@ -64,7 +64,7 @@ def select_where(array: np.ndarray, mask: np.ndarray) -> np.ndarray:
         picked: np.ndarray = array[mask]
         return picked
     out, filled = np.empty(np.count_nonzero(mask), array.dtype), 0
-    for block in split(array.shape):
+    for block in split_into_blocks(array.shape):
         found = mask[block].ravel().nonzero()[0]
         array[block].take(found, None, out[filled : filled + len(found)], "wrap")
         filled += len(found)

@@ -10,7 +10,7 @@ import numpy as np
 from .._core.layout import row_major
 from .._core.shape import Shape
 from . import folds
-from .blocks import UFUNC_BLOCK_SIZE, Block, split
+from .blocks import UFUNC_BLOCK_SIZE, Block, split_into_blocks
 from .folds import is_fastest
 from .lines import LINES_BLOCK_SIZE, map_lines
 from .threads import for_each
@@ -81,7 +81,7 @@ def flat_position(array: np.ndarray, largest: bool) -> np.ndarray:
     """Where the first extreme of the whole array is, counted in row-major order."""
     if array.size <= UFUNC_BLOCK_SIZE or type(array) is not np.ndarray:
         return (_first_max if largest else _first_min)(array.ravel(), 0)
-    blocks = [array[block] for block in split(array.shape, UFUNC_BLOCK_SIZE)]
+    blocks = [array[block] for block in split_into_blocks(array.shape, UFUNC_BLOCK_SIZE)]
     starts = np.cumsum([0, *[block.size for block in blocks]], dtype=np.int64)
     winners = np.empty(len(blocks), array.dtype)
 
@@ -94,7 +94,7 @@ def flat_position(array: np.ndarray, largest: bool) -> np.ndarray:
     return starts.take(flat_position(winners, largest))
 
 
-def take_along(array: np.ndarray, positions: np.ndarray, dim: int) -> np.ndarray:
+def take_from_lines(array: np.ndarray, positions: np.ndarray, dim: int) -> np.ndarray:
     """The elements at `positions` of each line."""
     if array.ndim == 1:
         return array.take(positions)
@@ -148,7 +148,9 @@ def top_positions(array: np.ndarray, dim: int, k: int, largest: bool, ordered: b
             (length - count, slice(-count, None)) if largest else (count - 1, slice(count))
         )
         chosen = np.sort(_part(np.argpartition(block, border, dim), dim, side), dim)
-        return take_along(chosen, _stable_order(take_along(block, chosen, dim), dim, largest), dim)
+        return take_from_lines(
+            chosen, _stable_order(take_from_lines(block, chosen, dim), dim, largest), dim
+        )
 
     def as_pytorch(line: Line) -> None:
         if k * _HEAP_RATIO <= length:
@@ -169,7 +171,7 @@ def kth_position(array: np.ndarray, dim: int, k: int) -> np.ndarray:
     """The position of the element that sorting would put at `k`, in each line."""
     positions = map_lines(lambda block, dim: _position_of_rank(block, dim, k), array, dim)
     if _can_replay(array):
-        tied = _same(array, take_along(array, positions, dim)).sum(dim) > 1
+        tied = _same(array, take_from_lines(array, positions, dim)).sum(dim) > 1
         _replay(lambda line: line.quickselect(k), array, dim, False, tied, positions, k)
     return positions
 
@@ -188,7 +190,7 @@ def _position_of_rank(array: np.ndarray, dim: int, rank: int | np.ndarray) -> np
     if isinstance(rank, int):
         value = _part(ordered, dim, slice(rank, rank + 1))
     else:
-        value = take_along(ordered, rank, dim)
+        value = take_from_lines(ordered, rank, dim)
     earlier_equals = rank - _first_max(_same(ordered, value), dim)
     return _first_max(_same(array, value).cumsum(dim) > earlier_equals, dim)
 
@@ -196,10 +198,10 @@ def _position_of_rank(array: np.ndarray, dim: int, rank: int | np.ndarray) -> np
 def mode_position(array: np.ndarray, dim: int) -> np.ndarray:
     """Where the most frequent value of each line is. Of several, the smallest wins."""
     order = sorting_positions(array, dim, False, False)
-    ordered = take_along(array, order, dim)
+    ordered = take_from_lines(array, order, dim)
     places = _places_along(array, dim)
     run_starts = np.maximum.accumulate(places * (ordered != np.roll(ordered, 1, dim)), dim)
-    return take_along(order, _first_max(places - run_starts, dim), dim)
+    return take_from_lines(order, _first_max(places - run_starts, dim), dim)
 
 
 def running_extreme_positions(array: np.ndarray, dim: int, extreme: np.ufunc) -> np.ndarray:
@@ -224,7 +226,7 @@ def _can_replay(array: np.ndarray) -> bool:
 
 
 def _has_ties(array: np.ndarray, order: np.ndarray, dim: int) -> np.ndarray:
-    ordered = take_along(array, order, dim)
+    ordered = take_from_lines(array, order, dim)
     first, second = _part(ordered, dim, slice(-1)), _part(ordered, dim, slice(1, None))
     return np.asarray(_same(first, second).any(dim))
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy import ndarray
 
 from .._core.dtypes import FROM_NUMPY
-from .blocks import Block, Kernel, copy_into, map_into, split
+from .blocks import Block, Kernel, copy_into, map_into, split_into_blocks
 from .folds import fold, is_fastest, largest
 from .lines import LINES_BLOCK_SIZE
 from .sums import SHORT, SMALL, total
@@ -36,7 +36,7 @@ def softmax(array: np.ndarray, dim: int, log: bool) -> np.ndarray:
     def work(block: Block) -> None:
         _at_once(array[block], dim - array.ndim, log, out[block])
 
-    for_each(work, split(array.shape, LINES_BLOCK_SIZE))
+    for_each(work, split_into_blocks(array.shape, LINES_BLOCK_SIZE))
     return out
 
 

@@ -10,8 +10,7 @@ import numpy as np
 from .._core.casting import decode, encode
 from .._core.dtypes import DType, float32, float64
 from .fused import fused32, fused64
-
-_VECTOR_BYTES = 32
+from .sum_order import VECTOR_BYTES
 
 
 def _rounded(values: np.ndarray | float, dtype: DType) -> np.ndarray:
@@ -31,7 +30,7 @@ def stepping(indexes: np.ndarray, start: float, step: float, dtype: DType) -> np
 
     What is left after the last whole pair of vectors is computed one by one.
     """
-    width = _VECTOR_BYTES // dtype.itemsize
+    width = VECTOR_BYTES // dtype.itemsize
     in_vectors = len(indexes) - len(indexes) % (2 * width)
     values = np.empty_like(indexes)
     if in_vectors:

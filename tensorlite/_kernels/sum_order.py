@@ -23,7 +23,7 @@ from .sums import SMALL
 
 Sum = Callable[[ndarray], ndarray]
 
-_VECTOR_BYTES = 32
+VECTOR_BYTES = 32
 # A running total is put aside after this many terms, before it dwarfs the next one.
 _RUN = 16
 _add_rows: Sum = np.add.reduce
@@ -97,7 +97,7 @@ def _in_columns(width: int, grouped: int, terms: ndarray) -> ndarray:
 
 def sum_of_squares(rows: ndarray) -> ndarray:
     """For the norm of each row of a matrix, which has an order of its own."""
-    terms, lanes = rows.T.copy(), _VECTOR_BYTES // rows.itemsize
+    terms, lanes = rows.T.copy(), VECTOR_BYTES // rows.itemsize
     count, squares = len(terms), terms * terms
     whole, rounded = count - count % lanes, count - count % 4
     totals = _add_rows(squares[:whole].reshape(whole // lanes, lanes, len(rows)))
@@ -124,7 +124,7 @@ def _choose(
 
     It comes with the shape of the totals that it deals terms out to, if all columns have the same.
     """
-    lanes = _VECTOR_BYTES // itemsize
+    lanes = VECTOR_BYTES // itemsize
     if step == itemsize and length >= lanes:
         return partial(_in_lanes, lanes), (lanes,) if length == lanes else (4, lanes)
     is_vector = column_step == itemsize and width >= lanes

@@ -53,7 +53,7 @@ def light_op(function: Function) -> Function:
     return cast("Function", guarded)
 
 
-def operator(guarded: Callable[..., Tensor]) -> Callable[[Tensor, object], Tensor]:
+def as_operator(guarded: Callable[..., Tensor]) -> Callable[[Tensor, object], Tensor]:
     """A `light_op` of two operands as an operator, which must decline a type it does not know."""
     function = cast("Callable[[Tensor, object], Tensor]", vars(guarded)["__wrapped__"])
 

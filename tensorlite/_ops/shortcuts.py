@@ -18,7 +18,7 @@ from .._core.base import TensorBase
 from .._core.dtypes import bool_, float32, float64
 from .._kernels.blocks import BLOCK_SIZE
 from .._kernels.quiet import quiet
-from .guard import operator
+from .guard import as_operator
 
 if TYPE_CHECKING:
     from .._tensor import Tensor
@@ -41,7 +41,7 @@ def ufunc_operator(
     op: Callable[..., Tensor], ufunc: np.ufunc, *, compares: bool = False
 ) -> Callable[[Tensor, object], Tensor]:
     """`operator(op)`, for an op that on floats of one dtype is just `ufunc`."""
-    in_full = operator(op)
+    in_full = as_operator(op)
 
     def method(self: Tensor, other: object) -> Tensor:
         # `small_floats` for both operands, spelled out: each call would add a tenth to the time.

@@ -9,7 +9,7 @@ from .._tensor import Tensor as Core
 from ._device import Device, read_device
 from ._dtype import STORAGE_ONLY, DType, converted, read_dtype, unsupported
 from ._graph import record
-from ._layout import is_contiguous, packed, whole_buffer
+from ._layout import is_row_major, packed, whole_buffer
 
 if TYPE_CHECKING:
     from ._tensor import Tensor
@@ -28,7 +28,7 @@ def copy(t: Tensor) -> Tensor:
 
 def contiguous(t: Tensor) -> Tensor:
     """The tensor itself if it is contiguous, else a compact copy."""
-    return t.clone() if is_contiguous(t._core._layout) else force_contiguous(t)
+    return t.clone() if is_row_major(t._core._layout) else force_contiguous(t)
 
 
 def force_contiguous(t: Tensor) -> Tensor:

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from ._tensor import Tensor
 
 # The gradient of the input `x`, from that of the result `y`: rule(grad, x, y).
-Rule = Callable[[Core, Core, Core], Core]
+UnaryRule = Callable[[Core, Core, Core], Core]
 # What an op does with an integer tensor: raises, or gives the kernel to run instead.
 OnIntegers = Callable[[str, Core], Kernel]
 
@@ -54,7 +54,11 @@ def _keep(op: str, core: Core) -> Kernel:
 
 
 def _map(
-    op: str, t: Tensor, kernel: Kernel, rule: Rule | None, on_integers: OnIntegers | None = _panic
+    op: str,
+    t: Tensor,
+    kernel: Kernel,
+    rule: UnaryRule | None,
+    on_integers: OnIntegers | None = _panic,
 ) -> Tensor:
     """Run `kernel`. A `rule` of None stops the gradient; `on_integers` of None allows them."""
     core = t._core
@@ -170,7 +174,7 @@ def round_to(t: Tensor, decimals: int) -> Tensor:
     return affine(round(affine(t, scale, 0)), reciprocal(scale), 0)
 
 
-def _by_slope(slope: Kernel) -> Rule:
+def _by_slope(slope: Kernel) -> UnaryRule:
     return lambda grad, x, y: grad * unary("slope", slope, ANY, x)
 
 

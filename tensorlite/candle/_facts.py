@@ -110,12 +110,12 @@ def layout(t: Tensor) -> Layout:
 
 def is_contiguous(t: Tensor) -> bool:
     """Whether the elements follow each other in row-major order, from any offset."""
-    return _layout.is_contiguous(t._core._layout)
+    return _layout.is_row_major(t._core._layout)
 
 
 def is_fortran_contiguous(t: Tensor) -> bool:
     """Whether the elements follow each other in column-major order, from any offset."""
-    return _layout.is_fortran_contiguous(t._core._layout)
+    return _layout.is_column_major(t._core._layout)
 
 
 def storage_and_layout(t: Tensor) -> tuple[Storage, Layout]:

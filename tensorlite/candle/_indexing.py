@@ -18,7 +18,7 @@ from .._core.casting import integer_range
 from .._core.dtypes import DType as CoreDType
 from .._core.shape import Shape as Ints
 from .._kernels.lookups import take_along, take_slices, within
-from .._ops.rearranging.functions import cat
+from .._ops.rearranging.functions import cat as core_cat
 from .._tensor import Tensor as Core
 from ._dtype import converted, unsupported, widened
 from ._errors import Error, shape_mismatch, wrong_type
@@ -54,7 +54,7 @@ class _Positions:
             self.ids, self.skips = self.ids.where(self.ids != skip, self.size), True
 
     def _with_spare(self, core: Core) -> Core:
-        return cat([core, core.new_zeros(with_size(core._shape, self.dim, 1))], self.dim)
+        return core_cat([core, core.new_zeros(with_size(core._shape, self.dim, 1))], self.dim)
 
     def read(self, core: Core, reader: Callable[[Core, int, Core], Core]) -> Core:
         return reader(self._with_spare(core) if self.skips else core, self.dim, self.ids)

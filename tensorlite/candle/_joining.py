@@ -14,7 +14,7 @@ from .._tensor import Tensor as Core
 from ._dtype import DType
 from ._errors import Error, Panic, shape_mismatch, unexpected_rank, wrong_type
 from ._graph import record
-from ._layout import is_contiguous
+from ._layout import is_row_major
 from ._operands import Wrapper, check_alike, core_of, cores_of, read_flag
 from ._shape import Dim, ShapeLike, read_dim, read_int, read_shape, read_size, with_size
 from ._subscript import read_range
@@ -41,7 +41,7 @@ def cat(tensors: Sequence[Tensor], dim: Dim) -> Tensor:
     _check_cat_shapes([core._shape for core in cores], dim)
     for core in cores[1:]:
         check_alike("cat", cores[0], core)
-    if dim and not all(is_contiguous(core._layout) for core in cores):
+    if dim and not all(is_row_major(core._layout) for core in cores):
         return cat([part.transpose(0, dim) for part in tensors], 0).transpose(0, dim)
     result = tensors[0]._computed(core_cat(cores, dim))
     if any(part._step for part in tensors):

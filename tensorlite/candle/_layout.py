@@ -27,7 +27,7 @@ def packed(shape: Ints, offset: int = 0) -> CoreLayout:
     return CoreLayout(shape, strides, offset)
 
 
-def is_contiguous(layout: CoreLayout) -> bool:
+def is_row_major(layout: CoreLayout) -> bool:
     """The core's rule, without its exemption for an empty tensor."""
     if layout.numel:
         return layout.is_contiguous
@@ -35,8 +35,8 @@ def is_contiguous(layout: CoreLayout) -> bool:
     return all(size <= 1 or stride == wanted for size, stride, wanted in dims)
 
 
-def is_fortran_contiguous(layout: CoreLayout) -> bool:
-    return is_contiguous(layout.permute(tuple(reversed(range(len(layout.shape))))))
+def is_column_major(layout: CoreLayout) -> bool:
+    return is_row_major(layout.permute(tuple(reversed(range(len(layout.shape))))))
 
 
 @remembered
@@ -105,11 +105,11 @@ class Layout:
 
     def is_contiguous(self) -> bool:
         """Whether the elements follow each other in row-major order, from any offset."""
-        return is_contiguous(self._core)
+        return is_row_major(self._core)
 
     def is_fortran_contiguous(self) -> bool:
         """Whether the elements follow each other in column-major order, from any offset."""
-        return is_fortran_contiguous(self._core)
+        return is_column_major(self._core)
 
     def contiguous_offsets(self) -> tuple[int, int] | None:
         """Where the elements start and end in the buffer, or None if they are not contiguous."""

@@ -14,7 +14,7 @@ from .._tensor import Tensor as Core
 from ._device import device_for
 from ._dtype import FROM_CORE, STORAGE_ONLY, encode, rounded, unsupported
 from ._errors import CompileError, Error, wrong_type
-from ._layout import is_contiguous
+from ._layout import is_row_major
 
 if TYPE_CHECKING:
     from ._graph import Step
@@ -129,5 +129,5 @@ def check_alike(op: str, lhs: Core, rhs: Core) -> None:
 def check_contiguous(op: str, *operands: Core) -> None:
     for operand in operands:
         array = operand._packed
-        if not ((array is not None and array.size) or is_contiguous(operand._layout)):
+        if not ((array is not None and array.size) or is_row_major(operand._layout)):
             raise Error(f"{op} only supports contiguous tensors")

@@ -36,14 +36,14 @@ if TYPE_CHECKING:
     from ._tensor import Tensor
 
 # An operand's gradient, from that of the result `y`: rule(grad, this operand, the other one, y).
-Rule = Callable[[Core, Core, Core, Core], Core]
+BinaryRule = Callable[[Core, Core, Core, Core], Core]
 
 
 class _Arithmetic(NamedTuple):
     name: str
     kernel: Kernel
-    lhs_rule: Rule
-    rhs_rule: Rule
+    lhs_rule: BinaryRule
+    rhs_rule: BinaryRule
 
 
 def _share_ties(grad: Core, x: Core, other: Core, y: Core) -> Core:

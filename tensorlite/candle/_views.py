@@ -18,7 +18,7 @@ from ._errors import (
     unexpected_rank,
 )
 from ._graph import record
-from ._layout import is_contiguous, packed, stretched, unsqueezed
+from ._layout import is_row_major, packed, stretched, unsqueezed
 from ._shape import (
     Dim,
     ShapeLike,
@@ -50,7 +50,7 @@ def reshape(t: Tensor, shape: ShapeWithHole) -> Tensor:
 def _regrouped(t: Tensor, shape: Ints) -> Tensor:
     core = t._core
     layout = core._layout
-    if is_contiguous(layout):
+    if is_row_major(layout):
         return t._derived(core._view(packed(shape, layout.offset)), Core.reshape, layout.shape)
     copy = core._copy(row_major(layout.shape))
     return t._derived(copy._view(packed(shape)), Core.reshape, layout.shape)

@@ -17,7 +17,7 @@ from .._core import errors
 from .._core.casting import encode
 from .._core.dtypes import float32, float64, get_default_dtype
 from .._core.mirroring import Mirrored
-from .._kernels.blocks import BLOCK_SIZE, split
+from .._kernels.blocks import BLOCK_SIZE, split_into_blocks
 from .._kernels.quiet import quiet
 from .._kernels.threads import for_each
 from .._ops.writes import writable
@@ -154,7 +154,9 @@ def apply(rule: Callable[..., None], param: Tensor, grad: Tensor, kept: list[Ten
     elif window.size <= BLOCK_SIZE or type(window) is not np.ndarray:
         rule(*arrays)
     else:
-        for_each(lambda block: rule(*[array[block] for array in arrays]), split(window.shape))
+        for_each(
+            lambda block: rule(*[array[block] for array in arrays]), split_into_blocks(window.shape)
+        )
     for stored, array, dtype in narrow:
         stored[...] = encode(array, dtype)
 

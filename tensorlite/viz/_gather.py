@@ -31,9 +31,9 @@ def gather(t: AnyTensor, dim: Dim | str, index: AnyTensor) -> Picture:
     fits = len(sizes) == len(wanted) and all(
         wanted[d] <= size for d, size in enumerate(sizes) if d != along
     )
-    _refuse_as_the_op_does("gather", source, along, ids, ids.shape, fits)
+    _refuse_as_the_lookup_does("gather", source, along, ids, ids.shape, fits)
     letters = _letters(len(ids.shape))
-    return _draw("gather", source, along, ids, ids.shape, lambda at: at, letters, letters)
+    return _draw_lookup("gather", source, along, ids, ids.shape, lambda at: at, letters, letters)
 
 
 @explains_sparse
@@ -42,21 +42,21 @@ def index_select(t: AnyTensor, dim: Dim | str, index: AnyTensor) -> Picture:
     source, ids = Subject("index_select", t, "t"), Subject("index_select", index, "index")
     along = source.dim("index_select", dim)
     shape = tuple(ids.layout.numel if d == along else n for d, n in enumerate(source.shape))
-    _refuse_as_the_op_does("index_select", source, along, ids, shape, len(ids.shape) <= 1)
+    _refuse_as_the_lookup_does("index_select", source, along, ids, shape, len(ids.shape) <= 1)
 
     def id_index(at: Shape) -> Shape:
         return (at[along] if at else 0,) if ids.shape else ()
 
     letters = _letters(len(shape))
     own = letters[along : along + len(ids.shape)]
-    return _draw("index_select", source, along, ids, shape, id_index, letters, own)
+    return _draw_lookup("index_select", source, along, ids, shape, id_index, letters, own)
 
 
 def _letters(rank: int) -> list[str]:
     return list("ijklmn"[:rank]) if rank <= 6 else [f"i{dim}" for dim in range(rank)]
 
 
-def _refuse_as_the_op_does(
+def _refuse_as_the_lookup_does(
     op: str, source: Subject, dim: int, ids: Subject, shape: Shape, fits: bool
 ) -> None:
     """Run the real op if that is quick, or if it is sure to refuse before it does any work."""
@@ -75,7 +75,7 @@ def _refuse_as_the_op_does(
         check_bounds(ids.core._array, dim, size, IndexError)  # Candle's largest id has no origin
 
 
-def _draw(
+def _draw_lookup(
     op: str,
     source: Subject,
     dim: int,

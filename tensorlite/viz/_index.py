@@ -55,7 +55,7 @@ class Indexer:
         return f"Add a subscript to draw it, as in viz.index({self._name})[0, 1:]"
 
     def __getitem__(self, key: object) -> Picture:
-        return _draw(self._tensor, self._name, key)
+        return _draw_subscript(self._tensor, self._name, key)
 
 
 class _Picking(NamedTuple):
@@ -68,7 +68,7 @@ class _Picking(NamedTuple):
 
 
 @explains_sparse
-def _draw(tensor: AnyTensor, name: str, key: object) -> Picture:
+def _draw_subscript(tensor: AnyTensor, name: str, key: object) -> Picture:
     source = Subject("index", tensor, name)
     picking = _pick(source, key) if source.candle is None else _pick_as_candle(source, key)
     # Cut out of a row-major layout, a position tells which element of the source it was.

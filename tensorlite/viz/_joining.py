@@ -34,7 +34,7 @@ def cat(
     joined = [part for part in parts if part.shape != (0,)] or parts
     along = joined[0].dim("cat", dim)
     others = {(len(p.shape), p.shape[:along], p.shape[along + 1 :]) for p in joined}
-    _refuse_as_the_op_does("cat", parts, along, len(others) == 1 and bool(joined[0].shape))
+    _refuse_as_the_join_does("cat", parts, along, len(others) == 1 and bool(joined[0].shape))
     sizes = [part.shape[along] for part in joined]
     starts = [0, *accumulate(sizes)]
 
@@ -47,7 +47,7 @@ def cat(
     why = f"The sizes in dim {along} add up: {total} = {starts[-1]}. The other sizes must match."
     seams = [i for start in starts[:_MOST_PARTS] for i in (start - 1, start) if 0 <= i < starts[-1]]
     wanted = [tuple(i * (d == along) for d in range(len(shape))) for i in seams]
-    return _draw("cat", parts, along, Grid(shape, wanted=wanted), origin_of, why)
+    return _draw_join("cat", parts, along, Grid(shape, wanted=wanted), origin_of, why)
 
 
 @explains_sparse
@@ -55,14 +55,14 @@ def stack(ts: Sequence[AnyTensor], dim: Dim = 0, *, labels: Sequence[str] | None
     """Draw `torch.stack(ts, dim)`: tensors of one shape side by side along a new dim."""
     parts = _parts("stack", ts, labels)
     along = parts[0].dim("stack", dim, added=1)
-    _refuse_as_the_op_does("stack", parts, along, len({part.shape for part in parts}) == 1)
+    _refuse_as_the_join_does("stack", parts, along, len({part.shape for part in parts}) == 1)
 
     def origin_of(index: Shape) -> tuple[Subject, Shape]:
         return parts[index[along]], (*index[:along], *index[along + 1 :])
 
     shape = (*parts[0].shape[:along], len(parts), *parts[0].shape[along:])
     why = f"Dim {along} is new, and its index says which tensor an element came from."
-    return _draw("stack", parts, along, Grid(shape), origin_of, why)
+    return _draw_join("stack", parts, along, Grid(shape), origin_of, why)
 
 
 def _parts(op: str, tensors: Sequence[AnyTensor], labels: Sequence[str] | None) -> list[Subject]:
@@ -77,7 +77,7 @@ def _parts(op: str, tensors: Sequence[AnyTensor], labels: Sequence[str] | None) 
     return parts
 
 
-def _refuse_as_the_op_does(op: str, parts: Sequence[Subject], dim: int, fits: bool) -> None:
+def _refuse_as_the_join_does(op: str, parts: Sequence[Subject], dim: int, fits: bool) -> None:
     """Run the real op if that is quick, or if it is sure to refuse before it does any work."""
     first = parts[0].candle
     kinds = {(part.core.device, first is not None and part.dtype) for part in parts}
@@ -93,7 +93,7 @@ def _listed(items: Sequence[str], separator: str) -> str:
     return separator.join(items if len(items) <= _MOST_PARTS else [*items[:3], "…", items[-1]])
 
 
-def _draw(
+def _draw_join(
     op: str,
     parts: Sequence[Subject],
     dim: int,

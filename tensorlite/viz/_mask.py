@@ -11,7 +11,8 @@ import numpy as np
 
 from .._core.casting import decode
 from .._core.devices import CPU, move
-from .._core.shape import Shape, broadcast
+from .._core.shape import Shape
+from .._core.shape import broadcast as broadcast_shapes
 from .._kernels.quiet import quiet
 from ._blocks import Block, Cell, Heading, Look, Note, Row, Stage
 from ._colors import BLUE, FAINT, GREEN, ORANGE, RED, tint
@@ -35,14 +36,17 @@ def mask(scores: AnyTensor, mask: AnyTensor, *, keep: bool = False) -> Picture:
     given, marks = Subject("mask", scores, "scores"), Subject("mask", mask, "mask")
     if not given.dtype.is_floating_point:
         raise TypeError(f"viz.mask(): the scores must be floats, but they are {given.dtype}")
-    grid = Grid(broadcast(given.shape, marks.shape))
+    grid = Grid(broadcast_shapes(given.shape, marks.shape))
     is_added = marks.dtype.is_floating_point and not keep
 
     def masked_at(key: tuple[int | slice, ...]) -> np.ndarray:
-        values, flags = _stretched(given, grid.shape, key), _stretched(marks, grid.shape, key)
+        values, flags = (
+            _broadcast_values(given, grid.shape, key),
+            _broadcast_values(marks, grid.shape, key),
+        )
         return values + flags if is_added else np.where((flags != 0) == keep, values, -np.inf)
 
-    before = {i: float(_stretched(given, grid.shape, i)[0]) for i in grid}
+    before = {i: float(_broadcast_values(given, grid.shape, i)[0]) for i in grid}
     after = {i: float(quiet().run(masked_at, i)[0]) for i in grid}
     scale = max(
         (abs(x) for x in (*before.values(), *after.values()) if math.isfinite(x)), default=0
@@ -68,14 +72,14 @@ def mask(scores: AnyTensor, mask: AnyTensor, *, keep: bool = False) -> Picture:
         maps.append(_heat_map(grid, heading, weights, after, lambda p: tint(GREEN, 0.06 + 0.7 * p)))
         if any(map(math.isnan, weights.values())):
             notes.append("A row is NaN if all of it is hidden, or if it holds a NaN or +inf.")
-    if is_added and {0, 1} == {float(_stretched(marks, grid.shape, i)[0]) for i in grid}:
+    if is_added and {0, 1} == {float(_broadcast_values(marks, grid.shape, i)[0]) for i in grid}:
         notes.append(
             "This mask of 0s and 1s was added, as it is a float: try keep=True or .bool()."
         )
     return Picture("Masked softmax", Stage(Row(maps)), Note(" ".join(notes)))
 
 
-def _stretched(subject: Subject, shape: Shape, key: tuple[int | slice, ...]) -> np.ndarray:
+def _broadcast_values(subject: Subject, shape: Shape, key: tuple[int | slice, ...]) -> np.ndarray:
     """One element or one row of a tensor that is broadcast to `shape`, as a float64 vector."""
     stored = subject.core._view(subject.layout.expand(shape))._array[(*key, None)].reshape(-1)
     return quiet().run(decode(move(stored, CPU), subject.dtype).astype, np.float64)

@@ -25,7 +25,7 @@ _MOST_ELEMENTS = 10**7  # that a slip of the finger may allocate
 _LISTED_SLOTS = 12
 
 
-class Step(NamedTuple):
+class CodeStep(NamedTuple):
     code: str
     tensor: Tensor
 
@@ -56,7 +56,7 @@ class Session:
         # The steps are written in PyTorch's spelling, and most of them refuse names.
         t = Subject("playground", start, "t")
         door = ".to_torch()" if t.candle is not None else ".rename(None)" if t.dim_names else ""
-        self.steps = [Step(f"x = t{door}", t.core)]
+        self.steps = [CodeStep(f"x = t{door}", t.core)]
 
     @property
     def tensor(self) -> Tensor:
@@ -78,14 +78,16 @@ class Session:
         _check_affordable(row_major(shape).numel)
         pattern, make = CONSTRUCTORS[constructor]
         code = pattern.format(numel=math.prod(shape), shape=shape)
-        self.steps = [Step(f"x = t = {code}", make(shape))]
+        self.steps = [CodeStep(f"x = t = {code}", make(shape))]
 
     def apply(self, op: str, arguments: str) -> None:
         """Add a step, whose arguments are written as they would be in code."""
         x = self.tensor
         if op == "slice":
             items = [item.strip() for item in arguments.strip("[] ").split(",")]
-            self.steps.append(Step(f"x = x[{', '.join(items)}]", x[tuple(map(_read_item, items))]))
+            self.steps.append(
+                CodeStep(f"x = x[{', '.join(items)}]", x[tuple(map(_read_item, items))])
+            )
             return
         ints = _read_ints(arguments)
         if op == "view" and x._layout.view(ints) is None:
@@ -99,7 +101,7 @@ class Session:
         written = ", ".join(map(str, ints)) or "()" * takes_shape
         result = getattr(x, op)(ints) if takes_shape else getattr(x, op)(*ints)
         layout(result)  # an expansion can be too large even to draw
-        self.steps.append(Step(f"x = x.{op}({written})", result))
+        self.steps.append(CodeStep(f"x = x.{op}({written})", result))
 
     def undo(self) -> None:
         """Take back the last step, if there is one."""

@@ -11,7 +11,7 @@ import numpy as np
 
 from .._core import errors
 from .._core.base import is_tensor
-from .._core.casting import Number, cast, decode
+from .._core.casting import Number, cast_array, decode
 from .._core.devices import CPU, move
 from .._core.dtypes import DType
 from .._core.ordering import strided
@@ -118,7 +118,7 @@ def read(stored: np.ndarray, dtype: DType, target: DType | None = None) -> Numbe
     """The one number in an array of `dtype`'s stored form, cast to `target` if one is given."""
     stored = move(stored, CPU)
     if target is not None and target is not dtype:
-        stored, dtype = quiet().run(cast, stored, dtype, target), target
+        stored, dtype = quiet().run(cast_array, stored, dtype, target), target
     number: Number = quiet().run(decode, stored, dtype).item()
     return number
 

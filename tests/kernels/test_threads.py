@@ -27,7 +27,7 @@ def run_python(code, **environment):
 @pytest.mark.parametrize("shape", [(1000,), (7, 143), (3, 5, 67), (2, 1, 500), (0, 300)])
 def test_blocks_cover_an_array_exactly_once(shape):
     visits = np.zeros(shape, int)
-    for block in blocks.split(shape, 64):
+    for block in blocks.split_into_blocks(shape, 64):
         visits[block] += 1
         assert visits[block].size <= 64
     assert (visits == 1).all()

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..._autograd.engine import accumulate, walk
+from ..._autograd.engine import accumulate_grad, walk
 from ..._autograd.graph import Node, node_of
 from ..._autograd.modes import set_grad_enabled
 from ..._core.base import TensorBase
@@ -74,7 +74,7 @@ def fill_grads(
     with set_grad_enabled(create_graph):
         for node, grad in reached.items():
             if node.retained is None:  # the walk has served those
-                accumulate(goals[node]._unwrapped(), grad)
+                accumulate_grad(goals[node]._unwrapped(), grad)
 
 
 def backward(

@@ -16,7 +16,7 @@ from ..._core.layout import Layout, row_major
 from ..._core.ordering import pointwise_layout
 from ..._core.shape import MAX_DIMS, Dims, Shape, as_ints, broadcast, check_shape
 from ..._kernels.lookups import (
-    Grid,
+    Coordinates,
     check_index_count,
     combine_at,
     counting,
@@ -89,7 +89,7 @@ class Selection:
         """The same selection as a NumPy subscript."""
         return tuple([self.picks.get(dim, slice(None)) for dim in range(max(self.picks) + 1)])
 
-    def grid(self, array: np.ndarray) -> Grid:
+    def grid(self, array: np.ndarray) -> Coordinates:
         """The same selection with a non-negative index for every dim of `array`."""
         ones, steps = [1] * len(self.kept), {}
         for place, dim in enumerate(self.kept):

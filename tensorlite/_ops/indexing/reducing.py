@@ -107,7 +107,7 @@ def _reduction_grads(
     if reduce == "prod":
         ones = grad.new_ones(grad._shape)
         outer = grad * (input if include_self else ones)
-        for_src = gather(outer, dim, index) * _product_of_others(ones, dim, index, src)
+        for_src = gather(outer, dim, index) * _product_of_others_sent(ones, dim, index, src)
         return grad * scatter_reduce(ones, dim, index, src, "prod"), for_src
     # The values that tie for the extreme share its gradient.
     input_won = input.eq(result).to(grad._dtype)
@@ -116,7 +116,7 @@ def _reduction_grads(
     return share * input_won, gather(share, dim, index) * src_won
 
 
-def _product_of_others(ones: Tensor, dim: int, index: Tensor, src: Tensor) -> Tensor:
+def _product_of_others_sent(ones: Tensor, dim: int, index: Tensor, src: Tensor) -> Tensor:
     """For each value, the product of the others sent to its place, without dividing by zero."""
 
     def sum_of_others(values: Tensor) -> Tensor:

@@ -16,7 +16,7 @@ class InteropMethods:
     __dlpack_device__ = arrays.dlpack_device
 
     __deepcopy__ = pickling.deepcopy
-    __reduce__ = pickling.reduce
+    __reduce__ = pickling.reduce_for_pickle
 
     is_pinned = storages.is_pinned
     is_set_to = storages.is_set_to

@@ -37,7 +37,7 @@ def _user_attributes(tensor: Tensor) -> dict[str, object]:
 
 
 @light_op
-def reduce(input: Tensor) -> tuple[object, ...]:
+def reduce_for_pickle(input: Tensor) -> tuple[object, ...]:
     """How to pickle a tensor. Its history and `.grad` stay behind."""
     layout = input._layout
     parts = (input._storage.buffer, input._dtype, (layout.shape, layout.strides, layout.offset))

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy import maximum, ndarray
+from numpy import maximum as larger
+from numpy import ndarray
 
 from ..._autograd.graph import record, tracking, zero_gradient
 from ..._core.dtypes import Kind, float32
@@ -38,7 +39,7 @@ def _relu(input: Tensor, out: Tensor | None = None) -> Tensor:
     array = input._packed
     is_few = type(array) is ndarray and 1 < array.size <= elementwise.PRECISE_SIZE
     if array is not None and is_few and input._dtype is float32 and out is None:
-        result = input._wrap(maximum(_ZERO, array), float32)
+        result = input._wrap(larger(_ZERO, array), float32)
     else:
         result = unary("relu", elementwise.relu, _RELU, input, out)
     if tracking(input):

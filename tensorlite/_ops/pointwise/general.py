@@ -9,7 +9,7 @@ import numpy as np
 
 from ..._core import dtypes, errors
 from ..._core.base import TensorBase
-from ..._core.casting import as_number, cast, cast_number, decode, encode
+from ..._core.casting import as_number, cast_array, cast_number, decode, encode
 from ..._core.devices import CPU
 from ..._core.dtypes import DType
 from ..._core.layout import Layout, row_major
@@ -136,7 +136,7 @@ class _Plan:
 
     def compute(self, *arrays: np.ndarray) -> np.ndarray:
         values = [
-            array if route is None else decode(cast(array, *route), route[1])
+            array if route is None else decode(cast_array(array, *route), route[1])
             for array, route in zip(arrays, self.casts, strict=True)
         ]
         for value in values:
@@ -146,7 +146,7 @@ class _Plan:
 
     def run_into(self, window: np.ndarray, dtype: DType) -> None:
         def with_casts(*arrays: np.ndarray) -> np.ndarray:
-            return cast(encode(self.compute(*arrays), result), result, dtype)
+            return cast_array(encode(self.compute(*arrays), result), result, dtype)
 
         result = self.result_dtype
         is_direct = isinstance(self.kernel, np.ufunc) and dtype is result

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from ..._autograd.graph import record, tracking, zero_gradient
 from ..._core.base import TensorBase
-from ..guard import light_op
+from ..guard import Function, light_op
 from ..writes import deliver, update_directly
 
 if TYPE_CHECKING:
@@ -15,8 +15,6 @@ if TYPE_CHECKING:
     from ..arguments import Operand
 
     BinaryOp = Callable[[Tensor, Operand], Tensor]
-
-Function = TypeVar("Function", bound=Callable[..., object])
 
 
 def unary_in_place(op: Callable[[Tensor], Tensor]) -> Callable[[Tensor], Tensor]:

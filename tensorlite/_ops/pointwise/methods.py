@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..guard import operator
+from ..guard import as_operator
 from ..shortcuts import ufunc_operator
 from . import (
     activations,
@@ -279,51 +279,51 @@ class PointwiseMethods:
 
     # As in NumPy, these give a tensor where `object` promises a bool.
     __eq__ = equals  # type: ignore[assignment]
-    __ne__ = operator(ne)  # type: ignore[assignment]
+    __ne__ = as_operator(ne)  # type: ignore[assignment]
     __lt__ = ufunc_operator(lt, np.less, compares=True)
     __le__ = ufunc_operator(le, np.less_equal, compares=True)
     __gt__ = ufunc_operator(gt, np.greater, compares=True)
     __ge__ = ufunc_operator(ge, np.greater_equal, compares=True)
 
     __add__ = __radd__ = ufunc_operator(add, np.add)
-    __iadd__ = operator(add_)
+    __iadd__ = as_operator(add_)
 
     __sub__ = ufunc_operator(sub, np.subtract)
-    __rsub__ = operator(arithmetic.rsub)
-    __isub__ = operator(sub_)
+    __rsub__ = as_operator(arithmetic.rsub)
+    __isub__ = as_operator(sub_)
 
     __mul__ = __rmul__ = ufunc_operator(mul, np.multiply)
-    __imul__ = operator(mul_)
+    __imul__ = as_operator(mul_)
 
     __truediv__ = ufunc_operator(div, np.divide)
     __rtruediv__ = divides
-    __itruediv__ = operator(div_)
+    __itruediv__ = as_operator(div_)
 
-    __floordiv__ = operator(floor_divide)
+    __floordiv__ = as_operator(floor_divide)
     __rfloordiv__ = reflected(floor_divide)
-    __ifloordiv__ = operator(floor_divide_)
+    __ifloordiv__ = as_operator(floor_divide_)
 
-    __mod__ = operator(remainder)
+    __mod__ = as_operator(remainder)
     __rmod__ = reflected(remainder)
-    __imod__ = operator(remainder_)
+    __imod__ = as_operator(remainder_)
 
-    __pow__ = operator(pow)
+    __pow__ = as_operator(pow)
     __rpow__ = reflected(pow)
-    __ipow__ = operator(pow_)
+    __ipow__ = as_operator(pow_)
 
-    __and__ = __rand__ = operator(bitwise_and)
-    __iand__ = operator(bitwise_and_)
+    __and__ = __rand__ = as_operator(bitwise_and)
+    __iand__ = as_operator(bitwise_and_)
 
-    __or__ = __ror__ = operator(bitwise_or)
-    __ior__ = operator(bitwise_or_)
+    __or__ = __ror__ = as_operator(bitwise_or)
+    __ior__ = as_operator(bitwise_or_)
 
-    __xor__ = __rxor__ = operator(bitwise_xor)
-    __ixor__ = operator(bitwise_xor_)
+    __xor__ = __rxor__ = as_operator(bitwise_xor)
+    __ixor__ = as_operator(bitwise_xor_)
 
-    __lshift__ = operator(bitwise_left_shift)
+    __lshift__ = as_operator(bitwise_left_shift)
     __rlshift__ = reflected(bitwise_left_shift)
-    __ilshift__ = operator(bitwise_left_shift_)
+    __ilshift__ = as_operator(bitwise_left_shift_)
 
-    __rshift__ = operator(bitwise_right_shift)
+    __rshift__ = as_operator(bitwise_right_shift)
     __rrshift__ = reflected(bitwise_right_shift)
-    __irshift__ = operator(bitwise_right_shift_)
+    __irshift__ = as_operator(bitwise_right_shift_)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, cast
 import numpy as np
 
 from ..._core.dtypes import FROM_NUMPY
-from ..guard import OPERAND_TYPES, operator
+from ..guard import OPERAND_TYPES, as_operator
 from .comparison import eq
 from .division import times_reciprocal
 
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from ..._tensor import Tensor
     from ..arguments import Operand
 
-_equals = operator(eq)
+_equals = as_operator(eq)
 
 
 def reflected(op: Callable[[Operand, Tensor], Tensor]) -> Callable[[Tensor, Operand], Tensor]:
@@ -33,15 +33,15 @@ def reflected(op: Callable[[Operand, Tensor], Tensor]) -> Callable[[Tensor, Oper
 
 def equals(self: Tensor, other: object) -> Tensor:
     """`self == other`. As in PyTorch, this is the one comparison that takes an ndarray."""
-    return _equals(self, _from_array(other, self))
+    return _equals(self, _as_operand(other, self))
 
 
 def divides(self: Tensor, other: Operand) -> Tensor:
     """`other / self`. As in PyTorch, this is the one reflected operator that takes an ndarray."""
-    return _divides(self, cast("Operand", _from_array(other, self)))
+    return _divides(self, cast("Operand", _as_operand(other, self)))
 
 
-def _from_array(value: object, like: Tensor) -> object:
+def _as_operand(value: object, like: Tensor) -> object:
     is_array = isinstance(value, np.ndarray) and value.dtype in FROM_NUMPY
     return like._new(array := np.array(value), FROM_NUMPY[array.dtype]) if is_array else value
 

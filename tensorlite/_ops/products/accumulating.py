@@ -14,7 +14,7 @@ from ..._autograd.graph import record, tracking, unchanged
 from ..._core.casting import Number, checked_number
 from ..._core.dtypes import FROM_NUMPY, Kind
 from ..._core.promotion import promote_types
-from ..._kernels.matmul import multiply
+from ..._kernels.matmul import matrix_product
 from ..arguments import check_one_device, number_of
 from ..guard import op
 from ..writes import deliver, update
@@ -99,7 +99,7 @@ def addmm(
     if left.shape[1] != right.shape[0]:
         raise cannot_multiply(left.shape, right.shape)
     refuse_bool("addmm_impl_cpu_", dtype)
-    product = multiply(left, right)
+    product = matrix_product(left, right)
     result = _accumulate("AddmmBackward0", input, product, (mat1, mat2), product_edges, beta, alpha)
     return deliver(result, out)
 
@@ -134,7 +134,7 @@ def baddbmm(
 ) -> Tensor:
     """`beta * input + alpha * bmm(batch1, batch2)`."""
     _check_batches(input, batch1, batch2)
-    product, factors = multiply(batch1._values, batch2._values), (batch1, batch2)
+    product, factors = matrix_product(batch1._values, batch2._values), (batch1, batch2)
     result = _accumulate("BaddbmmBackward0", input, product, factors, product_edges, beta, alpha)
     return deliver(result, out)
 
@@ -153,7 +153,7 @@ def addbmm(
     _check_batches(input, batch1, batch2)
     # Side by side times stacked: one product sums over the batch too.
     wide, tall = factors = batch1.transpose(0, 1).flatten(1), batch2.flatten(0, 1)
-    product = multiply(wide._values, tall._values)
+    product = matrix_product(wide._values, tall._values)
     result = _accumulate("AddbmmBackward0", input, product, factors, product_edges, beta, alpha)
     return deliver(result, out)
 

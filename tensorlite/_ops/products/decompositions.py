@@ -15,7 +15,7 @@ from ..._kernels.elimination import first_bad_minor
 from ..guard import op
 from ..writes import deliver, deliver_all
 from . import results
-from .lapack import LinAlgError, check_rank, failure, from_host, matrices_of
+from .lapack import LinAlgError, check_rank, failure, matrices_like, matrices_of
 from .slopes import cholesky_grad, eigh_grads, qr_grads, svd_grads
 
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ def qr(
     q, r = np.linalg.qr(matrices, "complete" if mode == "complete" else "reduced")
     if mode == "r":
         q = np.empty(0)
-    parts = from_host(q, A, by_columns=True), from_host(r, A, by_columns=True)
+    parts = matrices_like(q, A, by_columns=True), matrices_like(r, A, by_columns=True)
     if tracking(A):
         record_jointly(parts, "LinalgQrBackward0", (A,), qr_grads, *parts)
     return results.linalg_qr(deliver_all(parts, out))
@@ -77,7 +77,7 @@ def svd(
     factors = np.linalg.svd(matrices, bool(full_matrices))
     for factor in factors:
         factor[infinite] = np.nan
-    parts = [from_host(factor, A, by_columns=factor is not factors[1]) for factor in factors]
+    parts = [matrices_like(factor, A, by_columns=factor is not factors[1]) for factor in factors]
     if tracking(A):
         record_jointly(parts, "LinalgSvdBackward0", (A,), svd_grads, *parts)
     return results.linalg_svd(deliver_all(parts, out))
@@ -95,7 +95,7 @@ def svdvals(A: Tensor, *, driver: str | None = None, out: Tensor | None = None) 
     matrices, infinite = _finite_matrices(A, driver)
     values = np.linalg.svd(matrices, compute_uv=False)
     values[infinite] = np.nan
-    return deliver(from_host(values, A), out)
+    return deliver(matrices_like(values, A), out)
 
 
 @op
@@ -117,7 +117,7 @@ def eigh(A: Tensor, UPLO: str = "L", *, out: Sequence[Tensor] | None = None) -> 
             "linalg.eigh: The algorithm failed to converge because the input matrix is "
             "ill-conditioned or has too many repeated eigenvalues."
         ) from None
-    parts = from_host(values, A), from_host(vectors, A, by_columns=True)
+    parts = matrices_like(values, A), matrices_like(vectors, A, by_columns=True)
     if tracking(A):
         record_jointly(parts, "LinalgEighBackward0", (A,), eigh_grads, *parts)
     return results.linalg_eigh(deliver_all(parts, out))
@@ -138,7 +138,7 @@ def cholesky(A: Tensor, *, upper: bool = False, out: Tensor | None = None) -> Te
     """Lower triangular `L` with `A == L @ L.mT`, or its transpose if `upper`."""
     matrices = matrices_of("linalg.cholesky", A, square=True)
     factors = _lower_factors(matrices.swapaxes(-1, -2) if upper else matrices)
-    result = from_host(factors.swapaxes(-1, -2) if upper else factors, A, by_columns=True)
+    result = matrices_like(factors.swapaxes(-1, -2) if upper else factors, A, by_columns=True)
     if tracking(A):
         record(result, "LinalgCholeskyExBackward0", (A, cholesky_grad, result, upper))
     return deliver(result, out)

@@ -16,7 +16,7 @@ from ..guard import op
 from ..writes import deliver, deliver_all
 from . import results
 from .decompositions import svd
-from .lapack import from_host, identity_like, matrices_of
+from .lapack import identity_like, matrices_like, matrices_of
 from .solving import inverse_or_nan
 
 if TYPE_CHECKING:
@@ -45,10 +45,10 @@ def det(A: Tensor, *, out: Tensor | None = None) -> Tensor:
     tensor(-2.)
     """
     if _is_large(A):
-        result = from_host(np.linalg.det(matrices_of("linalg.det", A, square=True)), A)
+        result = matrices_like(np.linalg.det(matrices_of("linalg.det", A, square=True)), A)
     else:
         factors = _factors("linalg.det", A)
-        result = from_host(factors.pivots.prod(-1) * factors.signs, A)
+        result = matrices_like(factors.pivots.prod(-1) * factors.signs, A)
     if tracking(A):
         record(result, "LinalgDetBackward0", (A, _det_grad, A, result))
     return deliver(result, out)
@@ -74,7 +74,7 @@ def slogdet(A: Tensor, *, out: Sequence[Tensor] | None = None) -> results.linalg
         factors = _factors("linalg.slogdet", A)
         signs = np.sign(np.nan_to_num(factors.pivots)).prod(-1) * factors.signs
         logarithms = np.log(np.abs(factors.pivots)).sum(-1)
-    parts = from_host(signs, A), from_host(logarithms, A)
+    parts = matrices_like(signs, A), matrices_like(logarithms, A)
     if tracking(A):
         record_jointly(parts, "LinalgSlogdetBackward0", (A,), _slogdet_grads, A)
     return results.linalg_slogdet(deliver_all(parts, out))

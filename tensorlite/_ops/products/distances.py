@@ -12,8 +12,8 @@ from ..._autograd.graph import record_jointly, tracking
 from ..._core.casting import as_number
 from ..._core.devices import array_module
 from ..._core.shape import broadcast
-from ..._kernels.blocks import BLOCK_SIZE, split
-from ..._kernels.matmul import multiply
+from ..._kernels.blocks import BLOCK_SIZE, split_into_blocks
+from ..._kernels.matmul import matrix_product
 from ..guard import op
 from .driver import check_same_dtype
 
@@ -45,7 +45,7 @@ def cdist(
             [4.]])
     """
     p = as_number(p)
-    _check(x1, x2, p, compute_mode)
+    _check_points(x1, x2, p, compute_mode)
     by_product = p == 2 and max(x1._shape[-2], x2._shape[-2]) > _PRODUCT_FROM[compute_mode]
     values = _by_product(x1._values, x2._values) if by_product else _pair_by_pair(x1, x2, p)
     result = x1._from_values(values, x1._dtype)
@@ -57,7 +57,7 @@ def cdist(
     return result
 
 
-def _check(x1: Tensor, x2: Tensor, p: float, compute_mode: str) -> None:
+def _check_points(x1: Tensor, x2: Tensor, p: float, compute_mode: str) -> None:
     if compute_mode not in _PRODUCT_FROM:
         raise ValueError(f"{compute_mode} is not a valid value for compute_mode")
     for name, points in (("X1", x1), ("X2", x2)):
@@ -82,7 +82,7 @@ def _check(x1: Tensor, x2: Tensor, p: float, compute_mode: str) -> None:
 
 def _by_product(left: np.ndarray, right: np.ndarray) -> np.ndarray:
     """By `|a - b|² = |a|² - 2ab + |b|²`: quick, but close points lose digits."""
-    squares = multiply(left * -2, right.swapaxes(-1, -2))
+    squares = matrix_product(left * -2, right.swapaxes(-1, -2))
     squares += (left * left).sum(-1)[..., :, None]
     squares += (right * right).sum(-1)[..., None, :]
     np.sqrt(np.maximum(squares, 0, out=squares), out=squares)
@@ -93,7 +93,7 @@ def _pair_by_pair(x1: Tensor, x2: Tensor, p: float) -> np.ndarray:
     left, right = np.broadcast_arrays(x1._values[..., None, :], x2._values[..., None, :, :])
     distances: np.ndarray = array_module(x1._device).zeros(left.shape[:-1], left.dtype)
     if left.size:
-        for block in split(distances.shape, max(BLOCK_SIZE // left.shape[-1], 1)):
+        for block in split_into_blocks(distances.shape, max(BLOCK_SIZE // left.shape[-1], 1)):
             distances[block] = _norms(np.abs(left[block] - right[block]), p)
     return distances
 

@@ -13,7 +13,7 @@ from ..._core import dtypes, errors
 from ..._core.dtypes import DType
 from ..._core.layout import Layout
 from ..._core.shape import Shape
-from ..._kernels.matmul import multiply
+from ..._kernels.matmul import matrix_product
 from ..._kernels.quiet import quiet
 
 if TYPE_CHECKING:
@@ -104,7 +104,7 @@ def product(left: Tensor, right: Tensor) -> Tensor:
 
 
 def _product(left: Tensor, right: Tensor) -> Tensor:
-    return _finished(multiply(left._values, right._values), left)
+    return _finished(matrix_product(left._values, right._values), left)
 
 
 def _finished(values: np.ndarray, like: Tensor) -> Tensor:
@@ -137,14 +137,14 @@ def left_grad(grad: Tensor, right: Tensor) -> Tensor:
     """`grad @ right.mT`."""
     if mode.recording and tracking(grad, right):
         return grad @ right.mT
-    return _finished(multiply(grad._values, right._values.swapaxes(-1, -2)), grad)
+    return _finished(matrix_product(grad._values, right._values.swapaxes(-1, -2)), grad)
 
 
 def right_grad(grad: Tensor, left: Tensor) -> Tensor:
     """`left.mT @ grad`."""
     if mode.recording and tracking(grad, left):
         return left.mT @ grad
-    return _finished(multiply(left._values.swapaxes(-1, -2), grad._values), grad)
+    return _finished(matrix_product(left._values.swapaxes(-1, -2), grad._values), grad)
 
 
 def _left_grad_by_columns(grad: Tensor, right: Tensor) -> Tensor:

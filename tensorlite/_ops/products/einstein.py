@@ -16,7 +16,7 @@ from ..._core.base import is_tensor
 from ..guard import light_op
 from .contracting import grouped
 from .matrices import bmm
-from .subscripts import Labels, parse, spell
+from .subscripts import Labels, parse_equation, spell
 
 if TYPE_CHECKING:
     from ..._tensor import Tensor
@@ -37,7 +37,7 @@ def einsum(*args: Argument) -> Tensor:
     tensor([12, 34])
     """
     equation, operands = _read_arguments(args)
-    inputs, output = parse(equation, tuple([len(operand._shape) for operand in operands]))
+    inputs, output = parse_equation(equation, tuple([len(operand._shape) for operand in operands]))
     _check_sizes(operands, inputs)
     order = list(dict.fromkeys([*output, *[label for labels in inputs for label in labels]]))
     result, *rest = (_aligned(t, labels, order) for t, labels in zip(operands, inputs, strict=True))

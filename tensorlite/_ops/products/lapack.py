@@ -54,7 +54,7 @@ def matrices_of(op: str, input: Tensor, *, square: bool = False) -> np.ndarray:
     return move(input._values, CPU)
 
 
-def from_host(values: np.ndarray, like: Tensor, *, by_columns: bool = False) -> Tensor:
+def matrices_like(values: np.ndarray, like: Tensor, *, by_columns: bool = False) -> Tensor:
     """Fresh `values` as a tensor of `like`'s dtype and device."""
     values = np.asarray(values)
     layout = _column_major(values.shape) if by_columns and values.size else None
@@ -67,4 +67,4 @@ def _column_major(shape: Shape) -> Layout:
 
 def identity_like(matrices: Tensor) -> Tensor:
     """One identity matrix, as wide as `matrices`."""
-    return from_host(np.eye(matrices._shape[-1]), matrices)
+    return matrices_like(np.eye(matrices._shape[-1]), matrices)

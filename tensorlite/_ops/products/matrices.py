@@ -12,7 +12,7 @@ from ..._autograd.graph import record, tracking
 from ..._core import dtypes
 from ..._core.base import TensorBase, is_tensor
 from ..._core.shape import broadcast
-from ..._kernels.matmul import DOT_SIZE, dot_arrays, multiply
+from ..._kernels.matmul import DOT_SIZE, dot_arrays, matrix_product
 from ..._kernels.quiet import quiet
 from ..guard import light_op, op
 from ..writes import deliver
@@ -179,7 +179,7 @@ def mv(input: Tensor, vec: Tensor, *, out: Tensor | None = None) -> Tensor:
 
 def mv_values(matrix: Tensor, vector: Tensor) -> np.ndarray:
     """`matrix @ vector`, not yet rounded to a narrow float."""
-    return multiply(matrix._values, vector._values[:, None])[:, 0]
+    return matrix_product(matrix._values, vector._values[:, None])[:, 0]
 
 
 def mv_edges(matrix: Tensor, vector: Tensor) -> tuple[Edge, Edge]:

@@ -89,17 +89,21 @@ def matrix_norm(
     if ord == "fro":
         return deliver(vector_norm(input, 2, (rows, columns), keepdim), out)
     if ord in _BY_SINGULAR_VALUES:
-        result = _pick(svdvals(input.movedim((rows, columns), (-2, -1))), ord, -1, False)
+        result = _largest_or_smallest(
+            svdvals(input.movedim((rows, columns), (-2, -1))), ord, -1, False
+        )
         if keepdim:
             result = result[..., None, None].movedim((-2, -1), (rows, columns))
         return deliver(result, out)
     summed, compared = (rows, columns) if ord in (1, -1) else (columns, rows)
     if not keepdim and compared > summed:
         compared -= 1
-    return deliver(_pick(vector_norm(input, 1, summed, keepdim), ord, compared, keepdim), out)
+    return deliver(
+        _largest_or_smallest(vector_norm(input, 1, summed, keepdim), ord, compared, keepdim), out
+    )
 
 
-def _pick(sizes: Tensor, ord: Number | str, dim: int, keepdim: bool) -> Tensor:
+def _largest_or_smallest(sizes: Tensor, ord: Number | str, dim: int, keepdim: bool) -> Tensor:
     if isinstance(ord, str) or (ord > 0 and not sizes._shape[dim]):  # the largest of none is 0
         return sizes.sum(dim, keepdim)
     return sizes.amax(dim, keepdim) if ord > 0 else sizes.amin(dim, keepdim)

@@ -16,7 +16,7 @@ from ..._kernels import elimination
 from ..arguments import check_one_device
 from ..guard import op
 from ..writes import deliver
-from .lapack import check_rank, failure, from_host, matrices_of
+from .lapack import check_rank, failure, matrices_like, matrices_of
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -54,7 +54,7 @@ def _invert(A: Tensor) -> tuple[Tensor, np.ndarray]:
     matrices = matrices_of("linalg.inv", A, square=True)
     identity = np.broadcast_to(np.eye(matrices.shape[-1], dtype=matrices.dtype), matrices.shape)
     values, zero_pivots = elimination.solve(matrices, identity)
-    result = from_host(values, A, by_columns=True)
+    result = matrices_like(values, A, by_columns=True)
     if tracking(A):
         record(result, "LinalgInvExBackward0", (A, _inverse_grad, result))
     return result, zero_pivots
@@ -120,7 +120,7 @@ def _broadcast_on_host(A: Tensor, B: Tensor) -> tuple[np.ndarray, np.ndarray]:
 
 def _solve(A: Tensor, B: Tensor) -> tuple[Tensor, np.ndarray]:
     values, zero_pivots = elimination.solve(*_broadcast_on_host(A, B))
-    result = from_host(values, A, by_columns=True)
+    result = matrices_like(values, A, by_columns=True)
     if tracking(A, B):
         record_jointly([result], "LinalgSolveExBackward0", (A, B), _solve_grads, A, result)
     return result, zero_pivots
@@ -149,7 +149,7 @@ def solve_triangular(
     if not left:
         matrices, sides = matrices.swapaxes(-1, -2), sides.swapaxes(-1, -2)
     values = elimination.substitute(matrices, sides, upper == left, unitriangular)
-    result = from_host(values if left else values.swapaxes(-1, -2), A, by_columns=True)
+    result = matrices_like(values if left else values.swapaxes(-1, -2), A, by_columns=True)
 
     def rule(grads: Sequence[Tensor], needed: Sequence[bool], A: Tensor, X: Tensor) -> Grads:
         sides_grad = solve_triangular(

@@ -29,10 +29,10 @@ def spell(subscripts: object) -> str:
 
 
 @lru_cache(maxsize=256)
-def parse(equation: str, ranks: tuple[int, ...]) -> tuple[tuple[Labels, ...], Labels]:
+def parse_equation(equation: str, ranks: tuple[int, ...]) -> tuple[tuple[Labels, ...], Labels]:
     """A label for each dim of each operand, and for each dim of the result.
 
-    >>> parse("...ij,jk", (3, 2))
+    >>> parse_equation("...ij,jk", (3, 2))
     ((('-1', 'i', 'j'), ('j', 'k')), ('-1', 'i', 'k'))
     """
     left, arrow, right = equation.partition("->")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..guard import light_op
-from .driver import check_flag, from_host, on_host, record_no_derivative, wrap_existing_dim
+from .driver import check_flag, from_host, on_host, refuse_backward, wrap_existing_dim
 
 if TYPE_CHECKING:
     from ..._tensor import Tensor
@@ -49,7 +49,7 @@ def _distinct(
     values = from_host(input, rows[is_first], input._dtype)
     if dim:
         values = values.movedim(0, dim)._alias()
-    outputs = [record_no_derivative(values, node, "unique", input)]
+    outputs = [refuse_backward(values, node, "unique", input)]
     if with_inverse:
         inverse = np.empty(len(rows), np.int64)
         inverse[order] = is_first.cumsum() - 1

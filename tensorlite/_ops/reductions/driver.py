@@ -121,7 +121,9 @@ def check_flag(name: str, value: object) -> None:
         raise TypeError(f"argument '{name}' must be bool, not {type(value).__name__}")
 
 
-def accumulating(input: Tensor, dtype: DType | None, out: Tensor | None) -> tuple[Tensor, DType]:
+def accumulation_input(
+    input: Tensor, dtype: DType | None, out: Tensor | None
+) -> tuple[Tensor, DType]:
     """The input and the result's dtype for a sum or product. Integers widen unless told not to."""
     if dtype is None and out is None:
         return input, input._dtype if input._dtype.is_floating_point else dtypes.int64
@@ -133,7 +135,7 @@ def accumulating(input: Tensor, dtype: DType | None, out: Tensor | None) -> tupl
     return convert(input, dtype), dtype
 
 
-def record_no_derivative(result: Tensor, node: str, op: str, *sources: object) -> Tensor:
+def refuse_backward(result: Tensor, node: str, op: str, *sources: object) -> Tensor:
     """Keep `result` in the graph, so that a `backward` through it fails and is not just wrong."""
 
     def refuse(grad: Tensor) -> Tensor:

@@ -18,7 +18,7 @@ from ..arguments import check_one_device, number_of
 from ..guard import op
 from ..writes import deliver_exactly, deliver_named
 from . import results
-from .driver import check_flag, from_host, on_host, record_no_derivative
+from .driver import check_flag, from_host, on_host, refuse_backward
 
 if TYPE_CHECKING:
     from ..._tensor import Tensor
@@ -60,7 +60,7 @@ def bincount(input: Tensor, weights: Tensor | None = None, minlength: int = 0) -
     check_one_device(input, weights)
     dtype = dtypes.float32 if weights._dtype is dtypes.float32 else dtypes.float64
     result = from_host(input, _tally(values, count, on_host(weights).astype(np.float64)), dtype)
-    return record_no_derivative(result, "NotImplemented", "bincount", weights)
+    return refuse_backward(result, "NotImplemented", "bincount", weights)
 
 
 def _check_bins(input: Tensor, count: int) -> None:
@@ -170,5 +170,5 @@ def histogram(
         counts = counts / counts.sum() / np.diff(edges)
     pair = [from_host(input, numbers, input._dtype) for numbers in (counts, edges)]
     for result in pair:
-        record_no_derivative(result, "NotImplemented", "histogram", input, bins, weight)
+        refuse_backward(result, "NotImplemented", "histogram", input, bins, weight)
     return deliver_named(results.histogram, pair, out)

@@ -22,7 +22,7 @@ from ..guard import light_op, op
 from ..writes import deliver_exactly, update
 from .driver import Reduction, over_dims
 from .picking import share_among_ties
-from .truth import is_nonzero
+from .truth import nonzero_mask
 
 if TYPE_CHECKING:
     from ..._tensor import Tensor
@@ -38,7 +38,7 @@ def _has_short_rows(array: np.ndarray, over: Reduction) -> bool:
 def _lengths(input: Tensor, p: float, over: Reduction) -> np.ndarray:
     result: np.ndarray
     if p == 0:
-        result = over.fold(total, input, is_nonzero)
+        result = over.fold(total, input, nonzero_mask)
     elif over.count == 1 or p == 1:
         result = over.fold(total, input, np.abs)
     elif p == 2 and _has_short_rows(input._array, over):

@@ -10,19 +10,19 @@ from ..._autograd.graph import record, tracking
 from ..._core import dtypes
 from ..._core.layout import Layout, row_major
 from ..._kernels.lines import LineKernel
-from ..._kernels.selection import take_along
+from ..._kernels.selection import take_from_lines
 from .driver import Reduction, lines_of
 
 if TYPE_CHECKING:
     from ..._tensor import Tensor
 
 
-def pick(
+def values_and_indices(
     input: Tensor, dim: int, positions: np.ndarray, node: str, layout: Layout
 ) -> tuple[Tensor, Tensor]:
     """The elements at `positions` along `dim`, and those positions, as tensors in `layout`."""
     shape, stored = input._shape, input._array
-    picked = take_along(stored if shape else stored.reshape(1), positions, dim)
+    picked = take_from_lines(stored if shape else stored.reshape(1), positions, dim)
     values = input._new(picked.reshape(layout.shape), input._dtype)
     if not layout.is_row_major:
         values = values._copy(layout)
@@ -42,9 +42,9 @@ def pick(
 def pick_one(
     input: Tensor, over: Reduction, locate: LineKernel, node: str
 ) -> tuple[Tensor, Tensor]:
-    """`pick` for a reduction along one dim, with a kernel that finds a position in each line."""
+    """`values_and_indices` along one dim, with a kernel that finds a position in each line."""
     lines, dim = lines_of(input, over.dims[0] if over.dims else 0)
-    return pick(input, dim, locate(lines, dim), node, row_major(over.result_shape))
+    return values_and_indices(input, dim, locate(lines, dim), node, row_major(over.result_shape))
 
 
 def share_among_ties(grad: Tensor, input: Tensor, result: Tensor, over: Reduction) -> Tensor:

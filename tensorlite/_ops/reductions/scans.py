@@ -18,8 +18,8 @@ from ..._kernels.selection import running_extreme_positions
 from ..guard import light_op, op
 from ..writes import deliver, deliver_exactly, deliver_named, update
 from . import results
-from .driver import accumulating, lines_of
-from .picking import pick
+from .driver import accumulation_input, lines_of
+from .picking import values_and_indices
 
 if TYPE_CHECKING:
     from ..._tensor import Tensor
@@ -59,7 +59,7 @@ def cumsum(
     >>> torch.tensor([1, 2, 3]).cumsum(0)
     tensor([1, 3, 6])
     """
-    input, dtype = accumulating(input, dtype, out)
+    input, dtype = accumulation_input(input, dtype, out)
     result = _scan("cumsum", np.add, input, dim, dtype)
     if tracking(input):
         record(result, "CumsumBackward0", (input, lambda grad: _from_the_end(cumsum, grad, dim)))
@@ -71,7 +71,7 @@ def cumprod(
     input: Tensor, dim: int, *, dtype: DType | None = None, out: Tensor | None = None
 ) -> Tensor:
     """The running product along `dim`. Integers and bools multiply in int64."""
-    input, dtype = accumulating(input, dtype, out)
+    input, dtype = accumulation_input(input, dtype, out)
     result = _scan("cumprod", np.multiply, input, dim, dtype)
     if tracking(input):
         record(result, "CumprodBackward0", (input, _cumprod_gradient, input, result, dim))
@@ -148,7 +148,9 @@ def _logcumsumexp_gradient(grad: Tensor, input: Tensor, result: Tensor, dim: int
 def _running_extreme(ufunc: np.ufunc, node: str, input: Tensor, dim: int) -> Sequence[Tensor]:
     lines, dim = lines_of(input, dim)
     positions = running_extreme_positions(move(lines, CPU), dim, ufunc)
-    return pick(input, dim, move(positions, input._device), node, row_major(input._shape))
+    return values_and_indices(
+        input, dim, move(positions, input._device), node, row_major(input._shape)
+    )
 
 
 @op

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..._core import dtypes, errors
 from ..._core.base import TensorBase
-from ..._core.casting import as_number, cast, cast_number, decode
+from ..._core.casting import as_number, cast_array, cast_number, decode
 from ..._core.devices import move
 from ..._core.dtypes import DType
 from ..._core.promotion import common_dtype, dtype_of_number, promote_types
@@ -36,7 +36,7 @@ def _comparable(first: Operand, second: Operand) -> tuple[Tensor, DType, list[np
                 dtype, x._dtype if isinstance(x, TensorBase) else dtype_of_number(x)
             )
     stored = [
-        cast(x._array, x._dtype, dtype)
+        cast_array(x._array, x._dtype, dtype)
         if isinstance(x, TensorBase)
         else move(cast_number(x, dtype), tensors[0]._device)
         for x in operands

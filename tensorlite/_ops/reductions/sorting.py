@@ -16,7 +16,7 @@ from ..guard import light_op
 from ..writes import check_out, deliver_exactly, deliver_named
 from . import results
 from .driver import check_flag, lines_of
-from .picking import pick
+from .picking import values_and_indices
 
 if TYPE_CHECKING:
     from ..._tensor import Tensor
@@ -49,7 +49,7 @@ def sort(
     """
     positions, dim = _order(input, dim, descending, stable or False)
     node = "SortBackward0" if stable is None else "SortBackward1"
-    pair = pick(input, dim, positions, node, dense_like(input._layout))
+    pair = values_and_indices(input, dim, positions, node, dense_like(input._layout))
     return deliver_named(results.sort, pair, out)
 
 
@@ -103,4 +103,6 @@ def topk(
         raise RuntimeError("topk does not support bool dtypes on CPU")
     positions = top_positions(lines, dim, k if input._shape else 1, largest, sorted)
     layout = row_major(positions.shape if input._shape else ())
-    return deliver_named(results.topk, pick(input, dim, positions, "TopkBackward0", layout), out)
+    return deliver_named(
+        results.topk, values_and_indices(input, dim, positions, "TopkBackward0", layout), out
+    )

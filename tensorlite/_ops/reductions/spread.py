@@ -173,7 +173,7 @@ def std_mean(
     return spread.with_mean(input, "StdMeanBackward0")
 
 
-def _checked_weights(name: str, weights: Tensor, count: int) -> Tensor:
+def _observation_weights(name: str, weights: Tensor, count: int) -> Tensor:
     if len(weights._shape) > 1 or weights._layout.numel != count:
         raise RuntimeError(
             f"cov(): expected {name} to have one element for each of the {count} observations, "
@@ -217,7 +217,7 @@ def cov(
     weights = rows.new_ones(count, dtype=dtypes.int64)
     for name, given in (("fweights", fweights), ("aweights", aweights)):
         if given is not None:
-            weights = weights * _checked_weights(name, given, count)
+            weights = weights * _observation_weights(name, given, count)
     weight = weights.sum()
     if count and not weight:
         raise RuntimeError("cov(): weights sum to zero, can't be normalized")

@@ -21,7 +21,7 @@ from ..._kernels.sums import SHORT, SMALL, total
 from ..guard import light_op, op
 from ..shortcuts import small_floats
 from ..writes import deliver
-from .driver import EVERY_DIM, Reduction, accumulating, over_dims, over_one_dim
+from .driver import EVERY_DIM, Reduction, accumulation_input, over_dims, over_one_dim
 
 if TYPE_CHECKING:
     from ..._tensor import Tensor
@@ -78,7 +78,7 @@ def sum(
     if values is not None:
         return input._wrap(values, input._dtype)
     over = over_dims(input, dim, keepdim)
-    input, dtype = accumulating(input, dtype, out)
+    input, dtype = accumulation_input(input, dtype, out)
     result = quiet().run(_total, input, over, dtype)
     if tracking(input):
         name = "SumBackward0" if dim is EVERY_DIM else "SumBackward1"
@@ -142,7 +142,7 @@ def mean(
             f"mean(): could not infer output dtype. {'Optional' if dtype else 'Input'} dtype must "
             f"be either a floating point or complex dtype. Got: {asked._label}"
         )
-    input, dtype = accumulating(input, dtype, out)
+    input, dtype = accumulation_input(input, dtype, out)
     if not dtype.is_floating_point:
         raise errors.cannot_cast(asked, dtype)
     result = quiet().run(_total, input, over, dtype, over.count)
@@ -175,7 +175,7 @@ def nansum(
     over = over_dims(input, dim, keepdim)
     if dtype is not None and input._dtype.is_floating_point:
         input = input if as_dtype(dtype).is_floating_point else input.masked_fill(input.isnan(), 0)
-    input, dtype = accumulating(input, dtype, out)
+    input, dtype = accumulation_input(input, dtype, out)
     result = over.result(input, over.fold(total, input, _nan_to_zero), dtype)
     if tracking(input):
 
@@ -225,7 +225,7 @@ def prod(
 ) -> Tensor:
     """The product over `dim`, or over everything. Integers and bools multiply in int64."""
     over = over_one_dim(input, dim, keepdim)
-    input, dtype = accumulating(input, dtype, out)
+    input, dtype = accumulation_input(input, dtype, out)
     wide = dtype._computed if dtype.is_floating_point else np.int64
     result = over.result(input, input._values.prod(over.dims, wide, keepdims=True), dtype)
     if tracking(input):

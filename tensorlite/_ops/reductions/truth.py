@@ -61,9 +61,9 @@ def any(
 def count_nonzero(input: Tensor, dim: Dims | None = None) -> Tensor:
     """How many elements are not zero, over `dim` or over everything."""
     over = over_dims(input, dim, False)
-    return over.result(input, over.fold(total, input, is_nonzero), dtypes.int64)
+    return over.result(input, over.fold(total, input, nonzero_mask), dtypes.int64)
 
 
-def is_nonzero(values: np.ndarray) -> np.ndarray:
+def nonzero_mask(values: np.ndarray) -> np.ndarray:
     result: np.ndarray = values != 0
     return result

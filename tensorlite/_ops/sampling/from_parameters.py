@@ -44,7 +44,7 @@ def bernoulli(
     if p is None:
         sampler = samplers.bernoulli_each(dtype, layout, input)
     else:
-        sampler = samplers.bernoulli(dtype, read_number("bernoulli", "p", p))
+        sampler = samplers.bernoulli_all(dtype, read_number("bernoulli", "p", p))
     result = draw(type(input), sampler, layout, dtype, input._device, generator)
     return deliver(record_draw(result, "BernoulliBackward0", input), out)
 

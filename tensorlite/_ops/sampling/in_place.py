@@ -80,7 +80,7 @@ def bernoulli_(input: Tensor, p: Operand = 0.5, *, generator: Generator | None =
         check_one_device(input, p)
         sampler = samplers.bernoulli_each(input._dtype, input._layout, p)
         return overwrite(input, "BernoulliBackward1", sampler, generator, p)
-    sampler = samplers.bernoulli(input._dtype, _real("bernoulli_", "p", p))
+    sampler = samplers.bernoulli_all(input._dtype, _real("bernoulli_", "p", p))
     return overwrite(input, "BernoulliBackward2", sampler, generator)
 
 

@@ -134,7 +134,7 @@ def _kept_inside(bound: int, inward: int, dtype: DType) -> int:
     return rounded + step if inward > 0 else rounded - step - 1
 
 
-def bernoulli(dtype: DType, p: float) -> Sampler:
+def bernoulli_all(dtype: DType, p: float) -> Sampler:
     """1 with probability `p`, else 0."""
     if not 0 <= p <= 1:
         raise RuntimeError(f"bernoulli_ expects p to be in [0, 1], but got p={p:g}")

@@ -16,7 +16,9 @@ from .dropout import dropout
 __all__ = ["scaled_dot_product_attention"]
 
 
-def _check_operands(query: Tensor, key: Tensor, value: Tensor, mask: Tensor | None) -> None:
+def _check_attention_operands(
+    query: Tensor, key: Tensor, value: Tensor, mask: Tensor | None
+) -> None:
     if not query._dtype is key._dtype is value._dtype:
         raise RuntimeError(
             "Expected query, key, and value to have the same dtype, but got query.dtype: "
@@ -79,7 +81,7 @@ def scaled_dot_product_attention(
     A bool mask is True where a query may look. `is_causal` lets query i see keys 0 to i. A query
     that may see nothing gives zeros. With `enable_gqa`, several query heads share each key head.
     """
-    _check_operands(query, key, value, attn_mask)
+    _check_attention_operands(query, key, value, attn_mask)
     if enable_gqa:
         key, value = _shared_heads(key, query), _shared_heads(value, query)
     is_fused = not dropout_p and _is_fused_in_pytorch(query, key, value, attn_mask)

@@ -9,7 +9,7 @@ import numpy as np
 from ..._autograd.graph import record, tracking
 from ..._core import dtypes, errors
 from ..._core.shape import Dims, Shape
-from ..._kernels import convolution as kernels
+from ..._kernels.convolution import convolve, filter_gradient, image_gradient
 from ..._kernels.normalization import totals
 from ..._kernels.windows import Grid, overlap_add, windows
 from ..._ops.guard import op
@@ -56,7 +56,7 @@ class _Convolution:
     def forward(self, input: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
         images, filters = self.planes(input), self.planes(weight)
         shift = None if bias is None else bias._values
-        maps = kernels.convolve(images, filters, self.grid, self.groups, shift)
+        maps = convolve(images, filters, self.grid, self.groups, shift)
         result = self.finish(maps, input, weight)
         if tracking(input, weight, bias):
             record(
@@ -69,9 +69,7 @@ class _Convolution:
         return result
 
     def of_input(self, grad: Tensor, weight: Tensor) -> Tensor:
-        images = kernels.image_gradient(
-            self.planes(grad), self.planes(weight), self.grid, self.groups
-        )
+        images = image_gradient(self.planes(grad), self.planes(weight), self.grid, self.groups)
         result = self.finish(images, grad)
         if tracking(grad, weight):
             record(
@@ -83,9 +81,7 @@ class _Convolution:
         return result
 
     def of_weight(self, grad: Tensor, input: Tensor) -> Tensor:
-        filters = kernels.filter_gradient(
-            self.planes(grad), self.planes(input), self.grid, self.groups
-        )
+        filters = filter_gradient(self.planes(grad), self.planes(input), self.grid, self.groups)
         result = self.finish(filters, grad)
         if tracking(grad, input):
             record(

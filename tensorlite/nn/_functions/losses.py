@@ -28,7 +28,7 @@ __all__ = [
     "triplet_margin_loss",
 ]  # fmt: skip
 
-Rule = Callable[..., Tensor]
+LossRule = Callable[..., Tensor]
 Slope = Callable[[Tensor, float], Tensor]
 
 
@@ -60,7 +60,7 @@ def reduced(losses: Tensor, reduction: str) -> Tensor:
 
 
 def _fused_loss(
-    name: str, kernel: Kernel, rules: tuple[Rule, Rule], reduction: str, *operands: Operand
+    name: str, kernel: Kernel, rules: tuple[LossRule, LossRule], reduction: str, *operands: Operand
 ) -> Tensor:
     """Reduce `kernel(input, target, ...)`.
 
