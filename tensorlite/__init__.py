@@ -109,19 +109,33 @@ _LAZY_NAMES = {
 }
 
 if TYPE_CHECKING:  # the same names again, for editors and type checkers
+    from . import accelerator as accelerator
     from . import autograd as autograd
     from . import backends as backends
     from . import candle as candle
     from . import cuda as cuda
     from . import linalg as linalg
+    from . import mps as mps
     from . import nn as nn
     from . import optim as optim
+    from . import random as random
+    from . import return_types as return_types
+    from . import safetensors as safetensors
+    from . import serialization as serialization
     from . import sparse as sparse
     from . import special as special
     from . import testing as testing
     from . import utils as utils
+    from . import version as version
     from . import viz as viz
     from ._course.alias import install_as_torch as install_as_torch
+    from ._course.alias import load_ipython_extension as load_ipython_extension
+    from .nn.functional import conv1d as conv1d
+    from .nn.functional import conv2d as conv2d
+    from .nn.functional import cosine_similarity as cosine_similarity
+    from .nn.functional import layer_norm as layer_norm
+    from .nn.functional import max_pool2d as max_pool2d
+    from .nn.functional import selu as selu
     from .serialization import load as load
     from .serialization import save as save
     from .sparse import sparse_coo_tensor as sparse_coo_tensor

@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-import os
 import warnings
 from typing import TYPE_CHECKING, cast
 
 from .._core.base import TensorBase
+from .._core.errors import is_our_file
 
 if TYPE_CHECKING:
     from .._tensor import Tensor
-
-_PACKAGE = os.path.dirname(os.path.dirname(__file__)) + os.sep
 
 
 def _op_of(node_name: str) -> str:
@@ -78,7 +76,7 @@ def calling_lines() -> str:
     """The lines outside tensorlite that are running now, as a traceback shows them."""
     import traceback
 
-    frames = [f for f in traceback.extract_stack() if not f.filename.startswith(_PACKAGE)]
+    frames = [f for f in traceback.extract_stack() if not is_our_file(f.filename)]
     return "".join(traceback.format_list(frames))
 
 

@@ -1,8 +1,16 @@
 """Errors that several ops share. Each function builds one, after the failure."""
 
+import os
 from collections.abc import Sequence
 
 from .dtypes import DType
+
+_PACKAGE_FOLDER = os.path.dirname(os.path.dirname(__file__)) + os.sep
+
+
+def is_our_file(filename: str) -> bool:
+    """Whether a frame with this file name runs tensorlite's code, and not the user's."""
+    return filename.startswith(_PACKAGE_FOLDER)
 
 
 def dim_out_of_range(dim: int, rank: int) -> IndexError:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import dis
 import inspect
 import math
-import os
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING
@@ -26,7 +25,6 @@ Keywords = dict[str, object]
 _SYNONYMS = {
     "axis": "dim", "keepdims": "keepdim", "x": "input", "a": "input", "x1": "input", "x2": "other",
 }  # fmt: skip
-_PACKAGE = os.path.dirname(os.path.dirname(__file__))
 _RAISE = dis.opmap["RAISE_VARARGS"]
 
 
@@ -69,7 +67,7 @@ def is_deliberate(error: BaseException) -> bool:
     if trace is None:
         return False
     code = trace.tb_frame.f_code
-    return code.co_filename.startswith(_PACKAGE) and code.co_code[trace.tb_lasti] == _RAISE
+    return errors.is_our_file(code.co_filename) and code.co_code[trace.tb_lasti] == _RAISE
 
 
 def _out_of_memory(name: str, error: MemoryError) -> RuntimeError:

@@ -1,6 +1,6 @@
 """This family's Tensor methods."""
 
-from . import accumulating, chains, contracting, matrices, older, pairing
+from . import accumulating, chains, contracting, determinants, matrices, older, pairing
 
 
 class ProductMethods:
@@ -39,7 +39,7 @@ class ProductMethods:
     cholesky = older.cholesky
     det = older.det
     inverse = older.inverse
-    logdet = older.logdet
+    logdet = determinants.logdet
     pinverse = older.pinverse
     qr = older.qr
     slogdet = older.slogdet
