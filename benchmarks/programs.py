@@ -1,6 +1,7 @@
 """Whole programs: a backward pass, a training step, a lesson from process start."""
 
 import statistics
+import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from types import ModuleType
@@ -8,15 +9,18 @@ from types import ModuleType
 import torch
 
 import tensorlite
+from bundling.writing import write_bundle
 
 from .measure import ROUNDS, output_of, print_race, print_table, race_calls, run_process, typical
 from .training import STEPS
 
 LIBRARIES = (tensorlite, torch)
 RIVALS = ("tensorlite", "PyTorch")
-LESSON = Path(__file__).parents[1] / "examples" / "language_model_batch.py"
+ROOT = Path(__file__).parents[1]
+LESSON = ROOT / "examples" / "language_model_batch.py"
 _IMPORT = """
-import numpy, time
+import numpy, sys, time
+sys.path.insert(0, sys.argv[1])
 start = time.perf_counter()
 import tensorlite
 print(time.perf_counter() - start)"""
@@ -67,7 +71,15 @@ def startup() -> None:
         )
         yield [f"{LESSON.name}, ms", ours[0] * 1e3, theirs[0] * 1e3, ours[0] / theirs[0]]
         yield [f"{LESSON.name}, peak MB", ours[1], theirs[1], ours[1] / theirs[1]]
-        added = statistics.median(map(float, map(output_of, [_IMPORT] * (2 * ROUNDS + 1))))
-        yield ["what the import adds to NumPy's, ms", added * 1e3, "", ""]
 
     print_table("From process start", ["", *RIVALS, "ratio"], rows())
+    with tempfile.TemporaryDirectory() as bundled:
+        write_bundle(ROOT / "tensorlite", Path(bundled))
+        times = [
+            [float(output_of(_IMPORT, home)) * 1e3 for home in (bundled, str(ROOT))]
+            for _ in range(2 * ROUNDS + 1)
+        ]
+    wheel, clone = map(statistics.median, zip(*times, strict=True))
+    header = ["", "the wheel's files, ms", "a clone, ms", "ratio"]
+    row = ["`import tensorlite`", wheel, clone, wheel / clone]
+    print_table("What the import adds to NumPy's", header, [row])

@@ -4,31 +4,12 @@ import os
 import shutil
 import subprocess
 import venv
-import zipfile
 
 import pytest
 
-from tests.building import ROOT, build_wheel, expected_text, pip
+from tests.building import ROOT, expected_text, pip
 
 EXAMPLE = ROOT / "examples" / "basics.py"
-
-
-@pytest.fixture(scope="module")
-def wheel(tmp_path_factory):
-    return build_wheel(tmp_path_factory.mktemp("dist"))
-
-
-def test_the_wheel_is_pure_typed_and_complete(wheel):
-    assert wheel.name.endswith("-py3-none-any.whl")
-    with zipfile.ZipFile(wheel) as archive:
-        packed = {name for name in archive.namelist() if ".dist-info/" not in name}
-    sources = {path.relative_to(ROOT).as_posix() for path in ROOT.glob("tensorlite/**/*.py")}
-    assert packed == sources | {"tensorlite/py.typed"}
-
-
-@pytest.mark.xfail(strict=True, reason="a zip compresses each of the many source files alone")
-def test_the_wheel_meets_its_goal_of_400_kb(wheel):
-    assert wheel.stat().st_size < 400_000
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])

@@ -1,0 +1,1 @@
+"""Builds the wheel's files from the source. docs/wheel.md says why, and what changes."""

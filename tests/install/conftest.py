@@ -1,0 +1,10 @@
+import pytest
+
+from tests.building import build_wheel
+
+collect_ignore = ["describe.py"]  # a script
+
+
+@pytest.fixture(scope="session")
+def wheel(tmp_path_factory):
+    return build_wheel(tmp_path_factory.mktemp("dist"))
