@@ -27,6 +27,10 @@ class Module:
         return "._" not in self.name
 
     @cached_property
+    def is_package(self) -> bool:
+        return self.path.stem == "__init__"
+
+    @cached_property
     def tree(self) -> ast.Module:
         return ast.parse(self.text, self.path)
 
@@ -83,12 +87,19 @@ class Module:
             return
         if isinstance(node, Definition):
             yield node.name
-        elif isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
-            yield node.id
-        elif isinstance(node, ast.alias):
-            yield node.asname or node.name.partition(".")[0]
-        elif not isinstance(node, ast.comprehension):
-            for child in ast.iter_child_nodes(node):
+            return
+        match node:
+            case ast.Name(name, ast.Store() | ast.Del()) | ast.ExceptHandler(name=str(name)):
+                yield name
+            case ast.MatchAs(name=str(name)) | ast.MatchStar(str(name)):
+                yield name
+            case ast.MatchMapping(rest=str(name)):
+                yield name
+            case ast.alias(name, asname):
+                yield asname or name.partition(".")[0]
+        local = node.target if isinstance(node, ast.comprehension) else None
+        for child in ast.iter_child_nodes(node):
+            if child is not local:
                 yield from self._bound_in(child)
 
     @cached_property

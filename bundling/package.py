@@ -22,8 +22,14 @@ class Package:
     """Every module under a folder, by its dotted name."""
 
     def __init__(self, folder: Path) -> None:
-        files = sorted(folder.rglob("*.py"), key=Path.as_posix)
-        modules = [Module(f.relative_to(folder.parent), f.read_text("utf-8")) for f in files]
+        self.name = folder.name
+        paths = [file.relative_to(folder.parent) for file in folder.rglob("*.py")]
+        modules = [
+            Module(path, (folder.parent / path).read_text("utf-8"))
+            for path in sorted(paths, key=Path.as_posix)
+            # Editors leave copies about, such as .ipynb_checkpoints/layout-checkpoint.py.
+            if all(word.isidentifier() for word in path.with_suffix("").parts)
+        ]
         self.modules = {module.name: module for module in modules}
         self._imports = {module: self.imported(module, module.top_imports) for module in modules}
         self._used_whole = {

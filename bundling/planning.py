@@ -6,10 +6,12 @@ common means the same in each. No name is ever changed to make room.
 
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import takewhile
 from pathlib import Path
 
 from .modules import Module
 from .package import Names, Package
+from .rules import check_joinable
 
 # Its files run as scripts, or must load alone: one is quick to start, another needs an extra.
 _NEVER_JOINED = "_course"
@@ -33,21 +35,26 @@ class Part:
 
 
 def home_of(module: Module) -> str | None:
-    """The package whose parts take `module` in, or None if it stays a file of its own."""
-    words = module.name.split(".")
-    private = [place for place, word in enumerate(words) if word.startswith("_")]
-    if not private or len(words) == 2 or words[1] == _NEVER_JOINED:
+    """The package whose parts take `module` in, or None if it stays a file of its own.
+
+    That is the innermost public package around it, or a private one right under the top.
+    """
+    top, *below = module.name.split(".")
+    if module.is_public or len(below) == 1 or below[0] == _NEVER_JOINED:
         return None
-    return ".".join(words[: max(private[0], 2)])
+    public = list(takewhile(lambda word: not word.startswith("_"), below))
+    return ".".join([top, *(public or below[:1])])
 
 
 def plan(package: Package) -> list[Part]:
     """The parts of each home. A part imports only those before it."""
-    homes: dict[str, list[Module]] = {}
-    for module in package.modules.values():
-        if home := home_of(module):
-            homes.setdefault(home, []).append(module)
-    return [part for home, modules in homes.items() for part in _divide(package, home, modules)]
+    homes = {module: home for module in package.modules.values() if (home := home_of(module))}
+    check_joinable(package, homes)
+    members: dict[str, list[Module]] = {}
+    for module, home in homes.items():
+        if not module.is_package:
+            members.setdefault(home, []).append(module)
+    return [part for home, modules in members.items() for part in _divide(package, home, modules)]
 
 
 def _divide(package: Package, home: str, modules: list[Module]) -> list[Part]:

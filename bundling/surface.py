@@ -1,4 +1,4 @@
-"""Telling the docstrings that `help()` and editors can show from those of internals."""
+"""Telling the docstrings of the public API from those of internals."""
 
 import ast
 from collections.abc import Iterator
@@ -33,7 +33,7 @@ def public_definitions(package: Package) -> set[ast.AST]:
 
 
 def _is_private(name: str) -> bool:
-    return name.startswith("_") and not name.endswith("_")
+    return name.startswith("_") and not name.endswith("__")
 
 
 def _exposed_by(node: ast.AST) -> Iterator[ast.AST]:

@@ -7,7 +7,7 @@ from .compact import compact
 from .editing import Edits, docstrings, edited, import_lines
 from .modules import ImportStatement, Module
 from .package import Names, Package, Target
-from .planning import Part, plan
+from .planning import Part, home_of, plan
 from .surface import public_definitions
 
 # Functions and classes take their `__module__` from `__name__`, and pickle looks that up. So each
@@ -16,14 +16,14 @@ _PART = """\
 # Joined by the build. To read these modules with their comments, see the project's source.
 from __future__ import annotations
 from sys import modules as _loaded_modules
+from {package}._joined import register as _register_module
 {imports}
 _this_part = _loaded_modules[__name__]
 {sections}
 __name__ = "{name}"
 """
 _SECTION = """
-__name__ = "{name}"
-_loaded_modules[__name__] = _this_part
+__name__ = _register_module("{name}", _this_part)
 {body}"""
 
 
@@ -42,8 +42,10 @@ class _Writer:
         self.public = public_definitions(package)
 
     def files(self) -> dict[Path, str]:
-        alone = [m for m in self.package.modules.values() if m.name not in self.part_of]
+        alone = [m for m in self.package.modules.values() if home_of(m) is None]
+        registry = Path(__file__).with_name("joined.py").read_text("utf-8")
         return {
+            Path(self.package.name, "_joined.py"): registry,
             **{module.path: self._own_file(module) for module in alone},
             **{part.path: self._part_file(part) for part in self.parts},
         }
@@ -69,7 +71,12 @@ class _Writer:
         imports = import_lines(running)
         if for_types := import_lines({n: t for n, t in typing.items() if n not in running}):
             imports += ["if TYPE_CHECKING:", *(f"    {line}" for line in for_types)]
-        return _PART.format(imports="\n".join(imports), sections="".join(sections), name=part.name)
+        return _PART.format(
+            package=self.package.name,
+            imports="\n".join(imports),
+            sections="".join(sections),
+            name=part.name,
+        )
 
     def _needed(self, module: Module, statements: list[ImportStatement], part: Part) -> Names:
         """What `module` still has to import, now that it stands in `part`."""
@@ -91,7 +98,9 @@ class _Writer:
         edits: Edits = {text: [] for owner, text in docstrings(module) if owner not in self.public}
         for statement in module.all_imports:
             moved = self._moved(module, [statement])
-            if moved != self.package.imported(module, [statement]):
+            is_relative = isinstance(statement, ast.ImportFrom) and statement.level > 0
+            is_uprooted = is_relative and module.name in self.part_of
+            if is_uprooted or moved != self.package.imported(module, [statement]):
                 exported = any(alias.name in ("*", alias.asname) for alias in statement.names)
                 edits[statement] = import_lines(moved, exported=exported)
         return edits

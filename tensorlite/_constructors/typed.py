@@ -53,7 +53,8 @@ def tensor_type(dtype: DType, device: Device = CPU) -> TensorType:
     name = legacy.type_name(dtype, device)
     facts = {"dtype": dtype, "is_cuda": device is CUDA, "_torch_name": name}
     facts["__doc__"] = f"Like `Tensor(...)`, for {dtype}. It also works with `isinstance`."
-    facts["__module__"] = "tensorlite.cuda" if device is CUDA else __name__  # where pickle finds it
+    if device is CUDA:
+        facts["__module__"] = "tensorlite.cuda"  # where pickle finds it
     return TensorType(name.rpartition(".")[2], (), facts)
 
 

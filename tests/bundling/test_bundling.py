@@ -49,7 +49,13 @@ def test_modules_share_a_file_in_the_order_that_they_need_and_keep_their_names(b
             "_room/z.py": "ONE = 1",
         }
     )
-    assert set(files) == {"toy/__init__.py", "toy/_room/__init__.py", "toy/_room/_part1.py"}
+    assert set(files) == {
+        "toy/__init__.py",
+        "toy/_joined.py",
+        "toy/_room/__init__.py",
+        "toy/_room/_part1.py",
+    }
+    assert "import three as three" in files["toy/__init__.py"]  # or a type checker hides it
     assert run("toy.three(), toy.three.__module__, hasattr(toy, 'TWO')") == "3 toy._room.a False"
 
 
@@ -61,6 +67,9 @@ def test_modules_share_a_file_in_the_order_that_they_need_and_keep_their_names(b
         ("", "for max in [min]: pass"),
         ("", "def spoil():\n    global max\n    max = min\nspoil()"),
         ("", "if True:\n    from builtins import min as max"),
+        ("", "try: 1 / 0\nexcept Exception as max: pass"),
+        ("", "match [min]:\n    case [max]: pass"),
+        ("", "[1 for f in [min] if (max := f)]"),
         ("from builtins import max", "max = min"),
         ("max = lambda a, b: b", "max = min"),
     ],
@@ -68,7 +77,7 @@ def test_modules_share_a_file_in_the_order_that_they_need_and_keep_their_names(b
 def test_a_name_with_two_meanings_keeps_modules_apart(bundle, reader, rival):
     _, run = bundle(
         {
-            "__init__.py": "from ._room.a import larger",
+            "__init__.py": "from ._room import b\nfrom ._room.a import larger",
             "_room/a.py": f"{reader}\ndef larger(): return max(1, 2)",
             "_room/b.py": rival,
         }
@@ -87,6 +96,55 @@ def test_a_public_module_can_stand_between_private_ones(bundle):
         }
     )
     assert run("toy.nn.THREE, toy.nn.middle.TWO") == "3 2"
+
+
+def test_a_nested_module_is_found_by_its_name_and_imports_from_its_own_place(bundle):
+    _, run = bundle(
+        {
+            "__init__.py": "def later():\n    from ._room.deep import names\n    return names",
+            "public.py": "ONE = 1",
+            "_room/deep/__init__.py": '"""A subpackage."""',
+            "_room/deep/names.py": "from .a import *",
+            "_room/deep/a.py": "def one():\n    from ...public import ONE\n    return ONE",
+        }
+    )
+    assert run("__import__('toy._room.deep.a')._room.deep.a.one(), toy.later().one()") == "1 1"
+
+
+def test_a_module_that_is_used_whole_has_what_it_imports_by_star(bundle):
+    _, run = bundle(
+        {
+            "__init__.py": "from ._room import names",
+            "_room/names.py": "from ..public import *",
+            "public.py": "ONE = 1",
+        }
+    )
+    assert run("toy.names.ONE") == "1"
+
+
+def test_an_editors_copy_is_left_out(bundle):
+    files, _ = bundle({"__init__.py": "", "_room/.ipynb_checkpoints/a-checkpoint.py": "1 / 0"})
+    assert "1 / 0" not in "".join(files.values())
+
+
+@pytest.mark.parametrize(
+    ("file", "text", "reason"),
+    [
+        ("a.py", "import matplotlib.pyplot as plt", "imports matplotlib.pyplot"),
+        ("a.py", "names = globals()", "reads globals"),
+        ("a.py", "def __getattr__(name): ...", "sets __getattr__"),
+        ("a.py", "__all__ = []\n__all__ += ['x']", "sets __all__"),
+        ("a.py", "here = __file__", "reads __file__"),
+        ("a.py", "def here(): return __name__", "reads __name__"),
+        ("a.py", "from . import a", "cycle"),
+        ("__init__.py", "x = 1", "has code"),
+        ("scratch.py", "print(1)", "nothing imports it"),
+    ],
+)
+def test_what_joining_would_change_stops_the_build(bundle, file, text, reason):
+    files = {"__init__.py": "from ._room.deep import a", "_room/deep/a.py": ""}
+    with pytest.raises(ValueError, match=reason):
+        bundle({**files, f"_room/deep/{file}": text})
 
 
 def test_docstrings_stay_where_a_public_name_leads(bundle):
@@ -153,3 +211,10 @@ def test_compacting_changes_no_code_and_no_string():
     assert ast.dump(ast.parse(text)) == ast.dump(ast.parse(source))
     assert "gone" not in text and "a,  # type: ignore[kept]\n" in text
     assert "(1, 2), not table,]\n\ndef f(" in text
+
+
+def test_joining_lines_stops_at_a_readable_length():
+    source = "table = [\n" + "    1234567,  # gone\n    # gone\n" * 100 + "]\n"
+    text = compact(source)
+    assert ast.dump(ast.parse(text)) == ast.dump(ast.parse(source))
+    assert all(100 < len(line) < 180 for line in text.splitlines()[:-1])

@@ -21,7 +21,8 @@ class Course:
     def __init__(self, folder):
         self.folder = folder
         self.command = [INSTALLED] if INSTALLED else [sys.executable, "-m", "tensorlite"]
-        path = "" if INSTALLED else str(Path(tensorlite.__file__).parents[1])
+        home = str(Path(tensorlite.__file__).parents[1])
+        path = os.environ.get("PYTHONPATH", "") if INSTALLED else home
         self.environment = {**os.environ, "PYTHONPATH": path, "NO_COLOR": "", "TERM": "xterm"}
 
     def write(self, name, content):

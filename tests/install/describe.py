@@ -7,6 +7,7 @@ import inspect
 import json
 import re
 import sys
+from operator import attrgetter
 from pathlib import Path
 
 import tensorlite
@@ -17,7 +18,7 @@ SCRIPTS = {"tensorlite._course.shim.torch", "tensorlite._course.notebook_worker"
 
 def identity(value):
     if inspect.isfunction(value) and "<locals>" in value.__qualname__:
-        return value.__qualname__  # no one can look it up, so its module does not matter
+        return value.__qualname__  # made by a call, it takes the name of whatever module ran then
     if inspect.isfunction(value) or inspect.isclass(value):
         return f"{value.__module__}:{value.__qualname__}"
     if isinstance(value, (set, frozenset)):
@@ -70,6 +71,10 @@ if __name__ == "__main__":
     }
     facts = {"file": tensorlite.__file__, "globals": {}, "public": {}}
     for name, module in modules.items():
+        if name != "tensorlite.__init__":  # dill and pydoc find a module through its parent
+            assert (
+                attrgetter(name.removesuffix(".__init__").partition(".")[2])(tensorlite) is module
+            )
         tree = ast.parse(files[name].read_text("utf-8"))
         facts["globals"].update({f"{name}:{key}": it for key, it in meanings(module, tree)})
         if "._" not in name.removesuffix(".__init__"):

@@ -67,13 +67,13 @@ def code_by_module(home):
         code[name] = []
         for node in _WithoutImportsOrDocstrings().visit(ast.parse(file.read_text("utf-8"))).body:
             match node:
-                case ast.Assign([ast.Name("__name__")], ast.Constant(name)):
+                case ast.Assign([ast.Name("__name__")], ast.Call(args=[ast.Constant(name), _])):
                     code[name] = []
-                case ast.Assign(value=ast.Name("_this_part")):
+                case ast.Assign([ast.Name("__name__" | "_this_part")]):
                     pass
                 case _:
                     code[name].append(ast.dump(node))
-    return {name: its for name, its in code.items() if its or not re.search(r"_part\d+$", name)}
+    return {name: its for name, its in code.items() if its and name != "tensorlite._joined"}
 
 
 def test_it_has_the_code_of_every_module_and_no_other(unpacked):
