@@ -8,7 +8,7 @@ from types import ModuleType
 
 import tensorlite
 
-_SHIM_FOLDER = os.path.join(os.path.dirname(__file__), "shim")
+SHIM_FOLDER = os.path.join(os.path.dirname(__file__), "shim")
 
 
 def own_name(name: str) -> str:
@@ -56,8 +56,8 @@ def install_as_torch() -> None:
     sys.modules["torch"] = tensorlite
     if not any(isinstance(finder, _Alias) for finder in sys.meta_path):
         sys.meta_path.insert(0, _Alias())
-    if _SHIM_FOLDER not in sys.path:
-        sys.path.insert(1, _SHIM_FOLDER)
+    if SHIM_FOLDER not in sys.path:
+        sys.path.insert(1, SHIM_FOLDER)
 
 
 def load_ipython_extension(shell: object) -> None:

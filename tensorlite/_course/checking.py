@@ -93,6 +93,8 @@ def check(options: Namespace) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")  # a diff may not fit the locale
     warnings.filterwarnings("ignore", module="<unknown>")  # from parsing a lesson's source
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+        signal.signal(signal.SIGHUP, signal.default_int_handler)  # the terminal was closed
     try:
         lessons = _find_lessons(options.paths)
         _check_destinations(lessons, options)

@@ -78,7 +78,10 @@ def _names_used(sources: Iterable[str | bytes]) -> set[str]:
         with contextlib.suppress(SyntaxError, ValueError, RecursionError):  # the run reports these
             nodes += ast.walk(ast.parse(source))
     imports = list(_imports(nodes))
-    bindings = {name: meaning for _, name, meaning in imports}
+    # After `def step(optim, data)`, the source cannot tell `data.shape` from a module's name.
+    reused = {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
+    reused |= {n.arg for n in nodes if isinstance(n, ast.arg)}
+    bindings = {name: meaning for _, name, meaning in imports if name not in reused}
     reads = [n for n in nodes if isinstance(n, ast.Attribute) and isinstance(n.ctx, ast.Load)]
     return {loaded for loaded, _, _ in imports} | {_spelled_out(n, bindings) for n in reads}
 

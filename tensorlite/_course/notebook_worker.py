@@ -26,6 +26,7 @@ from .processes import MIB, OUTPUT_LIMIT, TOO_MUCH_OUTPUT, kill_group
 # IPython's exit() ends the kernel a moment later, so that the next cells would race with it.
 _SETUP = """
 __import__("tensorlite").install_as_torch()
+__import__("importlib").import_module("tensorlite._course.script_worker").refuse_input()
 get_ipython().ask_exit = __import__("sys").exit
 """
 _LONGEST_SOCKET_FOLDER = 80
@@ -66,6 +67,7 @@ def _kernel_manager(folder: Path) -> AsyncKernelManager:
 
 def _run_cells(folder: Path) -> None:
     os.environ["IPYTHONDIR"] = str(folder)  # no start-up files, and no shared history
+    os.environ.pop("MPLBACKEND", None)  # figures are drawn inline, as when they were saved
     sources = [_SETUP, *json.loads((folder / "cells.json").read_bytes())]
     cells: list[object] = [{"cell_type": "code", "source": s, "metadata": {}} for s in sources]
     notebook = from_dict({"cells": cells, "metadata": {}})  # type: ignore[no-untyped-call]

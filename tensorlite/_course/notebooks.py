@@ -18,7 +18,7 @@ from .verdicts import LessonError
 
 Json = dict[str, Any]
 
-_ADDRESS = re.compile(r"(?: object)? at 0x[0-9a-fA-F]{5,}(?=[>:;])")
+_FIGURE_SIZE = re.compile(r"(?<=<Figure size )[\d.]+x[\d.]+")  # it follows matplotlib's settings
 _OVERWRITTEN = re.compile(r"^.*\r(?=[^\r\n])", re.MULTILINE)  # Jupyter saves only what follows
 _MAGIC_LINE = re.compile(r"^([ \t]*)[%!].*", re.MULTILINE)
 
@@ -46,7 +46,7 @@ def _errors_in(outputs: list[Json]) -> list[str]:
 
 
 def _shown(outputs: list[Json]) -> str:
-    """A cell's stdout, values and error as text. Warnings, pictures and addresses are left out."""
+    """A cell's stdout, values and error as text. Warnings and pictures are left out."""
     text = ""
     for output in outputs:
         if output["output_type"] == "stream":
@@ -55,16 +55,16 @@ def _shown(outputs: list[Json]) -> str:
             text = _add_line(text, _joined(output["data"]["text/plain"]))
     for error in _errors_in(outputs):
         text = _add_line(text, f"raises {error}")
-    return _ADDRESS.sub(" at 0x...", _OVERWRITTEN.sub("", text))
+    return _FIGURE_SIZE.sub("...", _OVERWRITTEN.sub("", text))
 
 
 def _add_line(text: str, line: str) -> str:
     return f"{text}{line}\n" if text.endswith("\n") or not text else f"{text}\n{line}\n"
 
 
-def _read(path: Path) -> tuple[Json, list[_Cell]]:
+def _parse(path: Path, text: str) -> tuple[Json, list[_Cell]]:
     """The notebook, and the code cells to run."""
-    text, cells = read_text(path), []
+    cells = []
     try:
         notebook = json.loads(text)
         if notebook["nbformat"] != 4:
@@ -118,9 +118,25 @@ def _lacking_names(path: Path, cells: list[_Cell], errors: list[str]) -> set[str
 
 
 def _new_errors(cell: _Cell, outputs: list[Json]) -> list[str]:
-    """The errors of a cell that is not known to raise one of that class."""
-    known = [error.partition(":")[0] for error in cell.raises]
-    return [error for error in _errors_in(outputs) if error.partition(":")[0] not in known]
+    """The errors that are of no saved error's class, or that come from a name tensorlite lacks."""
+    classes = {error.partition(":")[0] for error in cell.raises}
+    words = set(re.findall(r"\w+", " ".join(cell.raises)))
+    return [
+        error
+        for error in _errors_in(outputs)
+        if error.partition(":")[0] not in classes
+        or any(name.rpartition(".")[2] not in words for name in lacking.in_messages(error))
+    ]
+
+
+def _as_saved(cell: _Cell, outputs: list[Json]) -> list[Json]:
+    """Colab saves "ignored" in place of an error's message, so only its class can be compared."""
+    return [
+        {**output, "evalue": "ignored"}
+        if f"{output.get('ename')}: ignored" in cell.raises
+        else output
+        for output in outputs
+    ]
 
 
 def _save(path: Path, notebook: Json, results: list[tuple[_Cell, list[Json]]]) -> None:
@@ -133,7 +149,8 @@ def _save(path: Path, notebook: Json, results: list[tuple[_Cell, list[Json]]]) -
 
 def check_notebook(path: Path, options: Namespace) -> bool:
     """Raise LessonError unless the notebook passes. Return whether it was rewritten."""
-    notebook, cells = _read(path)
+    text = read_text(path)
+    notebook, cells = _parse(path, text)
     results = list(zip(cells, _execute(path, cells, options.timeout), strict=True))
     diffs, errors, has_crashed = {}, [], False
     for cell, outputs in results:
@@ -141,13 +158,16 @@ def check_notebook(path: Path, options: Namespace) -> bool:
         if "ignore-output" in cell.tags and not new_errors:
             continue
         names = (f"{path}, cell {cell.number}, saved", f"{path}, cell {cell.number}, now")
-        if diff := difference(cell.shows, _shown(outputs), names, options.tolerance):
+        shows = _shown(outputs if new_errors else _as_saved(cell, outputs))
+        if diff := difference(cell.shows, shows, names, options.tolerance):
             diffs[cell.number] = diff
             errors += new_errors
             has_crashed |= bool(new_errors) and "raises-exception" not in cell.tags
     if not diffs:
         return False
     if options.update and not has_crashed:
+        if read_text(path) != text:
+            raise LessonError("was edited while it ran, so it is not updated")
         _save(path, notebook, results)
         return True
     reason = f"output differs in cell{'s' * (len(diffs) > 1)} {', '.join(map(str, diffs))}"

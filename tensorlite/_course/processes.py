@@ -12,6 +12,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
+from .alias import SHIM_FOLDER
+
 MIB = 2**20
 OUTPUT_LIMIT = 16 * MIB
 TOO_MUCH_OUTPUT = "printed more than the output limit of {} MiB"
@@ -32,6 +34,7 @@ class Finished:
 def _environment() -> dict[str, str]:
     # The lesson runs in its own folder, and must find this same tensorlite from there.
     folders = [os.path.abspath(p) for p in os.environ.get("PYTHONPATH", "").split(os.pathsep) if p]
+    folders.insert(0, SHIM_FOLDER)  # or a Python that the lesson starts would pass on real PyTorch
     home = Path(__file__).parents[2]
     if home.name not in ("site-packages", "dist-packages"):
         folders.append(str(home))

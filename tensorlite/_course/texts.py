@@ -21,6 +21,7 @@ _MARKS = {
 _NUMBER = re.compile(
     r"(?:(?<![\w.])|(?<=\.\.))([-+]?(?:\d+\.?\d*|(?<!\.)\.\d+)(?:[eE][-+]?\d{1,3})?)", re.ASCII
 )
+_ADDRESS = re.compile(r"(?: object)? at 0x[0-9a-fA-F]{5,}(?=[>:;])")
 _subtract = Context(Emax=MAX_EMAX).subtract  # no run of digits overflows this
 _CONTEXT = 3
 # difflib's time grows with the square of the length, so it sees only this many lines.
@@ -32,9 +33,14 @@ def _encoding_of(data: bytes) -> str:
     for mark, encoding in _MARKS.items():
         if data.startswith(mark):
             return encoding
-    # Without a mark, UTF-16 shows in the zero byte of each ASCII character.
+    if len(data) % 2:
+        return "utf-8"
+    # Without a mark, UTF-16 shows in the zero byte of a line break, or of each ASCII character.
+    for encoding in ("utf-16-le", "utf-16-be"):
+        if "\n" in data.decode(encoding, "ignore"):
+            return encoding
     even, odd = data[::2].count(0), data[1::2].count(0)
-    if len(data) % 2 == 0 and abs(odd - even) > len(data) // 8:
+    if abs(odd - even) > len(data) // 8:
         return "utf-16-le" if odd > even else "utf-16-be"
     return "utf-8"
 
@@ -83,8 +89,8 @@ def _is_close(wanted: str, got: str, tolerance: Decimal) -> bool:
 def difference(
     expected: str, actual: str, names: tuple[str, str], tolerance: Decimal | None
 ) -> str:
-    """A unified diff of the two texts, or "" if they match."""
-    wanted, got = lines_of(expected), lines_of(actual)
+    """A unified diff of the two texts, or "" if they match but for the addresses of objects."""
+    wanted, got = (lines_of(_ADDRESS.sub(" at 0x...", text)) for text in (expected, actual))
     if tolerance is not None:
         for index, (line, ours) in enumerate(zip(wanted, got, strict=False)):
             if line != ours and _is_close(line, ours, tolerance):

@@ -33,6 +33,7 @@ def test_each_bad_script_fails_alone_with_its_reason(course):
         "quits": ("raise SystemExit('no <data>')", "status 1: no <data>"),
         "killed": ("import os; print('x', flush=True); os.kill(os.getpid(), 9)", "signal 9"),
         "reads": ("import sys; print('x'); sys.stdin.read()", "reads stdin"),
+        "catches": ("try: input()\nexcept EOFError: print('x'); exit()", "reads stdin"),
         "floods": ("while True: print('x' * 99)", "output limit of 1 MiB"),
         "missing": ("", r"want.missing\.txt is missing"),
     }
@@ -47,10 +48,10 @@ def test_each_bad_script_fails_alone_with_its_reason(course):
     for name, (_, reason) in scripts.items():
         assert re.search(reason, verdicts(done)[f"{name}.py"])
     assert "+++ differs.py\n@@ -1 +1 @@\n-x\n+y\\x1b\\u5f20\n" in done.stdout
-    assert done.stdout.endswith("\n1 passed, 7 failed\n")
+    assert done.stdout.endswith("\n1 passed, 8 failed\n")
 
     suite = ElementTree.parse(course.folder / "out/j.xml").find("testsuite")
-    assert (suite.get("tests"), suite.get("failures")) == ("8", "7")
+    assert (suite.get("tests"), suite.get("failures")) == ("9", "8")
     assert [case.get("name") for case in suite if case.find("failure") is None] == ["good.py"]
     assert "+y\\x1b张" in suite.find("testcase[@name='differs.py']/failure").text
 
@@ -63,7 +64,8 @@ def test_a_hanging_script_times_out(course):
     assert not (course.folder / "expected").exists()
 
 
-def test_an_interrupted_check_leaves_no_process_behind(course):
+@pytest.mark.parametrize("interruption", ["SIGTERM", "SIGHUP"])
+def test_an_interrupted_check_leaves_no_process_behind(course, interruption):
     with socket.create_server(("127.0.0.1", 0)) as server:
         # The connection closes when the script and the child that it forks have both ended.
         course.write(
@@ -72,7 +74,7 @@ def test_an_interrupted_check_leaves_no_process_behind(course):
             import os, signal, socket, time
             line = socket.create_connection({server.getsockname()})
             if os.fork():
-                os.kill(os.getppid(), signal.SIGTERM)
+                os.kill(os.getppid(), signal.{interruption})
             time.sleep(100)
             """,
         )
@@ -81,6 +83,15 @@ def test_an_interrupted_check_leaves_no_process_behind(course):
         with server.accept()[0] as line:
             line.settimeout(30)
             assert line.recv(1) == b""
+
+
+def test_a_python_that_a_lesson_starts_gets_tensorlite_even_beside_pytorch(course):
+    course.write("installed/torch.py", "")
+    child = "[sys.executable, '-c', 'import torch; print(torch.__name__)']"
+    course.write("a.py", f"import subprocess, sys; subprocess.run({child}, stdin=sys.stdin)")
+    course.write("expected/a.txt", "tensorlite")
+    path = os.pathsep.join(["installed", course.environment["PYTHONPATH"]])
+    assert verdicts(course.tensorlite("check", "a.py", PYTHONPATH=path)) == {"a.py": "ok"}
 
 
 def test_scripts_run_in_parallel(course):
@@ -122,6 +133,8 @@ def test_the_report_ends_with_every_name_that_is_lacking(course):
         torch.ones(4).stft(2)
         import helpers
         nn.LSTM, nn.Linear.forward, F.ctc_loss, F.relu, torch.fft.rfft, torch.float32.itemsize
+        from torch.utils import data
+        def size(data): return data.shape
         """,
     )
     course.write("helpers.py", "from torch.distributions import Normal")

@@ -16,6 +16,10 @@ def value(text):
     return new_output("execute_result", {"text/plain": text})
 
 
+def error(name, message):
+    return new_output("error", ename=name, evalue=message)
+
+
 def notebook(*cells):
     kernel = {"name": "the-teachers-own", "display_name": "PyTorch"}
     return nbformat.writes(
@@ -36,14 +40,29 @@ def test_a_notebook_saved_under_pytorch_passes(course):
         cell(
             "print('é'); print('note', file=sys.stderr); print(2)", printed("é"), printed("\n2\n")
         ),
-        cell("1 / 0", new_output("error", ename="ZeroDivisionError", evalue="division by zero")),
+        cell("1 / 0", error("ZeroDivisionError", "division by zero")),
         cell(r"print('10%', end='\r'); print('99%')", printed("99%\n")),
         cell("%time 1", printed("Wall time: 3 ms"), tags=["ignore-output"]),
         cell("input()", tags=["skip-execution"]),
+        cell("x @ x[:1]", error("RuntimeError", "ignored")),
+        cell(
+            "x.foo",
+            error("AttributeError", "'Tensor' object has no attribute 'foo'"),
+            tags=["ignore-output"],
+        ),
+        cell("x.register_hook(id)", value("<torch.utils.hooks.RemovableHandle at 0x7f3a5c1b2d70>")),
+        cell(
+            "torch.autograd.set_detect_anomaly(False)",
+            value("<torch.autograd.anomaly_mode.set_detect_anomaly at 0x7f3a5c1b2d70>"),
+        ),
+        cell(
+            "import matplotlib.pyplot as plt\nplt.plot([1]);",
+            new_output("display_data", {"text/plain": "<Figure size 432x288 with 1 Axes>"}),
+        ),
         cell(""),
     )
     course.write("week1/a.ipynb", saved.decode().encode("utf-16"))
-    done = course.tensorlite("check", "week1/a.ipynb")
+    done = course.tensorlite("check", "week1/a.ipynb", MPLBACKEND="agg")
     assert "ok      week1/a.ipynb" in done.stdout, done.stdout
 
 
@@ -76,11 +95,34 @@ def test_update_saves_a_notebook_unless_it_fails_and_then_reports_by_cell(course
     assert [output.data for output in updated.cells[1].outputs] == [{"text/plain": "2"}]
 
 
+def test_a_saved_error_does_not_hide_a_lacking_name_of_the_same_class(course):
+    code = "import torch\ntorch.fft\ntorch.ones(2).foo"
+    meant = error("AttributeError", "'Tensor' object has no attribute 'foo'")
+    saved = notebook(
+        cell(code, meant),
+        cell(code, meant, tags=["ignore-output"]),
+        cell(code, error("AttributeError", "ignored")),
+    )
+    path = course.write("a.ipynb", saved)
+    done = course.tensorlite("check", "a.ipynb", "--update")
+    assert done.returncode == 1
+    assert "output differs in cells 1, 2, 3" in done.stdout
+    assert path.read_bytes() == saved
+
+
+def test_update_keeps_an_edit_that_was_saved_during_the_run(course):
+    course.write("a.ipynb", notebook(cell("print(open('a.ipynb', 'w').write('edited'))")))
+    done = course.tensorlite("check", "a.ipynb", "--update")
+    assert "was edited while it ran" in done.stdout
+    assert (done.returncode, course.read("a.ipynb")) == (1, "edited")
+
+
 def test_a_broken_notebook_is_never_a_pass(course):
     # Neither the prints nor the displays pass the limit alone.
     flood = "print('x' * 9 * 2**20); display('x' * 9 * 2**20)"
     notebooks = {
         "dies": (notebook(cell("1"), cell("import os; os._exit(0)")), "cell 2: the kernel died"),
+        "reads": (notebook(cell("import sys; text = sys.stdin.read()")), "reads stdin"),
         "floods": (notebook(cell(flood)), "output limit"),
         "outputs": (notebook(cell("x = 1")).replace(b'"outputs": []', b'"outputs": {}'), "a list"),
         "cut": (notebook(cell("1"))[:-9], "malformed"),

@@ -58,6 +58,7 @@ def test_every_spelling_gives_tensorlites_own_modules(course):
         import torch.nn.functional as F
         import torch.utils.data.dataset
         from torch import linalg, nn, optim
+        from torch.autograd.variable import Variable
         from torch.nn.init import *
         from torch.optim.lr_scheduler import StepLR
         import tensorlite

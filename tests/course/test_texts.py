@@ -20,6 +20,20 @@ def test_how_a_file_was_saved_does_not_matter(tmp_path, saved, encoding):
         assert difference(read_text(tmp_path / "a.txt"), TEXT, NAMES, None) == ""
 
 
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("text", ["Привет, это тензор\r\n", "一つのテンソル\n一次元", "one line"])
+def test_utf_16_needs_no_mark_in_any_script(tmp_path, text, encoding):
+    (tmp_path / "a.txt").write_bytes(text.encode(encoding))
+    assert read_text(tmp_path / "a.txt") == text
+
+
+def test_the_address_of_an_object_does_not_matter_but_other_hex_does():
+    shown = "<AddBackward0 object at 0x7fdb12345670>"
+    assert difference(shown, shown.replace("7fdb", "7f37"), NAMES, None) == ""
+    assert difference(shown, shown.replace("Add", "Mul"), NAMES, None) != ""
+    assert difference("bits at 0xffffff", "bits at 0x7fffff", NAMES, None) != ""
+
+
 @pytest.mark.parametrize("other", [" " + TEXT, "\n" + TEXT, TEXT.replace("\n\n", "\n"), ""])
 def test_indents_and_inner_blank_lines_matter(other):
     assert difference(other, TEXT, NAMES, None).startswith("--- old\n+++ new\n@@")

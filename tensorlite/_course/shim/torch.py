@@ -1,4 +1,4 @@
-"""What `import torch` finds in a `multiprocessing` child, which inherits only `sys.path`."""
+"""What `import torch` finds in a lesson's child process, which inherits only the search path."""
 
 import sys
 
