@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import count
 from typing import TYPE_CHECKING, Generic, Self, TypeVar
 
-from .._core.naming import lacks
+from .._core.naming import NamedAsTorch, lacks
 from .graph import Leaf, Node, Port
 
 if TYPE_CHECKING:
@@ -74,9 +74,10 @@ def grad_fn_for(node: Node | None) -> GradFn | None:
     return _shown.setdefault(node.birth, _class_named(node.name)(node))
 
 
-class RemovableHandle(Generic[AnyHook]):
+class RemovableHandle(NamedAsTorch, Generic[AnyHook]):
     """Adds a hook to a table of hooks, and takes it out again on `remove()`."""
 
+    _torch_name = "torch.utils.hooks.RemovableHandle"
     _ids = count()
 
     def __init__(self, hooks: MutableMapping[int, AnyHook], hook: AnyHook) -> None:

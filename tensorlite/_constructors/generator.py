@@ -6,7 +6,7 @@ import numpy as np
 
 from .._core import dtypes
 from .._core.devices import CPU, Device, DeviceLike, resolve_device
-from .._core.naming import PrintsAsTorch
+from .._core.naming import NamedAsTorch
 from .._kernels.twister import STATE_SIZE, Stream
 from .._ops.sampling.driver import default_stream, unpredictable_seed
 from .._tensor import Tensor
@@ -19,7 +19,7 @@ __all__ = [
 _FIRST_SEED = 67280421310721  # where every new generator starts, as in PyTorch
 
 
-class Generator(metaclass=PrintsAsTorch):
+class Generator(NamedAsTorch):
     """A stream of random numbers of its own, to pass as `generator=`.
 
     >>> torch.rand(2, generator=torch.Generator().manual_seed(0))

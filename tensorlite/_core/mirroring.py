@@ -10,7 +10,7 @@ from importlib.util import module_from_spec
 from types import FunctionType, ModuleType
 
 from .base import TensorBase
-from .naming import PrintsAsTorch, refusing
+from .naming import NamedAsTorch, PrintsAsTorch, refusing
 
 
 def publish(torch_module: str, **members: object) -> None:
@@ -32,11 +32,11 @@ class _MirroredClass(PrintsAsTorch, ABCMeta):
     """Lets a subclass derive from `ABC` too, and enforces abstract methods only if it does."""
 
     def __init__(cls, *parts: object, **options: object) -> None:
-        if all(type(base) in (type, _MirroredClass) for base in cls.__mro__):
+        if all(type(base) in (type, PrintsAsTorch, _MirroredClass) for base in cls.__mro__):
             cls.__abstractmethods__ = frozenset()
 
 
-class Mirrored(metaclass=_MirroredClass):
+class Mirrored(NamedAsTorch, metaclass=_MirroredClass):
     """A subclass that gives its `torch_module` prints, imports and is saved under that name.
 
     `Module`, `Dataset` and the other bases for users do without, so that they have no metaclass.
@@ -51,10 +51,6 @@ class Mirrored(metaclass=_MirroredClass):
             home = f"{cls._torch_package}.{torch_module}"
             cls._torch_name = f"{home}.{cls.__name__}"
             publish(home, **{cls.__name__: cls})
-
-    def __repr__(self) -> str:
-        name = vars(type(self)).get("_torch_name")
-        return super().__repr__() if name is None else f"<{name} object at {id(self):#x}>"
 
 
 def type_name(value: object) -> str:

@@ -24,6 +24,14 @@ class PrintsAsTorch(type):
         printer.text(cls.__dict__.get("_torch_name") or f"{cls.__module__}.{cls.__qualname__}")
 
 
+class NamedAsTorch(metaclass=PrintsAsTorch):
+    """Its objects print under the `_torch_name` of their class too."""
+
+    def __repr__(self) -> str:
+        name = vars(type(self)).get("_torch_name")
+        return super().__repr__() if name is None else f"<{name} object at {id(self):#x}>"
+
+
 def lacks(owner: str, name: str) -> AttributeError:
     """The error for a name that `owner`, a module or class of ours, does not have."""
     return AttributeError(

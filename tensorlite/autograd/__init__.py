@@ -1,6 +1,7 @@
 """Differentiation beyond `Tensor.backward`."""
 
 from .._autograd.modes import enable_grad, inference_mode, no_grad, set_grad_enabled
+from .._core.mirroring import publish as _publish
 from .._core.naming import lacks as _lacks
 from . import function, functional
 from ._anomalies import detect_anomaly, set_detect_anomaly
@@ -14,6 +15,8 @@ __all__ = [
     "function", "functional", "grad", "gradcheck", "gradgradcheck", "inference_mode", "no_grad",
     "set_detect_anomaly", "set_grad_enabled",
 ]  # fmt: skip
+
+_publish("torch.autograd.variable", Variable=Variable)
 
 
 def __getattr__(name: str) -> object:

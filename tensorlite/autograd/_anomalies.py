@@ -3,6 +3,7 @@
 from contextlib import ContextDecorator
 
 from .._autograd.modes import anomalies
+from .._core.naming import NamedAsTorch
 
 
 def _switch(traced: bool, check_nan: bool) -> tuple[bool, bool]:
@@ -29,8 +30,10 @@ class detect_anomaly(ContextDecorator):  # noqa: N801 (PyTorch's name)
         _switch(*self._previous.pop())
 
 
-class set_detect_anomaly:  # noqa: N801 (PyTorch's name)
+class set_detect_anomaly(NamedAsTorch):  # noqa: N801 (PyTorch's name)
     """Switch `detect_anomaly` on or off at once. In a `with` block, only for that."""
+
+    _torch_name = "torch.autograd.anomaly_mode.set_detect_anomaly"
 
     def __init__(self, mode: bool, check_nan: bool = True) -> None:
         self._previous = _switch(bool(mode), bool(check_nan))

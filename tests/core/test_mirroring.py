@@ -55,3 +55,7 @@ def test_built_in_objects_print_under_pytorchs_name_and_subclasses_under_their_o
     assert repr(scheduler).startswith("<torch.optim.lr_scheduler.StepLR object at 0x")
     assert repr(data.DataLoader([1])).startswith("<torch.utils.data.dataloader.DataLoader object")
     assert repr(Mine([1])).startswith(f"<{__name__}.")
+
+
+def test_a_generator_prints_as_pytorchs():
+    assert repr(torch.Generator()).startswith("<torch._C.Generator object at 0x")
