@@ -23,8 +23,9 @@ def edited(module: Module, edits: Edits) -> str:
 def docstrings(module: Module) -> Iterator[tuple[ast.AST, ast.stmt]]:
     """Each docstring that could go without leaving an empty block, after its owner."""
     for node in module.nodes:
-        can_spare = node is module.tree or (isinstance(node, Definition) and len(node.body) > 1)
-        if can_spare and isinstance(node, ast.Module | Definition) and ast.get_docstring(node):
+        if not (isinstance(node, ast.Module | Definition) and ast.get_docstring(node)):
+            continue
+        if node is module.tree or len(node.body) > 1:
             yield node, node.body[0]
 
 

@@ -32,11 +32,10 @@ class Package:
         ]
         self.modules = {module.name: module for module in modules}
         self._imports = {module: self.imported(module, module.top_imports) for module in modules}
-        self._used_whole = {
-            target.module
+        self.imported_anywhere = {
+            target
             for module in modules
             for target in self.imported(module, module.all_imports).values()
-            if not target.attribute
         }
         self.meanings = {module: self._meanings(module) for module in modules}
 
@@ -45,7 +44,7 @@ class Package:
 
         A name that it only passes on by `*` is left out, if `origin` leads every importer past it.
         """
-        is_looked_into = module.is_public or module.name in self._used_whole
+        is_looked_into = module.is_public or Target(module.name) in self.imported_anywhere
         names = {name: Target("builtins", name) for name in module.mentions & {*dir(builtins)}}
         for name, target in self._imports[module].items():
             if is_looked_into or name in module.mentions:

@@ -14,11 +14,7 @@ _OF_THE_FILE = {"globals", "__doc__", "__package__", "__spec__"}
 
 def check_joinable(package: Package, homes: dict[Module, str]) -> None:
     """Raise ValueError if one of these modules cannot be joined with others in its home."""
-    imported = {
-        target.module
-        for module in package.modules.values()
-        for target in package.imported(module, module.all_imports).values()
-    }
+    imported = {target.module for target in package.imported_anywhere}
     for module, home in homes.items():
         reasons = [*_objections(package, module, home)]
         if not module.is_package and module.name not in imported:

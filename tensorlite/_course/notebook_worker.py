@@ -26,7 +26,7 @@ from .processes import MIB, OUTPUT_LIMIT, TOO_MUCH_OUTPUT, kill_group
 # IPython's exit() ends the kernel a moment later, so that the next cells would race with it.
 _SETUP = """
 __import__("tensorlite").install_as_torch()
-__import__("importlib").import_module("tensorlite._course.script_worker").refuse_input()
+__import__("importlib").import_module("tensorlite._course.no_input").refuse_input()
 get_ipython().ask_exit = __import__("sys").exit
 """
 _LONGEST_SOCKET_FOLDER = 80

@@ -1,34 +1,10 @@
 """The process of a checked script: `tensorlite run`, with no keyboard and no windows."""
 
-import io
 import os
 import sys
 
+from .no_input import READS_STDIN, refuse_input
 from .running import run_script
-
-_READS_STDIN = "the lesson reads stdin, but a checked lesson is given no input"
-
-
-class _NoInput(io.RawIOBase):
-    """Reading fails. An empty stdin would let `sys.stdin.read()` pass unnoticed."""
-
-    was_read = False
-
-    def fileno(self) -> int:
-        return 0
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: object) -> int:
-        self.was_read = True
-        raise EOFError(_READS_STDIN)
-
-
-def refuse_input() -> _NoInput:
-    """Make reading `sys.stdin` an error."""
-    sys.stdin = io.TextIOWrapper(io.BufferedReader(source := _NoInput()), encoding="utf-8")
-    return source
 
 
 def _main(script: str) -> object:
@@ -39,7 +15,7 @@ def _main(script: str) -> object:
         status: object = run_script(script, [])
     except SystemExit as ending:
         status = ending.code
-    return _READS_STDIN if source.was_read and not status else status
+    return READS_STDIN if source.was_read and not status else status
 
 
 if __name__ == "__main__":

@@ -33,7 +33,7 @@ def _encoding_of(data: bytes) -> str:
     for mark, encoding in _MARKS.items():
         if data.startswith(mark):
             return encoding
-    if len(data) % 2:
+    if len(data) % 2 or b"\0" not in data:
         return "utf-8"
     # Without a mark, UTF-16 shows in the zero byte of a line break, or of each ASCII character.
     for encoding in ("utf-16-le", "utf-16-be"):

@@ -32,9 +32,8 @@ def convolve(
     maps = np.empty_like(images, shape=(len(images), len(filters), *grid.output), order="C")
     matrices = _as_matrices(filters, groups)
     for run in runs_of(images, grid, images.shape[1]):
-        part = matrix_product(matrices, _columns(images[run], grid, groups)).reshape(
-            maps[run].shape
-        )
+        part = matrix_product(matrices, _columns(images[run], grid, groups))
+        part = part.reshape(maps[run].shape)
         if bias is None:
             maps[run] = part
         else:

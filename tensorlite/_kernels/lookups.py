@@ -74,7 +74,7 @@ def counting(like: np.ndarray, shape: Shape, dim: int) -> np.ndarray:
     For reading only: short ones are shared.
     """
     if shape[dim] <= _FEW_INDEXES and type(like) is ndarray:
-        return _short_count(np, shape[dim], dim, len(shape))
+        return _short_steps_along(np, shape[dim], dim, len(shape))
     return _steps_along(array_module(device_of(like)), shape[dim], dim, len(shape))
 
 
@@ -83,7 +83,7 @@ def _steps_along(module: ModuleType, size: int, dim: int, rank: int) -> np.ndarr
     return steps.reshape([size if d == dim else 1 for d in range(rank)])
 
 
-_short_count = lru_cache(maxsize=256)(_steps_along)
+_short_steps_along = lru_cache(maxsize=256)(_steps_along)
 
 
 def check_index_count(count: int) -> None:
@@ -221,9 +221,8 @@ def combine_at(ufunc: np.ufunc, target: np.ndarray, grid: Coordinates, values: n
         return
     if type(target) is ndarray:
         flat, strides = _flat_window(target)
-        for block in (
-            split_into_blocks(values.shape, BLOCK_SIZE // 2) if values.size > _FEW_INDEXES else [()]
-        ):
+        is_many = values.size > _FEW_INDEXES
+        for block in split_into_blocks(values.shape, BLOCK_SIZE // 2) if is_many else [()]:
             ufunc.at(flat, _flat_positions(grid, strides, block).ravel(), values[block].ravel())
     elif ufunc is np.add and target.itemsize >= 4:
         array_module(device_of(target)).add.at(target, tuple(grid), values)

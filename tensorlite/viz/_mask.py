@@ -40,10 +40,8 @@ def mask(scores: AnyTensor, mask: AnyTensor, *, keep: bool = False) -> Picture:
     is_added = marks.dtype.is_floating_point and not keep
 
     def masked_at(key: tuple[int | slice, ...]) -> np.ndarray:
-        values, flags = (
-            _broadcast_values(given, grid.shape, key),
-            _broadcast_values(marks, grid.shape, key),
-        )
+        values = _broadcast_values(given, grid.shape, key)
+        flags = _broadcast_values(marks, grid.shape, key)
         return values + flags if is_added else np.where((flags != 0) == keep, values, -np.inf)
 
     before = {i: float(_broadcast_values(given, grid.shape, i)[0]) for i in grid}
