@@ -91,7 +91,7 @@ set_num_threads = _threads.set_num_threads
 _SUBMODULES = (
     "accelerator", "autograd", "backends", "candle", "cuda", "linalg", "mps", "nn", "optim",
     "random", "return_types", "safetensors", "serialization", "sparse", "special", "testing",
-    "utils", "version", "viz",
+    "torch_version", "utils", "version", "viz",
 )  # fmt: skip
 _LAZY_NAMES = {
     "save": "serialization",
@@ -125,6 +125,7 @@ if TYPE_CHECKING:  # the same names again, for editors and type checkers
     from . import sparse as sparse
     from . import special as special
     from . import testing as testing
+    from . import torch_version as torch_version
     from . import utils as utils
     from . import version as version
     from . import viz as viz

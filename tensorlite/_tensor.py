@@ -88,7 +88,9 @@ class Tensor(
         tensor = _blank(Tensor)
         tensor._window = tensor._packed = array
         tensor._dtype = dtype
-        tensor._known_storage = tensor._known_layout = tensor._node = tensor._base = None
+        tensor._known_storage = tensor._known_layout = tensor._node = tensor._base = (
+            tensor._saved_since
+        ) = None
         return tensor
 
     def _wrap(self, array: np.ndarray, dtype: DType) -> Tensor:
@@ -96,7 +98,9 @@ class Tensor(
         tensor = _blank(Tensor)
         tensor._window = tensor._packed = array
         tensor._dtype = dtype
-        tensor._known_storage = tensor._known_layout = tensor._node = tensor._base = None
+        tensor._known_storage = tensor._known_layout = tensor._node = tensor._base = (
+            tensor._saved_since
+        ) = None
         return tensor
 
     @staticmethod
@@ -118,7 +122,7 @@ class Tensor(
         tensor._known_storage = storage
         tensor._known_layout = layout
         tensor._dtype = dtype
-        tensor._window = tensor._packed = tensor._node = tensor._base = None
+        tensor._window = tensor._packed = tensor._node = tensor._base = tensor._saved_since = None
         return tensor
 
     @staticmethod
@@ -132,7 +136,7 @@ class Tensor(
         view._known_storage = self._known_storage or self._storage
         view._known_layout = layout
         view._dtype = self._dtype
-        view._window = view._packed = view._node = None
+        view._window = view._packed = view._node = view._saved_since = None
         base = self._base
         view._base = base = self if base is None else base
         view._base_node = base._node
@@ -144,7 +148,7 @@ class Tensor(
         alias._known_storage = self._known_storage or self._storage
         alias._known_layout = self._known_layout
         alias._window, alias._packed, alias._dtype = self._window, self._packed, self._dtype
-        alias._node = alias._base = None
+        alias._node = alias._base = alias._saved_since = None
         return alias
 
     def _copy(

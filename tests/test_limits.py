@@ -51,6 +51,7 @@ ATTEMPTS = {
     "x.scatter_(0, torch.tensor([0, 3]), 9)": "RuntimeError out of bounds",
     "x.__setitem__([0, 3], 9)": "IndexError out of bounds",
     "x.add_(torch.ones(2))": "RuntimeError must match",
+    "x[0].expand(10**6, 10**6).tolist()": "RuntimeError can't allocate",
     "x.add_(2**70)": "OverflowError 64 bits",
 }
 

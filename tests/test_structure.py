@@ -23,7 +23,8 @@ FLOORS = [
     {"_tensor"},
     {"__init__", "_constructors", "_files", "_settings"},
     {"_named", "accelerator", "autograd", "backends", "candle", "cuda", "linalg", "mps", "random"}
-    | {"return_types", "safetensors", "sparse", "special", "testing", "version"},
+    | {"return_types", "safetensors", "sparse", "special", "testing", "torch_version"}
+    | {"version"},
     {"nn", "optim", "serialization", "utils"},
     {"viz"},
     {"_course", "__main__"},

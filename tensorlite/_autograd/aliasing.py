@@ -15,7 +15,7 @@ from .._core.devices import array_module
 from .._core.layout import Layout
 from .._core.storage import Storage, allocate
 from . import complaints
-from .graph import Leaf, Node, Port, node_of, record, tracking
+from .graph import Leaf, Node, Port, node_of, reachable, record, tracking
 
 if TYPE_CHECKING:
     from .._tensor import Tensor
@@ -34,7 +34,7 @@ def carry(values: Tensor, source: Layout, target: Layout) -> Tensor:
     source, target, length = _from_zero(source, target)
     dtype, device = values._dtype, values._device
     if source.may_overlap():
-        wide = dtypes.FROM_NUMPY[dtype._computed]
+        wide = dtypes.float64  # the terms are added one by one, and there may be many
         storage = allocate(length, wide, device, zeroed=True)
         everywhere = Storage(array_module(device).arange(length, dtype=np.int64))
         positions = everywhere.window(source, dtypes.int64).astype(np.intp)
@@ -85,6 +85,8 @@ def _check_origin(view: Tensor, *, is_written: bool) -> None:
     """Refuse to rewrite a view's history unless it is a plain chain of views from its base."""
     node = view._node
     while node is not view._base_node:
+        if isinstance(node, Leaf) and is_written:
+            raise complaints.view_of_leaf()
         if node is None or not node.targets:
             if view._base_node is None:  # the base has been detached since
                 return
@@ -106,9 +108,7 @@ def check_rewritable(tensor: Tensor) -> None:
             )
         return
     if isinstance(base._node, Leaf) and node is not None:
-        raise RuntimeError(
-            "a view of a leaf Variable that requires grad is being used in an in-place operation."
-        )
+        raise complaints.view_of_leaf()
     _check_origin(tensor, is_written=True)
 
 
@@ -123,6 +123,7 @@ def rewrite_history(tensor: Tensor, result: Tensor) -> None:
     if base is None:
         old, tensor._node, node.dtype = tensor._node, node, tensor._dtype
         _move_retention(tensor, old)
+        break_cycles(tensor)
         return
     base = base._unwrapped()
     old, part, whole = base._node, tensor._layout, base._layout
@@ -133,3 +134,12 @@ def rewrite_history(tensor: Tensor, result: Tensor) -> None:
         (result, lambda grad: carry(grad, whole, part)),
     )
     _move_retention(base, old)
+    break_cycles(base)
+
+
+def break_cycles(tensor: Tensor) -> None:
+    """After `y += y.sin()`, y's new history leads to a node that saved y. That node lets it go."""
+    since, tensor._saved_since = tensor._saved_since, None
+    if since is not None and tensor._node is not None:
+        for node in reachable([tensor._node], since):
+            node.let_go_of(tensor)

@@ -47,6 +47,12 @@ def _modified(is_written: bool) -> str:
     return f"{how} modified inplace"
 
 
+def view_of_leaf() -> RuntimeError:
+    return RuntimeError(
+        "a view of a leaf Variable that requires grad is being used in an in-place operation."
+    )
+
+
 def view_from_no_grad(is_written: bool) -> RuntimeError:
     return RuntimeError(
         f"A view was created in no_grad mode and {_modified(is_written)} with grad mode enabled. "

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Collection, Sequence
 from heapq import heappop, heappush
 from typing import TYPE_CHECKING
@@ -12,11 +13,14 @@ from .._core.base import is_tensor
 from .._core.ordering import dense_like
 from .._kernels.sum_order import follows_pytorch, plan_sum
 from . import complaints
-from .graph import Joint, Leaf, Node, Port, record, tracking, unchanged
+from .graph import Joint, Leaf, Node, Port, reachable, record, tracking, unchanged
 from .modes import anomalies, mode
 
 if TYPE_CHECKING:
     from .._tensor import Tensor
+
+# Several threads may run `backward` into one leaf.
+_accumulating = threading.RLock()
 
 
 def walk(
@@ -48,7 +52,7 @@ class _Walk:
         self.goals = None if goals is None else set(goals)
         self.wanted = None if goals is None else _leading_to(goals, self.roots)
         self.queue: list[tuple[float, Node]] = []
-        self.leaf_turns: dict[Node | None, float] | None = None
+        self.leaf_turns = _leaf_turns(self.roots)
         self.grads: dict[Node, Tensor] = {}
         self.reached: dict[Node, Tensor] = {}
         self.joint_grads: dict[Node, dict[int, Tensor]] = {}
@@ -66,20 +70,7 @@ class _Walk:
             grads[node] = grads[node] + grad
             return
         grads[node] = grad
-        if type(node) is not Leaf:
-            heappush(self.queue, (-node.birth, node))
-        elif node.hooks:  # any other leaf can wait until the end
-            heappush(self.queue, (self.turn_of(node), node))
-
-    def turn_of(self, leaf: Node) -> float:
-        """A leaf's hooks run as soon as its oldest user has, so they print in PyTorch's order."""
-        if self.leaf_turns is None:
-            self.leaf_turns = {
-                target: (position + 1) / (len(user.targets) + 1) - user.birth
-                for user in reversed(reachable(self.roots))
-                for position, target in enumerate(user.targets)
-            }
-        return self.leaf_turns.get(leaf, -leaf.birth)
+        heappush(self.queue, (self.leaf_turns.get(node, -node.birth), node))
 
     def send_through(self, port: Port, grad: Tensor) -> None:
         if port.joint not in self.joint_grads:
@@ -97,7 +88,7 @@ class _Walk:
                     has_run = self.run_joint(node)
                 else:
                     grad = self.grads.pop(node)
-                    if wanted is not None or node.hooks or node.retained is not None:
+                    if wanted is not None or node.hooks or node.retained or type(node) is Leaf:
                         grad = self.arrive(node, grad)
                     if type(node) is Port:
                         self.send_through(node, grad)
@@ -107,8 +98,6 @@ class _Walk:
                 raise
             if has_run and not retain_graph and node.watched is not None:
                 node.free()
-        for leaf, grad in self.grads.items():
-            self.arrive(leaf, grad)
         return self.reached
 
     def run_node(self, node: Node, grad: Tensor) -> bool:
@@ -159,7 +148,7 @@ class _Walk:
             if self.goals is None and (tensor := node.tensor()) is not None and tensor._node:
                 accumulate_grad(tensor, grad)
         elif node.retained is not None and (tensor := node.retained()) is not None:
-            accumulate_grad(tensor, grad)
+            accumulate_grad(tensor, grad, in_place=False)
         return grad
 
 
@@ -180,16 +169,16 @@ def _refuse_nan(grad: Tensor, node: Node, position: int) -> None:
         raise complaints.nan_gradient(node.name, position)
 
 
-def accumulate_grad(tensor: Tensor, grad: Tensor) -> None:
+def accumulate_grad(tensor: Tensor, grad: Tensor, *, in_place: bool = True) -> None:
     """Add `grad` to `tensor.grad`, which never shares memory with anything else."""
-    if tensor._grad is not None:
-        tensor._grad = tensor._grad + grad if mode.recording else tensor._grad.add_(grad)
-    elif tensor._packed is not None and not mode.recording:
-        tensor._grad = grad._new(grad._array.copy(), grad._dtype)
-    else:
-        tensor._grad = grad._copy(dense_like(tensor._layout))
-        if tracking(grad):
-            record(tensor._grad, "CopyBackwards", (grad, unchanged))
+    with _accumulating:
+        total = tensor._grad
+        if total is not None:
+            tensor._grad = total.add_(grad) if in_place and not mode.recording else total + grad
+        else:
+            tensor._grad = grad._copy(dense_like(tensor._layout))
+            if tracking(grad):
+                record(tensor._grad, "CopyBackwards", (grad, unchanged))
 
 
 def _run_hooks(node: Node, grad: Tensor) -> Tensor:
@@ -208,16 +197,17 @@ def _run_hooks(node: Node, grad: Tensor) -> Tensor:
     return grad
 
 
-def reachable(roots: Sequence[Node]) -> list[Node]:
-    """Every node behind `roots`, oldest first."""
-    seen = set(roots)
-    unvisited = list(seen)
-    while unvisited:
-        for target in unvisited.pop().targets:
-            if target is not None and target not in seen:
-                seen.add(target)
-                unvisited.append(target)
-    return sorted(seen, key=lambda node: node.birth)
+def _leaf_turns(roots: Sequence[Node]) -> dict[Node, float]:
+    """Each leaf's place in the queue: just after its oldest user, when its gradient is complete.
+
+    So a hook that runs later finds the leaf's `.grad` filled, as it does in PyTorch.
+    """
+    return {
+        target: (position + 1) / (len(user.targets) + 1) - user.birth
+        for user in reversed(reachable(roots))
+        for position, target in enumerate(user.targets)
+        if type(target) is Leaf
+    }
 
 
 def _leading_to(goals: Collection[Node], roots: Sequence[Node]) -> set[Node]:

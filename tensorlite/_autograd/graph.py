@@ -15,6 +15,7 @@ import sys
 import weakref
 from collections.abc import Callable, Container, Sequence
 from itertools import count
+from operator import attrgetter
 from typing import TYPE_CHECKING, cast
 
 from .._core.base import TensorBase
@@ -48,8 +49,8 @@ class Node:
     """One step of the backward walk: takes a result's gradient, and gives its sources'."""
 
     __slots__ = (
-        "__weakref__", "birth", "dtype", "hooks", "name", "origin", "results", "retained", "rules",
-        "shape", "targets", "watched",
+        "__weakref__", "birth", "dtype", "hooks", "leaves", "name", "origin", "results",
+        "retained", "rules", "shape", "targets", "watched",
     )  # fmt: skip
 
     def __init__(self, name: str, shape: Shape, dtype: DType, targets: list[Node | None]) -> None:
@@ -58,6 +59,7 @@ class Node:
         self.dtype = dtype
         self.birth = next(_births)
         self.targets = targets
+        self.leaves: tuple[object, ...] = ()  # the sources that a `Leaf` refers to only weakly
         self.rules: Sequence[tuple[Rule, Sequence[object]] | None] | None = ()  # None once freed
         # The saved tensors with their versions. None if nothing was saved, not even a number.
         self.watched: list[tuple[TensorBase, int]] | None = None
@@ -79,6 +81,9 @@ class Node:
                         marker, value = self._stand_in(result, results)
                         held = (*held[:slot], marker, *held[slot + 1 :])
                 watched.append((value, value._version))
+                owner = value if value._base is None else value._base
+                if owner._saved_since is None:
+                    owner._saved_since = self.birth
         return held
 
     def _stand_in(self, result: Tensor, results: Sequence[Tensor]) -> tuple[_OwnResult, Tensor]:
@@ -135,6 +140,16 @@ class Node:
         if node is None or isinstance(node, Leaf):
             return None
         return node.name, node.position if isinstance(node, Port) else 0
+
+    def let_go_of(self, overwritten: Tensor) -> None:
+        """If the tensor or a view of it is saved here, keep only enough to say it is stale."""
+        for saved, version in self.watched or ():
+            if overwritten is saved or overwritten is saved._base:
+                trace, maker = cast("Tensor", saved)._alias(), self._maker_of(saved)
+                trace._node = None if maker is None else Node(maker[0], (), saved._dtype, [])
+                self.free()
+                self.rules, self.watched = (), [(trace, version)]
+                return
 
     def free(self) -> None:
         """Let go of the saved values. A node that saved none can run again."""
@@ -245,14 +260,21 @@ def record(result: Tensor, name: str, *edges: Edge) -> None:
         if isinstance(source, TensorBase):
             target = source._node if source._base is None else node_of(source)
         targets.append(target)
+        if type(target) is Leaf:
+            node.leaves += (source,)
         if target is None:
             rules.append(None)
         else:
             rules.append((edge[1], node.save(edge[2:], (result,)) if len(edge) > 2 else ()))
     node.birth = next(_births)  # a view among the sources may just have renewed its own node
     node.rules, result._node = rules, node
-    if result._base is not None and result._base._node is None:
+    base = result._base
+    if base is not None and base._node is None and not any(_views(e[0], base) for e in edges):
         result._base = None  # it views the op's own scratch, whose history a write must not take
+
+
+def _views(value: object, base: Tensor) -> bool:
+    return isinstance(value, TensorBase) and value._base is base
 
 
 def record_jointly(
@@ -267,12 +289,25 @@ def record_jointly(
     `grads` has a tensor, or None if it went unused, for each result; `needed` a bool per source.
     """
     joint = Joint(name, results, list(map(node_of, sources)), rule)
+    joint.leaves = tuple(s for s, t in zip(sources, joint.targets, strict=True) if type(t) is Leaf)
     if saved:
         joint.held = joint.save(saved, results)
     for position, result in enumerate(results):
         if result._dtype.is_floating_point:
             result._node = Port(joint, position, result)
     return joint
+
+
+def reachable(roots: Sequence[Node], since: int = 0) -> list[Node]:
+    """Every node behind `roots` that was not born before `since`, oldest first."""
+    seen = set(roots)
+    unvisited = list(seen)
+    while unvisited:
+        for target in unvisited.pop().targets:
+            if target is not None and target not in seen and target.birth >= since:
+                seen.add(target)
+                unvisited.append(target)
+    return sorted(seen, key=attrgetter("birth"))
 
 
 def known_as(result: Tensor, name: str) -> Tensor:

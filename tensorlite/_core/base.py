@@ -40,7 +40,7 @@ class TensorBase:
 
     __slots__ = (
         "__dict__", "__weakref__", "_base", "_base_node", "_dtype", "_known_layout",
-        "_known_storage", "_node", "_packed", "_window",
+        "_known_storage", "_node", "_packed", "_saved_since", "_window",
     )  # fmt: skip
 
     _dtype: DType
@@ -54,6 +54,7 @@ class TensorBase:
     _base_node: Node | None  # views only: the base's node when `_node` was made
     _grad: Tensor | None = None
     _leaf: Leaf | None = None  # kept while `requires_grad` is switched off and on
+    _saved_since: int | None  # the birth of the oldest node that saved it, or a view of it
     _names: Names | None = None
 
     @property

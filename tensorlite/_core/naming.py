@@ -19,6 +19,10 @@ class PrintsAsTorch(type):
         name = cls.__dict__.get("_torch_name")
         return super().__repr__() if name is None else f"<class '{name}'>"
 
+    def __dir__(cls) -> list[str]:
+        """Leaves out the names that are there only to say that tensorlite lacks them."""
+        return [name for name in super().__dir__() if hasattr(cls, name)]
+
     def _repr_pretty_(cls, printer: _Printer, cycle: bool) -> None:
         """What a notebook shows for the class."""
         printer.text(cls.__dict__.get("_torch_name") or f"{cls.__module__}.{cls.__qualname__}")

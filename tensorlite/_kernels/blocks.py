@@ -24,6 +24,8 @@ BLOCK_SIZE = 1 << 16
 SCRATCH_BLOCK_SIZE = 1 << 17
 # A lone ufunc makes no temporaries, so its blocks are sized to keep the threads' overhead low.
 UFUNC_BLOCK_SIZE = 1 << 19
+_TILE_WIDTH = 256
+_NARROW_TILE_WIDTH = 32
 
 
 def split_into_blocks(shape: Shape, limit: int = BLOCK_SIZE) -> list[Block]:
@@ -39,13 +41,22 @@ def split_into_blocks(shape: Shape, limit: int = BLOCK_SIZE) -> list[Block]:
     return [(slice(None),)]
 
 
+def is_gapless(array: np.ndarray) -> bool:
+    """Whether the elements are neighbours in memory.
+
+    Only such an array is safe as any ufunc's `out=`: in some releases of NumPy, `negative` and
+    `signbit` give wrong values when it has gaps.
+    """
+    return array.flags.c_contiguous or array.flags.f_contiguous
+
+
 def map_into(out: np.ndarray, kernel: Kernel, operands: Sequence[np.ndarray]) -> None:
     """`out[...] = kernel(*operands)`. An operand may be `out`, but must not partly overlap it."""
     is_ufunc = isinstance(kernel, np.ufunc)
     limit = UFUNC_BLOCK_SIZE if is_ufunc else SCRATCH_BLOCK_SIZE
 
     def fill(target: np.ndarray, sources: Sequence[np.ndarray]) -> None:
-        if is_ufunc:
+        if is_ufunc and is_gapless(target):
             kernel(*sources, out=target)
         else:
             target[...] = kernel(*sources)
@@ -96,7 +107,7 @@ def _tiles(source: np.ndarray) -> list[Block]:
         d for d, size in enumerate(outer) if size > 1 and 0 < source.strides[d] < source.strides[-1]
     ]
     # Rows a multiple of 4 KiB apart compete for the same few places in the cache.
-    tile_width = 256 if source.strides[-1] % 4096 else 32
+    tile_width = _TILE_WIDTH if source.strides[-1] % 4096 else _NARROW_TILE_WIDTH
     if not across or width <= tile_width:
         return []
     fastest = min(across, key=source.strides.__getitem__)

@@ -12,7 +12,7 @@ from itertools import product
 import numpy as np
 
 from .._core.shape import Shape
-from .blocks import BLOCK_SIZE, Kernel
+from .blocks import BLOCK_SIZE, Kernel, is_gapless
 from .threads import for_each
 
 # Reduces these dims of an array to size 1. It must give the same answer when applied in stages.
@@ -35,12 +35,7 @@ def fold(
 
     `prepare` works element by element, and `others` broadcast to the shape of `array`.
     """
-    if (
-        1 < array.ndim == len(dims)
-        and array.size > BLOCK_SIZE
-        and _is_gapless(array)
-        and not others
-    ):
+    if 1 < array.ndim == len(dims) and array.size > BLOCK_SIZE and is_gapless(array) and not others:
         return fold(reduce, array.ravel("A"), (0,), prepare).reshape((1,) * array.ndim)
     limit = _PLAIN_BLOCK_SIZE if prepare is None else BLOCK_SIZE
     if array.size <= limit or type(array) is not np.ndarray:
@@ -65,10 +60,6 @@ def fold(
 
     for_each(work, list(product(*map(range, counts))))
     return partials if all(counts[dim] == 1 for dim in dims) else fold(reduce, partials, dims)
-
-
-def _is_gapless(array: np.ndarray) -> bool:
-    return array.flags.c_contiguous or array.flags.f_contiguous
 
 
 def _block_shape(array: np.ndarray, dims: Shape, limit: int) -> list[int]:

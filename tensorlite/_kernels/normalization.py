@@ -4,21 +4,24 @@ from __future__ import annotations
 
 import numpy as np
 
-# More terms than this are added in halves, so that rounding errors do not pile up.
+from .sums import total
+
+# `einsum` makes no temporary and is fast, but loses accuracy over more terms than this.
 _LONGEST_RUN = 1024
+# A group whose mean is this many deviations from 0 is centred twice.
+_FAR_OUT = 16
 
 
 def totals(a: np.ndarray, b: np.ndarray | None = None) -> np.ndarray:
     """The sum of `a`, or of `a * b`, over each group, as a column."""
-    if len(a) > _LONGEST_RUN and type(a) is np.ndarray:
-        half = len(a) // 2
-        first, second = (None, None) if b is None else (b[:half], b[half:])
-        column = totals(a[:half], first)
-        column += totals(a[half:], second)
-        return column
-    # `einsum` makes no temporary, and is several times faster than `sum` on short rows.
-    sums: np.ndarray = np.einsum("ogi->g", a) if b is None else np.einsum("ogi,ogi->g", a, b)
-    return sums[:, None]
+    outer, _, inner = a.shape
+    operands, terms = ((a,), "ogi") if b is None else ((a, b), "ogi,ogi")
+    if outer * inner <= _LONGEST_RUN:
+        sums: np.ndarray = np.einsum(f"{terms}->g", *operands)
+        return sums[:, None]
+    if 1 < inner <= _LONGEST_RUN:
+        return total(np.einsum(f"{terms}->og", *operands), (0,)).T
+    return total(a if b is None else a * b, (0, 2)).reshape(-1, 1)
 
 
 def standardize(x: np.ndarray, eps: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -27,6 +30,11 @@ def standardize(x: np.ndarray, eps: float) -> tuple[np.ndarray, np.ndarray, np.n
     mean = totals(x) / size
     centred = np.subtract(x, mean, order="C") if type(x) is np.ndarray else x - mean
     variance = totals(centred, centred) / size
+    if (is_far_out := mean * mean > variance * _FAR_OUT**2).any():
+        # The mean's own rounding error would be scaled up with the data. It is what remains.
+        error = totals(centred) / size * is_far_out
+        centred -= error
+        mean, variance = mean + error, totals(centred, centred) / size
     centred *= 1 / np.sqrt(variance + eps)
     return centred, mean, variance
 

@@ -212,7 +212,7 @@ def running_extreme_positions(array: np.ndarray, dim: int, extreme: np.ufunc) ->
 
 def _places_along(array: np.ndarray, dim: int) -> np.ndarray:
     """0, 1, 2... along `dim`, shaped to broadcast against `array`."""
-    return np.arange(array.shape[dim]).reshape(array.shape[dim], *[1] * (array.ndim - dim - 1))
+    return np.arange(array.shape[dim]).reshape([-1 if d == dim else 1 for d in range(array.ndim)])
 
 
 def _same(a: np.ndarray, b: np.ndarray) -> np.ndarray:

@@ -20,7 +20,7 @@ from .names import checked, position_of, unify
 from .rules import Call, rule_for
 
 _DIM_PARAMETERS = {"dim", "dims", "dim0", "dim1", "dim2", "order", "source", "destination"}
-_SHARED_STATE = ("_dtype", "_node", "_base", "_base_node", "_grad", "_leaf")
+_SHARED_STATE = ("_dtype", "_node", "_base", "_base_node", "_grad", "_leaf", "_saved_since")
 
 
 def _shared(name: str) -> property:

@@ -218,5 +218,5 @@ def resize(tensor: Tensor, wanted: Layout) -> None:
         old = storage.buffer.view(np.uint8)
         storage = allocate(layout.end, tensor._dtype, tensor._device, zeroed=True)
         storage.buffer.view(np.uint8)[: len(old)] = old
-        storage.version, tensor._base = tensor._version + 1, None
+        storage.version, tensor._base = tensor._version, None
     tensor._point_at(storage, layout, tensor._dtype)

@@ -25,10 +25,10 @@ class FunctionCtx:
     def __init__(self, needs_input_grad: tuple[bool, ...]) -> None:
         self.needs_input_grad = needs_input_grad
         # Outside `forward` and `backward`, the graph holds these: a saved output would be a cycle.
-        self._saved: tuple[Tensor | None, ...] = ()
-        self._dirty: tuple[Tensor, ...] = ()
-        self._constant: tuple[Tensor, ...] = ()
-        self._materializes = True
+        self._saved_: tuple[Tensor | None, ...] = ()
+        self._dirty_: tuple[Tensor, ...] = ()
+        self._constant_: tuple[Tensor, ...] = ()
+        self._materializes_ = True
 
     def save_for_backward(self, *tensors: Tensor | None) -> None:
         """Keep tensors for `backward`, which will refuse to run if one has been overwritten."""
@@ -38,24 +38,24 @@ class FunctionCtx:
                     f"save_for_backward can only save variables, but argument {position} is of "
                     f"type {type(tensor).__name__}"
                 )
-        self._saved = tensors
+        self._saved_ = tensors
 
     @property
     def saved_tensors(self) -> tuple[Tensor | None, ...]:
         """What `save_for_backward` was given."""
-        return self._saved
+        return self._saved_
 
     def mark_dirty(self, *tensors: Tensor) -> None:
         """Declare the inputs that `forward` has changed in place. It must return them."""
-        self._dirty = tensors
+        self._dirty_ = tensors
 
     def mark_non_differentiable(self, *tensors: Tensor) -> None:
         """Declare the outputs that have no gradient."""
-        self._constant = tensors
+        self._constant_ = tensors
 
     def set_materialize_grads(self, value: bool) -> None:
         """Choose whether `backward` gets zeros, or None, for an output that went unused."""
-        self._materializes = value
+        self._materializes_ = value
 
 
 class Function:
@@ -161,9 +161,9 @@ def _record_call(
     function: type[Function], ctx: FunctionCtx, inputs: Sequence[object], returned: Sequence[object]
 ) -> list[object]:
     """The outputs to hand back, with their history."""
-    saved, dirty, constant = ctx._saved, ctx._dirty, _unnamed(ctx._constant)
+    saved, dirty, constant = ctx._saved_, ctx._dirty_, _unnamed(ctx._constant_)
     dirty = tuple(tensor._unwrapped() for tensor in dirty)
-    ctx._saved = ctx._dirty = ctx._constant = ()
+    ctx._saved_ = ctx._dirty_ = ctx._constant_ = ()
     if not all(_is_among(tensor, returned) for tensor in dirty):
         raise RuntimeError(
             "Some elements marked as dirty during the forward method were not returned as output. "
@@ -237,13 +237,13 @@ class _Backward:
         arrived = dict(zip(self.positions, grads, strict=True))
         given = [arrived.get(position) for position in range(len(self.output_kinds))]
         for position, kind in enumerate(self.output_kinds):
-            if given[position] is None and kind is not None and self.ctx._materializes:
+            if given[position] is None and kind is not None and self.ctx._materializes_:
                 given[position] = kind[0].new_zeros(kind[1])
-        self.ctx._saved = saved
+        self.ctx._saved_ = saved
         try:
             returned = _as_tuple(self.backward(self.ctx, *given))
         finally:
-            self.ctx._saved = ()
+            self.ctx._saved_ = ()
         count = len(needed)
         if len(returned) < count or any(extra is not None for extra in returned[count:]):
             raise RuntimeError(

@@ -45,7 +45,7 @@ class Parameter(Tensor):
             )
         parameter = object.__new__(cls)
         parameter._point_at(source._storage, source._layout, source._dtype)
-        parameter._node = parameter._base = None
+        parameter._node = parameter._base = parameter._saved_since = None
         parameter.requires_grad = requires_grad
         if data is not None and data.has_names():
             parameter.names = data.names

@@ -55,7 +55,7 @@ class Adam(BuiltInOptimizer, torch_module="adam"):
             decoupled_weight_decay=decoupled_weight_decay,
         )  # fmt: skip
 
-    def _update(self, group: Group, param: Tensor, grad: Tensor) -> None:
+    def _update_(self, group: Group, param: Tensor, grad: Tensor) -> None:
         state = self.state[param]
         step = count_step(state)
         beta1, beta2 = map(float, group["betas"])
@@ -129,7 +129,7 @@ class Adamax(BuiltInOptimizer, torch_module="adamax"):
             maximize=maximize, differentiable=differentiable, capturable=capturable,
         )  # fmt: skip
 
-    def _update(self, group: Group, param: Tensor, grad: Tensor) -> None:
+    def _update_(self, group: Group, param: Tensor, grad: Tensor) -> None:
         state = self.state[param]
         step = count_step(state)
         beta1, beta2 = map(float, group["betas"])
@@ -168,7 +168,7 @@ class NAdam(BuiltInOptimizer, torch_module="nadam"):
             differentiable=differentiable,
         )  # fmt: skip
 
-    def _update(self, group: Group, param: Tensor, grad: Tensor) -> None:
+    def _update_(self, group: Group, param: Tensor, grad: Tensor) -> None:
         state = self.state[param]
         step = count_step(state)
         lr, (beta1, beta2) = float(group["lr"]), map(float, group["betas"])

@@ -46,17 +46,17 @@ class Adagrad(BuiltInOptimizer, torch_module="adagrad"):
         )  # fmt: skip
         for group in self.param_groups:
             for param in group["params"]:
-                self._state_of(param)
+                self._state_of_(param)
 
-    def _state_of(self, param: Tensor) -> State:
+    def _state_of_(self, param: Tensor) -> State:
         state = self.state[param]
         if not state:
             start = self.defaults["initial_accumulator_value"]
             state.update(step=scalar(0), sum=full_like(param, start))
         return state
 
-    def _update(self, group: Group, param: Tensor, grad: Tensor) -> None:
-        state = self._state_of(param)
+    def _update_(self, group: Group, param: Tensor, grad: Tensor) -> None:
+        state = self._state_of_(param)
         lr = float(group["lr"]) / (1 + (count_step(state) - 1) * float(group["lr_decay"]))
 
         def rule(param: Array, grad: Array, total: Array) -> None:
@@ -90,7 +90,7 @@ class RMSprop(BuiltInOptimizer, torch_module="rmsprop"):
             differentiable=differentiable,
         )  # fmt: skip
 
-    def _update(self, group: Group, param: Tensor, grad: Tensor) -> None:
+    def _update_(self, group: Group, param: Tensor, grad: Tensor) -> None:
         state = self.state[param]
         count_step(state)
         lr, alpha, momentum = float(group["lr"]), float(group["alpha"]), float(group["momentum"])
@@ -140,7 +140,7 @@ class Adadelta(BuiltInOptimizer, torch_module="adadelta"):
             capturable=capturable, foreach=foreach, differentiable=differentiable,
         )  # fmt: skip
 
-    def _update(self, group: Group, param: Tensor, grad: Tensor) -> None:
+    def _update_(self, group: Group, param: Tensor, grad: Tensor) -> None:
         state = self.state[param]
         count_step(state)
         rho, eps = float(group["rho"]), float(group["eps"])

@@ -6,7 +6,7 @@ import math
 from collections.abc import Sequence
 from typing import SupportsFloat
 
-from ._scheduler import BuiltInScheduler
+from ._scheduler import BuiltInScheduler, snapshot
 from .optimizer import Optimizer
 
 
@@ -31,20 +31,23 @@ class ReduceLROnPlateau(BuiltInScheduler, torch_module="lr_scheduler"):
             raise ValueError(f"mode {mode} is unknown!")
         if threshold_mode not in ("rel", "abs"):
             raise ValueError(f"threshold mode {threshold_mode} is unknown!")
-        self._attach(optimizer)
+        self._attach_(optimizer)
         self.factor = factor
         self.default_min_lr = None if isinstance(min_lr, Sequence) else min_lr
         self.min_lrs = list(min_lr) if isinstance(min_lr, Sequence) else []
-        self._match_groups()
+        self._match_groups_()
         self.patience, self.cooldown, self.eps = patience, cooldown, eps
         self.last_epoch = 0
-        self._last_lr = self._rates()
+        self._last_lr = list(map(snapshot, self._rates_()))
         self.mode_worse = math.inf if mode == "min" else -math.inf
         self.mode, self.threshold, self.threshold_mode = mode, threshold, threshold_mode
+        self._reset()
+
+    def _reset(self) -> None:
         self.best = self.mode_worse
         self.cooldown_counter = self.num_bad_epochs = 0
 
-    def _match_groups(self) -> None:
+    def _match_groups_(self) -> None:
         """Have a floor for each group, however many have been added since."""
         groups = len(self.optimizer.param_groups)
         if len(self.min_lrs) != groups:
@@ -57,17 +60,17 @@ class ReduceLROnPlateau(BuiltInScheduler, torch_module="lr_scheduler"):
         """Whether the last cut is so recent that bad epochs do not count."""
         return self.cooldown_counter > 0
 
-    def _is_better(self, metric: float) -> bool:
+    def _is_better(self, metric: float, best: float) -> bool:
         margin = -self.threshold if self.mode == "min" else self.threshold
-        bar = self.best * (1 + margin) if self.threshold_mode == "rel" else self.best + margin
+        bar = best * (1 + margin) if self.threshold_mode == "rel" else best + margin
         return metric < bar if self.mode == "min" else metric > bar
 
     def step(self, metrics: SupportsFloat, epoch: int | None = None) -> None:  # type: ignore[override]  # PyTorch's signature
         """Take this epoch's metric, such as the validation loss."""
         metric = float(metrics)
-        self._match_groups()
+        self._match_groups_()
         self.last_epoch = self.last_epoch + 1 if epoch is None else epoch
-        if self._is_better(metric):
+        if self._is_better(metric, self.best):
             self.best, self.num_bad_epochs = metric, 0
         else:
             self.num_bad_epochs += 1
@@ -75,12 +78,14 @@ class ReduceLROnPlateau(BuiltInScheduler, torch_module="lr_scheduler"):
             self.cooldown_counter -= 1
             self.num_bad_epochs = 0
 
-        rates = self._rates()
         if self.num_bad_epochs > self.patience:
-            rates = list(map(self._cut, rates, self.min_lrs))
+            self._reduce_lr(self.last_epoch)
             self.cooldown_counter, self.num_bad_epochs = self.cooldown, 0
-        self._set_rates(rates)
+        self._last_lr = list(map(snapshot, self._rates_()))
 
-    def _cut(self, rate: float, floor: float) -> float:
-        lower = max(float(rate) * self.factor, floor)
-        return lower if float(rate) - lower > self.eps else rate
+    def _reduce_lr(self, epoch: int) -> None:
+        def cut(rate: float, floor: float) -> float:
+            lower = max(float(rate) * self.factor, floor)
+            return lower if float(rate) - lower > self.eps else rate
+
+        self._set_rates_(list(map(cut, self._rates_(), self.min_lrs)))

@@ -3,14 +3,20 @@
 from __future__ import annotations
 
 import bisect
-import copy
 import warnings
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, TypeVar, cast
 
 from .._core.mirroring import Mirrored
 from .._tensor import Tensor
 from .optimizer import Optimizer
+
+Rate = TypeVar("Rate")
+
+
+def snapshot(rate: Rate) -> Rate:
+    """A rate as it is now. One that is a tensor is changed in place by each step."""
+    return cast("Rate", rate.clone()) if isinstance(rate, Tensor) else rate
 
 
 class LRScheduler:
@@ -24,25 +30,25 @@ class LRScheduler:
     _get_lr_called_within_step = False
 
     def __init__(self, optimizer: Optimizer, last_epoch: int = -1) -> None:
-        self._attach(optimizer)
+        self._attach_(optimizer)
         for number, group in enumerate(optimizer.param_groups):
             if last_epoch == -1:
-                group.setdefault("initial_lr", copy.copy(group["lr"]))
+                group.setdefault("initial_lr", snapshot(group["lr"]))
             elif "initial_lr" not in group:
                 raise KeyError(
                     f"param 'initial_lr' is not specified in param_groups[{number}] when "
                     "resuming scheduler with last_epoch >= 0: load the optimizer's state first"
                 )
-        self.base_lrs: list[float] = [group["initial_lr"] for group in optimizer.param_groups]
+        self.base_lrs: list[float] = [snapshot(g["initial_lr"]) for g in optimizer.param_groups]
         self.last_epoch = last_epoch
-        self._start()
+        self._initial_step()
 
-    def _attach(self, optimizer: Optimizer) -> None:
+    def _attach_(self, optimizer: Optimizer) -> None:
         if not isinstance(optimizer, Optimizer):
             raise TypeError(f"{type(optimizer).__name__} is not an Optimizer")
         self.optimizer = optimizer
 
-    def _start(self) -> None:
+    def _initial_step(self) -> None:
         self._step_count = 0
         self._is_initial = True
         self.step()
@@ -52,7 +58,7 @@ class LRScheduler:
         """The rate of each group for `last_epoch`. Only `step` should call this."""
         raise NotImplementedError(f"{type(self).__name__} must define get_lr()")
 
-    def _rates_from_scratch(self) -> list[float]:
+    def _get_closed_form_lr(self) -> list[float]:
         """`get_lr` after a jump, when the rates of the epoch before are not at hand."""
         return self.get_lr()
 
@@ -69,37 +75,35 @@ class LRScheduler:
                 stacklevel=2,
             )
         self._step_count += 1
-        self._move_to(epoch)
+        self._move_to_(epoch)
 
-    def _move_to(self, epoch: int | None) -> None:
+    def _move_to_(self, epoch: int | None) -> None:
         self.last_epoch = self.last_epoch + 1 if epoch is None else epoch
-        self._apply(self.get_lr if epoch is None else self._rates_from_scratch)
+        self._adopt_(self.get_lr if epoch is None else self._get_closed_form_lr)
 
-    def _apply(self, find_rates: Callable[[], list[float]]) -> None:
+    def _adopt_(self, find_rates: Callable[[], list[float]]) -> None:
         self._get_lr_called_within_step = True  # subclasses from courses look at this
         try:
-            self._set_rates(find_rates())
+            self._set_rates_(find_rates())
         finally:
             self._get_lr_called_within_step = False
 
-    def _rates(self) -> list[float]:
+    def _rates_(self) -> list[float]:
         return [group["lr"] for group in self.optimizer.param_groups]
 
-    def _set_rates(self, rates: Sequence[float]) -> None:
+    def _set_rates_(self, rates: Sequence[float]) -> None:
         groups = self.optimizer.param_groups
         if len(rates) != len(groups):
             raise ValueError(
                 f"{type(self).__name__} has {len(rates)} learning rates, but the optimizer has "
                 f"{len(groups)} parameter groups"
             )
-        for group, rate in zip(groups, rates, strict=True):
+        for group, rate in zip(groups, list(map(snapshot, rates)), strict=True):
             if isinstance(group["lr"], Tensor):
                 group["lr"].fill_(float(rate))
             else:
                 group["lr"] = rate
-        self._last_lr = [
-            rate.clone() if isinstance(rate, Tensor) else rate for rate in self._rates()
-        ]
+        self._last_lr = list(map(snapshot, self._rates_()))
 
     def state_dict(self) -> dict[str, Any]:
         """All the attributes but the optimiser, whose own state holds the current rates."""
@@ -126,7 +130,7 @@ class SequentialLR(BuiltInScheduler, torch_module="lr_scheduler"):
         milestones: Sequence[int],
         last_epoch: int = -1,
     ) -> None:
-        self._attach(optimizer)
+        self._attach_(optimizer)
         if len(schedulers) != len(milestones) + 1:
             raise ValueError(
                 "SequentialLR needs one more scheduler than milestones, but got "
@@ -141,10 +145,10 @@ class SequentialLR(BuiltInScheduler, torch_module="lr_scheduler"):
         self._schedulers, self._milestones = schedulers, milestones
         self.last_epoch = last_epoch + 1
         # Each scheduler took its first step when it was made. Only the first one's should count.
-        self._set_rates([group["initial_lr"] for group in optimizer.param_groups])
+        self._set_rates_([group["initial_lr"] for group in optimizer.param_groups])
         for scheduler in schedulers:
             scheduler.last_epoch -= 1
-        schedulers[0]._start()
+        schedulers[0]._initial_step()
         self._last_lr = schedulers[0].get_last_lr()
 
     def step(self) -> None:  # type: ignore[override]  # it cannot jump
@@ -152,7 +156,7 @@ class SequentialLR(BuiltInScheduler, torch_module="lr_scheduler"):
         self.last_epoch += 1
         scheduler = self._schedulers[bisect.bisect(self._milestones, self.last_epoch)]
         if self.last_epoch in self._milestones:
-            scheduler._move_to(0)
+            scheduler._move_to_(0)
         else:
             scheduler.step()
         self._last_lr = scheduler.get_last_lr()

@@ -21,20 +21,20 @@ from .optimizer import Optimizer
 class _ByFactor(BuiltInScheduler):
     """A schedule that multiplies every group's rate by the same number."""
 
-    def _change(self, epoch: int) -> float:
+    def _change_(self, epoch: int) -> float:
         """This epoch's rate over that of the epoch before."""
         raise NotImplementedError
 
-    def _total_change(self, epoch: int) -> float:
+    def _total_change_(self, epoch: int) -> float:
         """This epoch's rate over the base rate."""
         raise NotImplementedError
 
     def get_lr(self) -> list[float]:
-        change = self._change(self.last_epoch)
-        return [rate * change for rate in self._rates()]
+        change = self._change_(self.last_epoch)
+        return [rate * change for rate in self._rates_()]
 
-    def _rates_from_scratch(self) -> list[float]:
-        return [rate * self._total_change(self.last_epoch) for rate in self.base_lrs]
+    def _get_closed_form_lr(self) -> list[float]:
+        return [rate * self._total_change_(self.last_epoch) for rate in self.base_lrs]
 
 
 class StepLR(_ByFactor, torch_module="lr_scheduler"):
@@ -57,10 +57,10 @@ class StepLR(_ByFactor, torch_module="lr_scheduler"):
         self.step_size, self.gamma = step_size, gamma
         super().__init__(optimizer, last_epoch)
 
-    def _change(self, epoch: int) -> float:
+    def _change_(self, epoch: int) -> float:
         return self.gamma if epoch and epoch % self.step_size == 0 else 1
 
-    def _total_change(self, epoch: int) -> float:
+    def _total_change_(self, epoch: int) -> float:
         return self.gamma ** (epoch // self.step_size)
 
 
@@ -77,10 +77,10 @@ class MultiStepLR(_ByFactor, torch_module="lr_scheduler"):
         self.milestones, self.gamma = Counter(milestones), gamma
         super().__init__(optimizer, last_epoch)
 
-    def _change(self, epoch: int) -> float:
+    def _change_(self, epoch: int) -> float:
         return self.gamma ** self.milestones[epoch] if epoch in self.milestones else 1
 
-    def _total_change(self, epoch: int) -> float:
+    def _total_change_(self, epoch: int) -> float:
         return self.gamma ** sum(milestone <= epoch for milestone in self.milestones.elements())
 
 
@@ -91,10 +91,10 @@ class ExponentialLR(_ByFactor, torch_module="lr_scheduler"):
         self.gamma = gamma
         super().__init__(optimizer, last_epoch)
 
-    def _change(self, epoch: int) -> float:
+    def _change_(self, epoch: int) -> float:
         return 1 if self._is_initial else self.gamma
 
-    def _total_change(self, epoch: int) -> float:
+    def _total_change_(self, epoch: int) -> float:
         return self.gamma**epoch
 
 
@@ -113,12 +113,12 @@ class ConstantLR(_ByFactor, torch_module="lr_scheduler"):
         self.factor, self.total_iters = factor, total_iters
         super().__init__(optimizer, last_epoch)
 
-    def _change(self, epoch: int) -> float:
+    def _change_(self, epoch: int) -> float:
         if epoch == 0:
             return self.factor
         return 1 / self.factor if epoch == self.total_iters else 1
 
-    def _total_change(self, epoch: int) -> float:
+    def _total_change_(self, epoch: int) -> float:
         return self.factor + (epoch >= self.total_iters) * (1 - self.factor)
 
 
@@ -143,7 +143,7 @@ class LinearLR(_ByFactor, torch_module="lr_scheduler"):
         self.start_factor, self.end_factor, self.total_iters = start_factor, end_factor, total_iters
         super().__init__(optimizer, last_epoch)
 
-    def _change(self, epoch: int) -> float:
+    def _change_(self, epoch: int) -> float:
         if epoch == 0:
             return self.start_factor
         if self._is_initial or epoch > self.total_iters:
@@ -151,7 +151,7 @@ class LinearLR(_ByFactor, torch_module="lr_scheduler"):
         rise = self.end_factor - self.start_factor
         return 1 + rise / (self.total_iters * self.start_factor + (epoch - 1) * rise)
 
-    def _total_change(self, epoch: int) -> float:
+    def _total_change_(self, epoch: int) -> float:
         rise = self.end_factor - self.start_factor
         return self.start_factor + rise * min(epoch, self.total_iters) / self.total_iters
 
@@ -165,7 +165,7 @@ class LambdaLR(BuiltInScheduler, torch_module="lr_scheduler"):
         lr_lambda: Callable[[int], float] | Sequence[Callable[[int], float]],
         last_epoch: int = -1,
     ) -> None:
-        self._attach(optimizer)
+        self._attach_(optimizer)
         groups = len(optimizer.param_groups)
         self.lr_lambdas = [lr_lambda] * groups if callable(lr_lambda) else list(lr_lambda)
         if len(self.lr_lambdas) != groups:
@@ -212,17 +212,17 @@ class CosineAnnealingLR(BuiltInScheduler, torch_module="lr_scheduler"):
     def get_lr(self) -> list[float]:
         epoch, span, floor = self.last_epoch, self.T_max, self.eta_min
         if self._is_initial:
-            return self._rates()
+            return self._rates_()
         if self._step_count == 1 and epoch > 0:
-            return self._rates_from_scratch()
+            return self._get_closed_form_lr()
         if (epoch - 1 - span) % (2 * span) == 0:  # no ratio leads out of the trough
             rise = 1 - math.cos(math.pi / span)
-            pairs = zip(self._rates(), self.base_lrs, strict=True)
+            pairs = zip(self._rates_(), self.base_lrs, strict=True)
             return [rate + (base - floor) * rise / 2 for rate, base in pairs]
         ratio = _wave(epoch, span) / _wave(epoch - 1, span)
-        return [ratio * (rate - floor) + floor for rate in self._rates()]
+        return [ratio * (rate - floor) + floor for rate in self._rates_()]
 
-    def _rates_from_scratch(self) -> list[float]:
+    def _get_closed_form_lr(self) -> list[float]:
         wave, floor = _wave(self.last_epoch, self.T_max), self.eta_min
         return [floor + (base - floor) * wave / 2 for base in self.base_lrs]
 
@@ -253,9 +253,9 @@ class CosineAnnealingWarmRestarts(BuiltInScheduler, torch_module="lr_scheduler")
 
     def step(self, epoch: float | None = None) -> None:
         """Move on by one epoch, or jump to `epoch`, which may have a fraction."""
-        self._move_to(epoch)
+        self._move_to_(epoch)
 
-    def _move_to(self, epoch: float | None) -> None:
+    def _move_to_(self, epoch: float | None) -> None:
         if epoch is None:
             epoch = self.last_epoch + 1
             self.T_cur = self.T_cur + 1 if self.last_epoch >= 0 else 0
@@ -271,4 +271,4 @@ class CosineAnnealingWarmRestarts(BuiltInScheduler, torch_module="lr_scheduler")
                 self.T_i *= self.T_mult
             self.T_cur = epoch - start
         self.last_epoch = math.floor(epoch)
-        self._apply(self.get_lr)
+        self._adopt_(self.get_lr)

@@ -39,7 +39,7 @@ class SGD(BuiltInOptimizer, torch_module="sgd"):
             fused=fused,
         )  # fmt: skip
 
-    def _update(self, group: Group, param: Tensor, grad: Tensor) -> None:
+    def _update_(self, group: Group, param: Tensor, grad: Tensor) -> None:
         lr, momentum = float(group["lr"]), float(group["momentum"])
         is_first = momentum and self.state[param].get("momentum_buffer") is None
 

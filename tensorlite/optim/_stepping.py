@@ -32,7 +32,7 @@ _FEW_ELEMENTS = 64
 
 
 class BuiltInOptimizer(Optimizer, Mirrored):
-    """Checks the options and walks the parameters. A subclass writes `_update`."""
+    """Checks the options and walks the parameters. A subclass writes `_update_`."""
 
     _torch_package = "torch.optim"
     _has_stepped = False
@@ -47,20 +47,20 @@ class BuiltInOptimizer(Optimizer, Mirrored):
         if closure is not None:
             with enable_grad():
                 loss = closure()
-        quiet().run(self._update_all)
+        quiet().run(self._update_all_)
         self._has_stepped = True
         return loss
 
-    def _update_all(self) -> None:
+    def _update_all_(self) -> None:
         for group in self.param_groups:
             if group["differentiable"]:
                 raise NotImplementedError("tensorlite lacks differentiable=True optimizer steps")
             for param in group["params"]:
                 grad = param._grad
                 if grad is not None:
-                    self._update(group, param, grad.to_dense() if grad.is_sparse else grad)
+                    self._update_(group, param, grad.to_dense() if grad.is_sparse else grad)
 
-    def _update(self, group: Group, param: Tensor, grad: Tensor) -> None:
+    def _update_(self, group: Group, param: Tensor, grad: Tensor) -> None:
         raise NotImplementedError
 
     def __setstate__(self, state: dict[str, Any]) -> None:

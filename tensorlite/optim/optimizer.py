@@ -10,6 +10,7 @@ from typing import Any
 
 from .._core.mirroring import type_name
 from .._core.naming import refusing
+from .._ops.gradients.state import clear_grad
 from .._tensor import Tensor
 
 __all__ = ["Optimizer", "ParamsT", "required"]
@@ -106,12 +107,7 @@ class Optimizer:
         """Forget the gradients, which `backward` would otherwise add to."""
         for group in self.param_groups:
             for param in group["params"]:
-                if set_to_none:
-                    param._grad = None
-                elif param._grad is not None:
-                    if param._grad.requires_grad:
-                        param._grad = param._grad.detach()
-                    param._grad.zero_()
+                clear_grad(param, set_to_none)
 
     def state_dict(self) -> dict[str, Any]:
         """The state and the groups, with each parameter replaced by its number. Not a copy."""

@@ -12,6 +12,9 @@ from typing import IO, cast
 import numpy as np
 
 _CHUNK = 1 << 20
+_ALIGNMENT = 64
+_PADDING_TAG = b"FB"  # the extra field that PyTorch pads with
+_LARGE_RECORD = 1 << 30  # from here on, a header has room for 64-bit sizes
 # The most bytes that one byte in the file can stand for.
 _EXPANSION = {zipfile.ZIP_STORED: 1, zipfile.ZIP_DEFLATED: 1032}
 # All the ways in which `zipfile` reports nonsense.
@@ -30,9 +33,11 @@ class _Onward:
 
     def __init__(self, file: IO[bytes]) -> None:
         self._file = file
+        self.written = 0
 
     def write(self, data: bytes) -> int:
         self._file.write(data)
+        self.written += len(data)
         return len(data)
 
     def flush(self) -> None:
@@ -48,9 +53,21 @@ def write_archive(file: IO[bytes], pickled: bytes, storages: Mapping[str, np.nda
         **{f"data/{key}": stored.data for key, stored in storages.items()},
         "version": b"3\n",
     }
-    with zipfile.ZipFile(cast("IO[bytes]", _Onward(file)), "w") as archive:
+    stream = _Onward(file)
+    with zipfile.ZipFile(cast("IO[bytes]", stream), "w") as archive:
         for name, contents in records.items():
-            archive.writestr(zipfile.ZipInfo(f"archive/{name}"), contents)
+            entry = zipfile.ZipInfo(f"archive/{name}")
+            entry.file_size, is_large = len(contents), len(contents) >= _LARGE_RECORD
+            _align(entry, stream.written, is_large)
+            with archive.open(entry, "w", force_zip64=is_large) as record:
+                record.write(contents)
+
+
+def _align(entry: zipfile.ZipInfo, position: int, is_large: bool) -> None:
+    """Pad a header at `position`, so that the record after it can be mapped into memory."""
+    entry.CRC, entry.extra = 0, _PADDING_TAG + bytes(2)
+    padding = -(position + len(entry.FileHeader(is_large))) % _ALIGNMENT
+    entry.extra = _PADDING_TAG + padding.to_bytes(2, "little") + bytes(padding)
 
 
 class Archive:
@@ -69,6 +86,9 @@ class Archive:
             raise UnreadableError("it is corrupt: it claims more bytes than it has")
         if min((entry.header_offset for entry in entries), default=None) != start:
             raise UnreadableError("it is corrupt, or holds several archives end to end")
+        if not any(entry.CRC for entry in entries):  # it was saved with checksums switched off
+            for entry in entries:
+                del entry.CRC  # `zipfile` then checks none
         self._entries = {entry.filename: entry for entry in entries}
         folders = [
             name.removesuffix("data.pkl") for name in self._entries if name.endswith("/data.pkl")
@@ -117,7 +137,9 @@ def _check_opening(opening: bytes, position: int) -> None:
     elif _LEGACY_MAGIC in opening:
         reason = "it has the legacy format from before PyTorch 1.6: save it again with PyTorch"
     elif opening[8:10] == b'{"':
-        reason = "it seems to be a safetensors file: use tensorlite.safetensors.load_file"
+        reason = (
+            "it seems to be a safetensors file: name it *.safetensors, or use safetensors.load_file"
+        )
     elif opening.startswith(b"version https://git-lfs"):
         reason = "it is a Git LFS pointer: fetch the real file with `git lfs pull`"
     else:

@@ -9,7 +9,7 @@ from ._archive import UnreadableError
 def implied_attributes(layer: nn.Module) -> dict[str, object]:
     """What PyTorch's class must find on `layer` to do as ours does."""
     if isinstance(layer, (nn.Conv1d, nn.Conv2d)):
-        return {"_reversed_padding_repeated_twice": layer._pad_amounts()}
+        return {"_reversed_padding_repeated_twice": layer._reversed_padding_repeated_twice}
     if isinstance(layer, nn.MultiheadAttention):
         return {
             "_qkv_same_embed_dim": layer.kdim == layer.vdim == layer.embed_dim,
@@ -18,11 +18,9 @@ def implied_attributes(layer: nn.Module) -> dict[str, object]:
             "add_zero_attn": False,
         }
     if isinstance(layer, nn.TransformerEncoderLayer):
-        return {"activation_relu_or_gelu": layer._activation_code()}
+        return {"activation_relu_or_gelu": layer._activation_code_()}
     if isinstance(layer, nn.ParameterList):
         return {"_size": len(layer)}
-    if isinstance(layer, nn.ParameterDict):
-        return {"_keys": dict.fromkeys(layer)}
     if isinstance(layer, nn.ReLU6):
         return {"min_val": 0.0, "max_val": 6.0}
     if isinstance(layer, (nn.ZeroPad1d, nn.ZeroPad2d)):

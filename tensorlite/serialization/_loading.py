@@ -9,18 +9,20 @@ import pickle
 from collections.abc import Callable, Mapping
 from types import ModuleType
 from typing import IO, Any
+from zipfile import is_zipfile
 
 from .._core.devices import DeviceLike, move, resolve_device
 from .._core.dtypes import DType, uint8
 from .._core.storage import Storage
+from .._files import safetensors
 from .._files.atomic import PathLike
 from .._ops.results import NamedResult
 from .._tensor import Tensor
 from ._archive import Archive, UnreadableError
 from ._layers import check_supported
-from ._names import find_counterpart
+from ._names import find_counterpart, refuse_absent_kind
 from ._rebuilding import StorageType, TypedStorage
-from ._restricted import read_pickle
+from ._restricted import forbidden_globals, read_pickle
 
 MapLocation = DeviceLike | Mapping[str, str] | Callable[[Tensor, str], Tensor | None] | None
 
@@ -43,18 +45,25 @@ def load(
     `weights_only=False` loads anything, such as a whole module, so it is for trusted files only.
     `map_location` moves the tensors: it is a device, a dict from saved devices to others, or a
     function of a storage's bytes and its saved device. `mmap` has no effect.
+    A path that ends in `.safetensors` is read as such a file.
     """
     if pickle_module not in (None, pickle):
         raise NotImplementedError("load(): tensorlite lacks support for another pickle_module")
     if not (map_location is None or isinstance(map_location, Mapping) or callable(map_location)):
         map_location = resolve_device(map_location)
+    if (
+        isinstance(f, (str, os.PathLike))
+        and os.fspath(f).endswith(".safetensors")
+        and not is_zipfile(f)
+    ):
+        return {key: _placed(tensor, map_location) for key, tensor in safetensors.read(f).items()}
     with _opened(f) as file:
         name = _describe(f)
         try:
             archive = Archive(file)
             pickled, storages = archive.read("data.pkl").tobytes(), _Storages(archive, map_location)
             if weights_only is None or weights_only:
-                return _read_untrusted(pickled, storages, name)
+                return _read_untrusted(pickled, storages, name, encoding)
             return _TrustingUnpickler(pickled, storages, encoding).load()
         except (UnreadableError, EOFError) as error:
             raise RuntimeError(f"cannot load {name}: {error}") from None
@@ -62,6 +71,29 @@ def load(
             if name not in str(error):
                 error.add_note(f"while loading {name}")
             raise
+
+
+def get_unsafe_globals_in_checkpoint(f: PathLike | IO[bytes]) -> list[str]:
+    """The classes and functions that a file names and `load` would refuse. Nothing is run."""
+    with _opened(f) as file:
+        try:
+            return forbidden_globals(Archive(file).read("data.pkl").tobytes())
+        except (UnreadableError, ValueError) as error:
+            raise ValueError(f"cannot read {_describe(f)}: {error}") from None
+
+
+def _destination(wanted: MapLocation, stored: Tensor, location: str) -> DeviceLike:
+    """Where `map_location` sends a storage that was saved on `location`."""
+    if isinstance(wanted, Mapping):
+        return wanted.get(location, location)
+    if callable(wanted):
+        moved = wanted(stored, location)
+        return location if moved is None else moved.device
+    return location if wanted is None else wanted
+
+
+def _placed(tensor: Tensor, map_location: MapLocation) -> Tensor:
+    return tensor.to(_destination(map_location, tensor, "cpu"))
 
 
 def _opened(f: PathLike | IO[bytes]) -> contextlib.AbstractContextManager[IO[bytes]]:
@@ -79,14 +111,15 @@ def _describe(f: PathLike | IO[bytes]) -> str:
     return repr(name) if isinstance(name, str) else f"this {type(f).__name__}"
 
 
-def _read_untrusted(pickled: bytes, storages: _Storages, name: str) -> object:
+def _read_untrusted(pickled: bytes, storages: _Storages, name: str, encoding: str) -> object:
     try:
-        return read_pickle(pickled, storages.load)
+        return read_pickle(pickled, storages.load, encoding)
     except pickle.UnpicklingError as refusal:
         raise pickle.UnpicklingError(
             f"Weights only load failed for {name}: {refusal}, which is not among the tensor types "
-            "and plain data that tensorlite allows. If you trust the file to run any code, pass "
-            "weights_only=False."
+            "and plain data that tensorlite allows. If you trust that class or function, allow it "
+            "with torch.serialization.add_safe_globals. If you trust the file to run any code, "
+            "pass weights_only=False."
         ) from None
     except _NONSENSE as error:
         raise UnreadableError(f"it is corrupt ({type(error).__name__}: {error})") from None
@@ -113,6 +146,7 @@ class _TrustingUnpickler(pickle.Unpickler):
             return super().find_class(module, name)
         found = find_counterpart(module, name)
         if found is None:
+            refuse_absent_kind(f"{module}.{name}")
             raise UnreadableError(f"it needs {module}.{name}, which tensorlite lacks")
         if isinstance(found, type) and issubclass(found, NamedResult):
             return lambda tensors, hidden_fields: found(tensors)
@@ -138,7 +172,7 @@ class _Storages:
         stored = self._archive.read(f"data/{key}", numel * dtype.itemsize)
         if self._archive.is_byteswapped:
             stored.view(dtype._stored).byteswap(inplace=True)
-        destination = self._destination(Tensor._new(stored, uint8), location)
+        destination = _destination(self._map_location, Tensor._new(stored, uint8), location)
         try:
             device = resolve_device(destination)
         except RuntimeError as error:
@@ -146,12 +180,3 @@ class _Storages:
                 f"its tensors are to go on {destination!r}, so try map_location='cpu' ({error})"
             ) from None
         return Storage(move(stored.view(dtype._stored), device))
-
-    def _destination(self, stored: Tensor, location: str) -> DeviceLike:
-        wanted = self._map_location
-        if isinstance(wanted, Mapping):
-            return wanted.get(location, location)
-        if callable(wanted):
-            moved = wanted(stored, location)
-            return location if moved is None else moved.device
-        return location if wanted is None else wanted

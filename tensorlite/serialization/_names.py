@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import importlib
+import re
 from collections import Counter, OrderedDict
 
 from .._core import dtypes
@@ -10,7 +11,9 @@ from .._core.devices import Device
 from .._core.shape import Size
 from .._tensor import Tensor
 from ..nn.parameter import Parameter
+from ..torch_version import TorchVersion
 from . import _rebuilding
+from ._archive import UnreadableError
 from ._rebuilding import StorageType
 
 # Newer dtypes have no storage class of their own: their storages count as bytes.
@@ -28,6 +31,7 @@ TORCH_NAMES: dict[str, object] = {
     "torch.nn.parameter.Parameter": Parameter,
     "torch.serialization._get_layout": _rebuilding.layout_named,
     "torch.storage.UntypedStorage": UNTYPED,
+    "torch.torch_version.TorchVersion": TorchVersion,
     "torch._tensor._rebuild_from_type_v2": _rebuilding.rebuild_with_class,
     "torch._utils._rebuild_parameter": _rebuilding.rebuild_parameter,
     "torch._utils._rebuild_parameter_with_state": _rebuilding.rebuild_parameter_with_attributes,
@@ -52,12 +56,25 @@ ALLOWED: dict[str, object] = {
     "_codecs.encode": _encode,
     "collections.Counter": Counter,
     "collections.OrderedDict": OrderedDict,
-    **{
-        f"{module}.{cls.__name__}": cls
-        for module in ("builtins", "__builtin__")
-        for cls in (bytearray, bytes, complex, frozenset, set)
-    },
+    **{f"builtins.{cls.__name__}": cls for cls in (bytearray, bytes, complex, frozenset, set)},
 }
+
+# What PyTorch loads from any file, and tensorlite has no counterpart for.
+_ABSENT_KINDS = {
+    r"(Complex\w+Storage|complex\d+)": "complex tensors",
+    r"(QU?Int\w+Storage|qu?int\w+|_utils\._rebuild_qtensor)": "quantised tensors",
+    r"_utils\._rebuild_meta_tensor_no_storage": "meta tensors",
+    r"_utils\._rebuild_nested_tensor": "nested tensors",
+    r"(float\d_\w+|bits\w+|u?int[1-7])": "tensors of this dtype",
+}
+
+
+def refuse_absent_kind(name: str) -> None:
+    """Say so if `name` belongs to a kind of tensor that we lack. Trusting the file is no remedy."""
+    for pattern, kind in _ABSENT_KINDS.items():
+        if re.fullmatch(rf"torch\.{pattern}", name):
+            raise UnreadableError(f"it needs {name}, and tensorlite lacks {kind}")
+
 
 # The modules of PyTorch that are written in C++, and where their members are public.
 _PUBLIC_HOMES = {"torch._C": "torch", "torch._C._nn": "torch.nn.functional"}

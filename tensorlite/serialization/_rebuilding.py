@@ -112,19 +112,23 @@ def rebuild_with_class(
         raise UnreadableError("it is corrupt: a tensor's recipe has no arguments")
     plain, tensor = rebuild(*arguments), object.__new__(cls)
     tensor._point_at(plain._storage, plain._layout, plain._dtype)
-    tensor._node = tensor._base = None
+    tensor._node = tensor._base = tensor._saved_since = None
     tensor.requires_grad = plain.requires_grad
     return with_attributes(tensor, attributes)
+
+
+def is_tensor_state(name: str) -> bool:
+    """Whether a tensor needs this attribute for itself. A user's own may hide a public method."""
+    return hasattr(Tensor, name) and (name.startswith("_") or not callable(getattr(Tensor, name)))
 
 
 def with_attributes(owner: Owner, attributes: dict[str, object]) -> Owner:
     """`owner`, with attributes that are new to its class."""
     if not isinstance(attributes, dict):
         raise UnreadableError("it is corrupt: an object's attributes are not a dict")
-    builtin = Tensor if isinstance(owner, Tensor) else type(owner)
     for name in attributes:
-        if hasattr(builtin, name):
-            raise UnreadableError(f"it would replace {builtin.__name__}.{name}")
+        if is_tensor_state(name) if isinstance(owner, Tensor) else hasattr(type(owner), name):
+            raise UnreadableError(f"it would replace {type(owner).__name__}.{name}")
     vars(owner).update(attributes)
     return owner
 

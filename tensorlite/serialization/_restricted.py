@@ -2,11 +2,12 @@
 
 A pickle is a program for a small stack machine. Python's own machine calls whatever the program
 names, sets attributes on anything, and allocates as much as it is told to. This one builds plain
-data, and calls only what is in `ALLOWED`.
+data, and calls only what is in `ALLOWED` or has been vouched for by the user.
 """
 
 from __future__ import annotations
 
+import _compat_pickle
 import pickle
 import pickletools
 from collections import Counter, OrderedDict
@@ -16,8 +17,10 @@ from typing import Any
 
 from .._core.devices import Device
 from .._core.shape import Size
-from ._names import ALLOWED
+from ..torch_version import TorchVersion
+from ._names import ALLOWED, refuse_absent_kind
 from ._rebuilding import with_attributes
+from ._safe_globals import is_vouched_for, vouched_for
 
 # The instructions whose argument is the value.
 _LITERALS = frozenset((
@@ -30,14 +33,14 @@ _EMPTY_CONTAINERS = {"EMPTY_LIST": list, "EMPTY_DICT": dict, "EMPTY_SET": set}
 # The classes that may be called, and with what: `bytes(10**12)` is not data.
 _ARGUMENT_TYPES: dict[object, type | tuple[type, ...]] = {
     Counter: dict, Device: (str, int), OrderedDict: (), Size: tuple, bytearray: bytes,
-    bytes: bytes, complex: float, frozenset: list, set: list,
+    bytes: bytes, complex: float, frozenset: list, set: list, TorchVersion: str,
 }  # fmt: skip
 _KEY_SIZE_LIMIT = 1000
 
 
-def read_pickle(pickled: bytes, load_storage: Callable[[object], object]) -> object:
+def read_pickle(pickled: bytes, load_storage: Callable[[object], object], encoding: str) -> object:
     """Run a pickle. A forbidden name raises UnpicklingError, and nonsense some other error."""
-    machine = _Machine(load_storage)
+    machine = _Machine(load_storage, encoding)
     for instruction, argument, _ in pickletools.genops(pickled):
         machine.run(instruction.name, argument)
     [result] = machine.stack
@@ -45,17 +48,23 @@ def read_pickle(pickled: bytes, load_storage: Callable[[object], object]) -> obj
 
 
 class _Machine:
-    def __init__(self, load_storage: Callable[[object], object]) -> None:
+    def __init__(self, load_storage: Callable[[object], object], encoding: str) -> None:
         self.stack: list[Any] = []  # the values since the last mark
         self.marked: list[list[Any]] = []  # the values before each mark
         self.memo: dict[object, object] = {}
         self.load_storage = load_storage
+        self.encoding = encoding
 
     def run(self, instruction: str, argument: Any) -> None:
         stack = self.stack
         match instruction:
             case _ if instruction in _LITERALS:
                 stack.append(argument)
+            case (
+                "BINSTRING" | "SHORT_BINSTRING"
+            ):  # Python 2's, which `pickletools` reads as Latin-1
+                raw = argument.encode("latin-1")
+                stack.append(raw if self.encoding == "bytes" else raw.decode(self.encoding))
             case _ if instruction in _CONSTANTS:
                 stack.append(_CONSTANTS[instruction])
             case _ if instruction in _EMPTY_CONTAINERS:
@@ -80,14 +89,14 @@ class _Machine:
                 self.stack = self.marked.pop()
                 self._fill(stack)
             case "GLOBAL" | "STACK_GLOBAL":
-                stack.append(_look_up(".".join(argument.split(" ") if argument else self._take(2))))
+                stack.append(_look_up(*argument.split(" ") if argument else self._take(2)))
             case "REDUCE":
                 stack.append(_call(*self._take(2)))
-            case "BUILD":  # a state dict keeps its `_metadata` in an attribute
-                attributes = stack.pop()
-                if type(stack[-1]) is not OrderedDict:
-                    raise ValueError(f"cannot set the state of a {type(stack[-1]).__name__}")
-                with_attributes(stack[-1], attributes)
+            case "NEWOBJ":
+                stack.append(_new_object(*self._take(2)))
+            case "BUILD":
+                state = stack.pop()
+                _set_state(stack[-1], state)
             case "BINPERSID":
                 stack.append(self.load_storage(stack.pop()))
             case "PROTO" | "FRAME" | "STOP":
@@ -100,7 +109,7 @@ class _Machine:
 
     def _fill(self, items: list[Any]) -> None:
         container = self.stack[-1]
-        if type(container) is list:
+        if isinstance(container, list):
             container.extend(items)
         elif type(container) is set:
             container.update(_keys(items))
@@ -111,16 +120,61 @@ class _Machine:
             raise ValueError(f"cannot add items to a {type(container).__name__}")
 
 
-def _look_up(name: str) -> object:
-    if name not in ALLOWED:
-        raise pickle.UnpicklingError(f"it needs {name}")
-    return ALLOWED[name]
+def _full_name(module: str, name: str) -> str:
+    """A global's dotted name. Protocol 2 writes Python 2's, such as `__builtin__.xrange`."""
+    module, name = _compat_pickle.NAME_MAPPING.get((module, name), (module, name))
+    return f"{_compat_pickle.IMPORT_MAPPING.get(module, module)}.{name}"
+
+
+def _look_up(module: str, name: str) -> object:
+    full_name = _full_name(module, name)
+    found = ALLOWED.get(full_name) or vouched_for(full_name)
+    if found is None:
+        refuse_absent_kind(full_name)
+        raise pickle.UnpicklingError(f"it needs {full_name}")
+    return found
+
+
+def forbidden_globals(pickled: bytes) -> list[str]:
+    """The dotted names in a pickle that `read_pickle` would refuse."""
+    names: list[str] = []
+    for instruction, argument, _ in pickletools.genops(pickled):
+        if instruction.name == "STACK_GLOBAL":
+            raise ValueError("only the globals of pickle protocols 2 and 3 can be listed")
+        if instruction.name == "GLOBAL":
+            names.append(_full_name(*str(argument).split(" ")))
+    return [name for name in dict.fromkeys(names) if name not in ALLOWED and not vouched_for(name)]
+
+
+def _new_object(cls: Any, arguments: tuple[Any, ...]) -> object:
+    if isinstance(cls, type) and is_vouched_for(cls):
+        return cls.__new__(cls, *arguments)
+    return _call(cls, arguments)
+
+
+def _set_state(target: Any, state: Any) -> None:
+    if type(target) is OrderedDict:  # a state dict keeps its `_metadata` in an attribute
+        with_attributes(target, state)
+    elif not is_vouched_for(type(target)):
+        kind = type(target)
+        if kind.__module__.partition(".")[0] in ("builtins", "tensorlite"):
+            raise ValueError(f"cannot set the state of a {kind.__name__}")
+        raise pickle.UnpicklingError(f"it needs {kind.__module__}.{kind.__qualname__}")
+    elif hasattr(target, "__setstate__"):
+        target.__setstate__(state)
+    else:
+        attributes, slots = state if isinstance(state, tuple) else (state, {})
+        if attributes:
+            vars(target).update(attributes)
+        for name, value in slots.items():
+            setattr(target, name, value)
 
 
 def _call(function: Callable[..., object], arguments: tuple[Any, ...]) -> object:
     if type(arguments) is not tuple:
         raise ValueError("a call's arguments are not a tuple")
-    if not isinstance(function, FunctionType):  # the functions are ours, and do their own checks
+    # The functions that the user has not added are ours, and do their own checks.
+    if not (isinstance(function, FunctionType) or is_vouched_for(function)):
         wanted = _ARGUMENT_TYPES.get(function) if isinstance(function, type) else None
         if wanted is None or not all(isinstance(argument, wanted) for argument in arguments):
             raise ValueError("a call is not one that makes plain data")

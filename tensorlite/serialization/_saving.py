@@ -140,10 +140,10 @@ class _Pickler(pickle._Pickler):
             record = self._record_for(tensor, dtype)
         except NotPlainError as error:
             raise RuntimeError(f"cannot save a named tensor: {error}") from None
-        attributes = {name: v for name, v in vars(tensor).items() if not hasattr(Tensor, name)}
+        attributes = {k: v for k, v in vars(tensor).items() if not _rebuilding.is_tensor_state(k)}
         no_hooks: OrderedDict[int, object] = OrderedDict()
         if isinstance(tensor, Parameter):
-            parts = (tensor.detach(), tensor.requires_grad, no_hooks)
+            parts = (Tensor.detach(tensor), tensor.requires_grad, no_hooks)
             if attributes:
                 return _rebuilding.rebuild_parameter_with_attributes, (*parts, attributes)
             return _rebuilding.rebuild_parameter, parts

@@ -115,7 +115,7 @@ def to_sparse(
         raise RuntimeError("to_sparse: to change the number of sparse dims, call to_dense() first")
     if layout is input.layout:
         return input
-    return in_layout(input._pattern, values_of(input).clone(), layout, name)
+    return in_layout(input._pattern, values_of(input), layout, name)
 
 
 def _nonzero_pattern(dense: Tensor, sparse_dim: int) -> Pattern:

@@ -33,7 +33,9 @@ def _reorder(input: SparseTensor, order: Sequence[int], name: str) -> Tensor:
         raise RuntimeError("a sparse dim cannot swap with a dense one: call to_dense() first")
     shape = tuple(old.shape[dim] for dim in order)
     pattern = Pattern(shape, old.coordinates[sparse], old.ordered and sparse == sorted(sparse))
-    values = values.permute(0, *[dim - old.sparse_dim + 1 for dim in dense]).clone()
+    values = values.permute(0, *[dim - old.sparse_dim + 1 for dim in dense])
+    if name != "PermuteBackward0":  # as in PyTorch, only `permute` shares the values
+        values = values.clone()
     return in_layout(pattern, values, old.layout, name)
 
 

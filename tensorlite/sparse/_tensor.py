@@ -181,7 +181,7 @@ def assemble(pattern: Pattern, values: Tensor, name: str | None = None) -> Spars
     """A sparse tensor that shares `values`. Its `grad_fn` is called `name`, or what theirs is."""
     result = object.__new__(SparseTensor)
     result._window = result._packed = result._known_storage = result._known_layout = None
-    result._node = result._base = None
+    result._node = result._base = result._saved_since = None
     result._hold(pattern, values)
     if tracking(values):
         name = name or type(values.grad_fn).__name__

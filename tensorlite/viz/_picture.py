@@ -6,6 +6,7 @@ from html import escape
 
 from .._files.atomic import PathLike, replacing
 from ._blocks import Block, Column, Links, style_sheet, tag
+from ._console import printable
 
 _FRAME = "font-family:system-ui,sans-serif;font-size:13px;line-height:1.45;padding:4px 0"
 _PAGE = """<!DOCTYPE html>
@@ -32,7 +33,7 @@ class Picture:
         self._body = Column(blocks, is_roomy=True)
 
     def __repr__(self) -> str:
-        return "\n".join(self._body.lines())
+        return printable("\n".join(self._body.lines()))
 
     def _repr_html_(self) -> str:
         links: Links = {}

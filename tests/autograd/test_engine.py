@@ -195,3 +195,20 @@ def test_anomaly_detection_names_the_op_and_points_at_its_line():
     with torch.autograd.set_detect_anomaly(True, check_nan=False):
         (-x).sqrt().sum().backward()
     assert x.grad.isnan().all()
+
+
+def test_a_view_that_is_a_leaf_refuses_writes_through_its_own_views():
+    x = torch.zeros(4).view(2, 2).requires_grad_()
+    for target in (x, x[0]):
+        with pytest.raises(RuntimeError, match="a view of a leaf Variable"):
+            target.add_(1)
+    (x[0] * 2).sum().backward()
+    assert x.grad.tolist() == [[2, 2], [0, 0]]
+
+
+def test_resize_as_is_a_write():
+    w, x = torch.ones(4, requires_grad=True), torch.arange(4.0)
+    y = (w * x).sum()
+    x.resize_as_(torch.ones(2, 2))
+    with pytest.raises(RuntimeError, match="modified by an inplace operation"):
+        y.backward()

@@ -82,3 +82,14 @@ def test_a_training_step_leaves_no_cycle(runs_backward):
     gc.collect()
     assert step()() is None
     assert gc.collect() == 0
+
+
+@pytest.mark.parametrize("code", ["y += y.sin()", "y[0] += y[1].sin()", "y += (y[:1] * w).exp()"])
+@pytest.mark.parametrize("start", ["w * 1", "torch.ones(2) * w"])
+def test_overwriting_a_saved_tensor_makes_no_cycle(start, code):
+    scope = {"torch": torch, "w": torch.ones(2, requires_grad=True)}
+    exec(f"y = {start}; {code}; loss = y.sum()", scope)
+    overwritten = weakref.ref(scope.pop("y"))
+    assert overwritten() is None
+    with pytest.raises(RuntimeError, match=r"is at version \d; expected version 0"):
+        scope["loss"].backward()

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import tensorlite as torch
-from tensorlite._autograd.engine import reachable
+from tensorlite._autograd.graph import reachable
 from tests.table import each_row
 from tests.table.rows import weighted_total
 

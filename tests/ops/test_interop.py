@@ -143,3 +143,19 @@ def test_an_array_can_be_divided_by_a_tensor():
 def test_a_subclass_that_would_intercept_ops_is_refused():
     with pytest.raises(TypeError, match="tensorlite lacks"):
         type("Logged", (torch.Tensor,), {"__torch_function__": None})
+
+
+def test_a_dlpack_capsule_shares_memory_and_is_used_once():
+    source = torch.zeros(2, 3).T
+    capsule = torch.utils.dlpack.to_dlpack(source)
+    torch.utils.dlpack.from_dlpack(capsule)[0] = 1
+    assert source.tolist() == [[1, 1], [0, 0], [0, 0]]
+    with pytest.raises(RuntimeError, match="only once"):
+        torch.from_dlpack(capsule)
+
+
+def test_dlpack_copies_on_request():
+    source = torch.zeros(2)
+    torch.from_dlpack(source, copy=True).add_(1)
+    torch.from_dlpack(source.__dlpack__(copy=True)).add_(1)
+    assert source.tolist() == [0, 0]

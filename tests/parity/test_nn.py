@@ -189,3 +189,18 @@ def test_lesson_prints_the_same(lesson):
         return text.getvalue()
 
     assert printed(tensorlite) == attempt(torch, lambda: printed(torch))
+
+
+@pytest.mark.parametrize("mode", ["nearest", "nearest-exact"])
+@pytest.mark.parametrize("shape", [(1, 9), (5, 3, 4), (1, 70, 70), (5, 70, 70), (5, 3, 3, 3)])
+def test_nearest_picks_the_same_pixels_at_fractional_scales(mode, shape):
+    first = torch.arange(float(torch.Size(shape).numel())).view(1, *shape)
+    for image in (first, first.movedim(1, -1).contiguous().movedim(-1, 1)):
+        for scale in (0.7, 1.005, 1.25, 2.01, 2.3, 3.3):
+            ours, theirs = (
+                library.nn.functional.interpolate(
+                    library.from_numpy(image.numpy()), None, scale, mode
+                )
+                for library in (tensorlite, torch)
+            )
+            assert ours.tolist() == theirs.tolist()

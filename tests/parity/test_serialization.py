@@ -116,7 +116,7 @@ def test_pytorch_can_map_our_file(tmp_path):
     ("value", "options", "reason"),
     [
         (torch.ones(1), {"_use_new_zipfile_serialization": False}, "legacy format"),
-        (torch.ones(1, dtype=torch.complex64), {}, "ComplexFloatStorage, which tensorlite lacks"),
+        (torch.ones(1, dtype=torch.complex64), {}, "tensorlite lacks complex tensors"),
         (torch.nn.MultiheadAttention(2, 1, add_zero_attn=True), {}, "add_zero_attn"),
         (torch.nn.LSTM(1, 1), {}, "LSTM, which tensorlite lacks"),
     ],

@@ -117,3 +117,8 @@ def test_collate_keeps_the_structure():
 def test_refusals(call, error, text):
     with pytest.raises(error, match=text):
         call()
+
+
+def test_a_long_random_sampler_starts_without_a_list_of_its_rounds():
+    sampler = torch.utils.data.RandomSampler(range(2), num_samples=10**15)
+    assert next(iter(sampler)) in (0, 1)

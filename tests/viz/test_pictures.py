@@ -1,7 +1,10 @@
 """What holds for every picture, and for a bare tensor in a notebook."""
 
 import html
+import os
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -133,3 +136,17 @@ def test_a_bare_tensor_falls_back_to_plain_text():
 def test_every_picture_is_shown(document):
     text = (ROOT / document).read_text("utf-8")
     assert [name for name in viz.__all__ if name != "Picture" and f"{name}(" not in text] == []
+
+
+def test_a_picture_prints_where_the_output_is_not_utf_8():
+    code = (
+        "import tensorlite as T; print(T.viz.layout(T.ones(300, 300).T), T.viz.index(T.ones(3))[0])"
+    )
+    plain, narrow = (
+        subprocess.check_output(
+            [sys.executable, "-c", code], env=os.environ | {"PYTHONIOENCODING": name}
+        ).decode(name)
+        for name in ("utf-8", "cp1252")
+    )
+    assert (len(narrow), narrow.count("?")) == (len(plain), 0)
+    assert narrow != plain

@@ -97,18 +97,23 @@ def type_as(input: Tensor, other: Tensor) -> Tensor:
 
 
 @light_op
-def cpu(input: Tensor) -> Tensor:
+def cpu(input: Tensor, memory_format: MemoryFormat = preserve_format) -> Tensor:
     """The tensor in main memory."""
-    return convert(input, input._dtype, CPU)
+    return convert(input, input._dtype, CPU, memory_format)
 
 
 @light_op
-def cuda(input: Tensor, device: DeviceLike | None = None, non_blocking: bool = False) -> Tensor:
+def cuda(
+    input: Tensor,
+    device: DeviceLike | None = None,
+    non_blocking: bool = False,
+    memory_format: MemoryFormat = preserve_format,
+) -> Tensor:
     """The tensor on the GPU."""
     place = resolve_device("cuda" if device is None else device)
     if place is CPU:
         raise RuntimeError(f"Invalid device, must be cuda device, but got {device}")
-    return convert(input, input._dtype, place)
+    return convert(input, input._dtype, place, memory_format)
 
 
 @light_op
@@ -118,60 +123,60 @@ def pin_memory(input: Tensor) -> Tensor:
 
 
 @light_op
-def to_bool(input: Tensor) -> Tensor:
+def to_bool(input: Tensor, *, memory_format: MemoryFormat = preserve_format) -> Tensor:
     """`to(torch.bool)`."""
-    return convert(input, dtypes.bool_)
+    return convert(input, dtypes.bool_, None, memory_format)
 
 
 @light_op
-def to_uint8(input: Tensor) -> Tensor:
+def to_uint8(input: Tensor, *, memory_format: MemoryFormat = preserve_format) -> Tensor:
     """`to(torch.uint8)`."""
-    return convert(input, dtypes.uint8)
+    return convert(input, dtypes.uint8, None, memory_format)
 
 
 @light_op
-def to_int8(input: Tensor) -> Tensor:
+def to_int8(input: Tensor, *, memory_format: MemoryFormat = preserve_format) -> Tensor:
     """`to(torch.int8)`."""
-    return convert(input, dtypes.int8)
+    return convert(input, dtypes.int8, None, memory_format)
 
 
 @light_op
-def to_int16(input: Tensor) -> Tensor:
+def to_int16(input: Tensor, *, memory_format: MemoryFormat = preserve_format) -> Tensor:
     """`to(torch.int16)`."""
-    return convert(input, dtypes.int16)
+    return convert(input, dtypes.int16, None, memory_format)
 
 
 @light_op
-def to_int32(input: Tensor) -> Tensor:
+def to_int32(input: Tensor, *, memory_format: MemoryFormat = preserve_format) -> Tensor:
     """`to(torch.int32)`."""
-    return convert(input, dtypes.int32)
+    return convert(input, dtypes.int32, None, memory_format)
 
 
 @light_op
-def to_int64(input: Tensor) -> Tensor:
+def to_int64(input: Tensor, *, memory_format: MemoryFormat = preserve_format) -> Tensor:
     """`to(torch.int64)`."""
-    return convert(input, dtypes.int64)
+    return convert(input, dtypes.int64, None, memory_format)
 
 
 @light_op
-def to_float16(input: Tensor) -> Tensor:
+def to_float16(input: Tensor, *, memory_format: MemoryFormat = preserve_format) -> Tensor:
     """`to(torch.float16)`."""
-    return convert(input, dtypes.float16)
+    return convert(input, dtypes.float16, None, memory_format)
 
 
 @light_op
-def to_bfloat16(input: Tensor) -> Tensor:
+def to_bfloat16(input: Tensor, *, memory_format: MemoryFormat = preserve_format) -> Tensor:
     """`to(torch.bfloat16)`."""
-    return convert(input, dtypes.bfloat16)
+    return convert(input, dtypes.bfloat16, None, memory_format)
 
 
 @light_op
-def to_float32(input: Tensor) -> Tensor:
+def to_float32(input: Tensor, *, memory_format: MemoryFormat = preserve_format) -> Tensor:
     """`to(torch.float32)`."""
-    return convert(input, dtypes.float32)
+    return convert(input, dtypes.float32, None, memory_format)
 
 
 @light_op
-def to_float64(input: Tensor) -> Tensor:
+def to_float64(input: Tensor, *, memory_format: MemoryFormat = preserve_format) -> Tensor:
     """`to(torch.float64)`."""
-    return convert(input, dtypes.float64)
+    return convert(input, dtypes.float64, None, memory_format)

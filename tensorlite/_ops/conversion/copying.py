@@ -121,6 +121,7 @@ def resize_(input: Tensor, *sizes: Dims, size: Dims | None = None) -> Tensor:
         raise RuntimeError("cannot resize variables that require grad")
     if layout.shape != input._shape:
         resize(input, layout)
+        input._storage.version += 1
     return input
 
 

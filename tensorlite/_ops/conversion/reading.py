@@ -37,7 +37,9 @@ def item(input: Tensor) -> Number:
 @light_op
 def tolist(input: Tensor) -> Any:
     """The elements as nested lists of Python numbers."""
-    return input._values.tolist()
+    values = input._values
+    # An expanded tensor can be far too large to list. Copying it finds that out at once.
+    return (values.copy() if 0 in values.strides else values).tolist()
 
 
 @light_op

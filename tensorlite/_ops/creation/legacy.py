@@ -86,7 +86,7 @@ def _recast(tensor: Tensor, cls: type[Tensor]) -> Tensor:
         raise TypeError(f"expected a subclass of Tensor, not {cls!r}")
     result = object.__new__(cls)
     result._point_at(tensor._storage, tensor._layout, tensor._dtype)
-    result._node, result._base = tensor._node, tensor._base
+    result._node, result._base, result._saved_since = tensor._node, tensor._base, None
     if tensor._base is not None:
         result._base_node = tensor._base_node
     return result

@@ -74,7 +74,7 @@ def fill_grads(
     with set_grad_enabled(create_graph):
         for node, grad in reached.items():
             if node.retained is None:  # the walk has served those
-                accumulate_grad(goals[node]._unwrapped(), grad)
+                accumulate_grad(goals[node]._unwrapped(), grad, in_place=not node.targets)
 
 
 def backward(

@@ -28,9 +28,9 @@ def detach(input: Tensor) -> Tensor:
 @light_op
 def detach_(input: Tensor) -> Tensor:
     """Cut this tensor off from the graph, which makes it a leaf."""
-    if input._base is not None:
+    if input._base is not None and not isinstance(node_of(input), Leaf):
         raise RuntimeError("Can't detach views in-place. Use detach() instead.")
-    input._node = None
+    input._node = input._base = None
     return input
 
 
@@ -65,8 +65,7 @@ def set_requires_grad(tensor: Tensor, value: bool) -> None:
     if tensor._leaf is None:
         tensor._leaf = Leaf(tensor)
     tensor._leaf.shape, tensor._leaf.dtype = tensor._shape, tensor._dtype
-    # A leaf's history starts here, even if it shares its storage.
-    tensor._node, tensor._base = tensor._leaf, None
+    tensor._node = tensor._leaf
 
 
 def missing_grad(tensor: Tensor) -> Tensor | None:
@@ -94,6 +93,15 @@ def set_grad(tensor: Tensor, grad: Tensor | None) -> None:
                     f"of {fact} {getattr(tensor, fact)}"
                 )
     tensor._grad = grad
+
+
+def clear_grad(tensor: Tensor, set_to_none: bool) -> None:
+    """What `zero_grad` does to one parameter. A `.grad` that is kept stays the same object."""
+    if set_to_none:
+        tensor._grad = None
+    elif (grad := tensor._grad) is not None:
+        grad._node = grad._base = None  # `create_graph` may have given it a history
+        grad.zero_()
 
 
 def set_data(tensor: Tensor, value: Tensor) -> None:

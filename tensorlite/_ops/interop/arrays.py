@@ -70,9 +70,9 @@ def wrap_array(
 
 
 @light_op
-def to_capsule(input: Tensor, **options: object) -> object:
-    """A DLPack capsule on the same memory."""
-    window = input._array
+def to_capsule(input: Tensor, *, copy: bool | None = None, **options: object) -> object:
+    """A DLPack capsule on the same memory, or on a copy."""
+    window = input._array.copy() if copy else input._array
     if input.requires_grad:
         raise BufferError("Can't export tensors that require gradient, use tensor.detach()")
     if not _numpy_has(input._dtype):

@@ -175,6 +175,7 @@ def set_(
     elif storage_offset or stride:
         raise TypeError("set_() needs a size to go with an offset or strides")
     input.data = other._on(other._storage, layout, other._dtype)
+    input._storage.version += 1
     return input
 
 

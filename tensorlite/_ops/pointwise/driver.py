@@ -190,9 +190,7 @@ def _run_small(
 def overwritten(kernel: Kernel, typing: Typing, input: Tensor, *others: Operand) -> bool:
     """Write `kernel(input, *others)` into `input`, if that is simple. Says whether it was."""
     target, dtype = input._packed, input._dtype
-    if target is None:
-        target = input._array
-    if typing.direct.get(dtype) is not dtype or target.size > BLOCK_SIZE:
+    if target is None or typing.direct.get(dtype) is not dtype or target.size > BLOCK_SIZE:
         return False
     values: list[np.ndarray | float] = [target]
     for other in others:

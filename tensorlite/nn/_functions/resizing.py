@@ -33,6 +33,17 @@ def _nearest(input: Tensor, dim: int, count: int, step: float, is_exact: bool) -
     return input.index_select(dim, constant(sources, input))
 
 
+def _has_whole_steps(input: Tensor, sizes: Sequence[int]) -> bool:
+    """Whether "nearest" ignores the scale factor for a dim that keeps its size or doubles.
+
+    PyTorch does so in one of its two kernels: that for small images, and for channels last.
+    """
+    has_channels_last = (
+        input.ndim > 3 and input.shape[1] > 3 and input.movedim(1, -1).is_contiguous()
+    )
+    return has_channels_last or (input.ndim == 4 and sum(sizes) <= 128)
+
+
 def _linear(input: Tensor, dim: int, count: int, step: float, align_corners: bool) -> Tensor:
     last, places = input.shape[dim] - 1, np.arange(count, dtype=input._dtype._computed)
     if align_corners or count == last + 1:
@@ -108,6 +119,11 @@ def interpolate(
         return (adaptive_avg_pool1d if len(old) == 1 else adaptive_avg_pool2d)(input, sizes)
     if is_linear or input._dtype is not dtypes.uint8:
         require_float(f"upsample_{mode}", input)
+    if mode == "nearest" and _has_whole_steps(input, sizes):
+        steps = [
+            before / after if after in (before, 2 * before) else step
+            for before, after, step in zip(old, sizes, steps, strict=True)
+        ]
     result = input
     for dim, count, step in zip(range(2, input.ndim), sizes, steps, strict=True):
         if is_linear:

@@ -30,7 +30,7 @@ class _Activation(Layer):
 
 
 class _Exponential(_Activation):
-    _shown = ("alpha",)
+    _shown_ = ("alpha",)
 
     def __init__(self, alpha: float = 1.0, inplace: bool = False) -> None:
         super().__init__(inplace)
@@ -38,7 +38,7 @@ class _Exponential(_Activation):
 
 
 class _AlongDim(Layer):
-    _shown = ("dim",)
+    _shown_ = ("dim",)
 
     def __init__(self, dim: int | None = None) -> None:
         super().__init__()
@@ -62,7 +62,7 @@ class ReLU6(_Activation, torch_module="activation"):
 class LeakyReLU(_Activation, torch_module="activation"):
     """`x` where it is positive, and `negative_slope * x` elsewhere."""
 
-    _shown = ("negative_slope",)
+    _shown_ = ("negative_slope",)
 
     def __init__(self, negative_slope: float = 0.01, inplace: bool = False) -> None:
         super().__init__(inplace)
@@ -110,7 +110,7 @@ class Mish(_Activation, torch_module="activation"):
 class Hardtanh(_Activation, torch_module="activation"):
     """`x` clamped to a range."""
 
-    _shown = ("min_val", "max_val")
+    _shown_ = ("min_val", "max_val")
 
     def __init__(self, min_val: float = -1.0, max_val: float = 1.0, inplace: bool = False) -> None:
         super().__init__(inplace)
@@ -144,7 +144,7 @@ class Hardswish(_Activation, torch_module="activation"):
 class Threshold(_Activation, torch_module="activation"):
     """`x` where it is above `threshold`, and `value` elsewhere."""
 
-    _shown = ("threshold", "value")
+    _shown_ = ("threshold", "value")
 
     def __init__(self, threshold: float, value: float, inplace: bool = False) -> None:
         super().__init__(inplace)
@@ -207,7 +207,7 @@ class GELU(Layer, torch_module="activation"):
 class Softplus(Layer, torch_module="activation"):
     """`log(1 + exp(beta * x)) / beta`."""
 
-    _shown = ("beta", "threshold")
+    _shown_ = ("beta", "threshold")
 
     def __init__(self, beta: float = 1.0, threshold: float = 20.0) -> None:
         super().__init__()
@@ -221,7 +221,7 @@ class Softplus(Layer, torch_module="activation"):
 class GLU(Layer, torch_module="activation"):
     """The first half along `dim`, times the sigmoid of the second half."""
 
-    _shown = ("dim",)
+    _shown_ = ("dim",)
 
     def __init__(self, dim: int = -1) -> None:
         super().__init__()
@@ -256,7 +256,7 @@ class PReLU(Layer, torch_module="activation"):
     """`LeakyReLU` with a learnt slope: one in all, or one for each channel."""
 
     weight: Parameter
-    _shown = ("num_parameters",)
+    _shown_ = ("num_parameters",)
 
     def __init__(
         self,
@@ -268,7 +268,7 @@ class PReLU(Layer, torch_module="activation"):
         super().__init__()
         self.num_parameters = num_parameters
         self.init = init
-        self._add_parameter("weight", (num_parameters,), device, dtype)
+        self._add_parameter_("weight", (num_parameters,), device, dtype)
         self.reset_parameters()
 
     def reset_parameters(self) -> None:

@@ -25,7 +25,8 @@ class NonDynamicallyQuantizableLinear(Linear, torch_module="linear"):
     """A `Linear`, under the name that PyTorch prints for the output projection."""
 
 
-def _additive(name: str, mask: Tensor, query: Tensor) -> Tensor:
+def additive(name: str, mask: Tensor, query: Tensor) -> Tensor:
+    """A mask as numbers to add to the scores: -inf where a bool mask is True."""
     if mask.dtype is dtypes.bool_:
         return as_bias(mask, query)
     if not mask.dtype.is_floating_point:
@@ -81,10 +82,10 @@ class MultiheadAttention(Layer, torch_module="activation"):
         # Inputs of one width have their three weights stacked in one matrix.
         is_stacked = self.kdim == self.vdim == embed_dim
         for name, width in zip(_SEPARATE_WEIGHTS, (embed_dim, self.kdim, self.vdim), strict=True):
-            self._add_parameter(name, None if is_stacked else (embed_dim, width), device, dtype)
+            self._add_parameter_(name, None if is_stacked else (embed_dim, width), device, dtype)
         stacked_shape = (3 * embed_dim, embed_dim) if is_stacked else None
-        self._add_parameter("in_proj_weight", stacked_shape, device, dtype)
-        self._add_parameter("in_proj_bias", (3 * embed_dim,) if bias else None, device, dtype)
+        self._add_parameter_("in_proj_weight", stacked_shape, device, dtype)
+        self._add_parameter_("in_proj_bias", (3 * embed_dim,) if bias else None, device, dtype)
         self.out_proj = NonDynamicallyQuantizableLinear(embed_dim, embed_dim, bias, device, dtype)
         self._reset_parameters()
 
@@ -111,16 +112,16 @@ class MultiheadAttention(Layer, torch_module="activation"):
 
         A bool mask is True where a query may not look; a float mask is added to the scores.
         """
-        self._check_inputs(query, key, value)
+        self._check_inputs_(query, key, value)
         if is_causal and attn_mask is None:
             raise RuntimeError("Need attn_mask if specifying the is_causal hint.")
         is_single = query.ndim == 2
         if is_single and key_padding_mask is not None:
             key_padding_mask = key_padding_mask.unsqueeze(0)
-        queries, keys, values = self._heads(query, key, value)
+        queries, keys, values = self._heads_(query, key, value)
         # As in PyTorch, the hint stands in for the mask only where that saves work.
         is_causal = is_causal and key_padding_mask is None and not need_weights
-        bias = self._bias(None if is_causal else attn_mask, key_padding_mask, queries, keys)
+        bias = self._bias_(None if is_causal else attn_mask, key_padding_mask, queries, keys)
         rate, weights = self.dropout if self.training else 0.0, None
         if need_weights:
             scores = (queries / math.sqrt(self.head_dim)) @ keys.mT
@@ -136,11 +137,11 @@ class MultiheadAttention(Layer, torch_module="activation"):
             return output.squeeze(1), None if weights is None else weights.squeeze(0)
         if self.batch_first:
             output = output.transpose(0, 1)
-            if query is key is value and self._is_inference(output, attn_mask, key_padding_mask):
+            if query is key is value and self._is_inference_(output, attn_mask, key_padding_mask):
                 output = output.contiguous()
         return output, weights
 
-    def _is_inference(self, output: Tensor, *masks: Tensor | None) -> bool:
+    def _is_inference_(self, output: Tensor, *masks: Tensor | None) -> bool:
         """Whether PyTorch takes its short cut for self-attention, whose output is contiguous."""
         return (
             not (self.training or tracking(output) or self.num_heads % 2)
@@ -148,7 +149,7 @@ class MultiheadAttention(Layer, torch_module="activation"):
             and all(mask is None or mask.dtype is dtypes.bool_ for mask in masks)
         )
 
-    def _check_inputs(self, query: Tensor, key: Tensor, value: Tensor) -> None:
+    def _check_inputs_(self, query: Tensor, key: Tensor, value: Tensor) -> None:
         if query.ndim not in (2, 3):
             raise AssertionError(
                 "query should be unbatched 2D or batched 3D tensor but received "
@@ -171,7 +172,7 @@ class MultiheadAttention(Layer, torch_module="activation"):
                 f"query has a batch of {query.shape[batch]}, but key has one of {key.shape[batch]}"
             )
 
-    def _heads(self, query: Tensor, key: Tensor, value: Tensor) -> list[Tensor]:
+    def _heads_(self, query: Tensor, key: Tensor, value: Tensor) -> list[Tensor]:
         """The three projections, each as (batch, head, length, head width)."""
         stacked, bias = self.in_proj_weight, self.in_proj_bias
         if stacked is not None and query is key is value:
@@ -186,7 +187,7 @@ class MultiheadAttention(Layer, torch_module="activation"):
             return [x.transpose(0, 1).unsqueeze(0) for x in split]
         return [x.permute((0, 2, 1, 3) if self.batch_first else (1, 2, 0, 3)) for x in split]
 
-    def _bias(
+    def _bias_(
         self, mask: Tensor | None, padding: Tensor | None, queries: Tensor, keys: Tensor
     ) -> Tensor | None:
         """Both masks as one tensor to add to the scores."""
@@ -199,7 +200,7 @@ class MultiheadAttention(Layer, torch_module="activation"):
                     f"The shape of the {mask.ndim}D attn_mask is {mask.shape}, but should be "
                     f"{wanted}."
                 )
-            bias = _additive("attn_mask", mask, queries)
+            bias = additive("attn_mask", mask, queries)
             bias = bias if mask.ndim == 2 else bias.unflatten(0, (batch, heads))
         if padding is None:
             return bias
@@ -207,5 +208,5 @@ class MultiheadAttention(Layer, torch_module="activation"):
             raise AssertionError(
                 f"Expected key_padding_mask of shape {(batch, source)}, but got {padding.shape}"
             )
-        by_key = _additive("key_padding_mask", padding, queries).reshape(batch, 1, 1, source)
+        by_key = additive("key_padding_mask", padding, queries).reshape(batch, 1, 1, source)
         return by_key if bias is None else bias + by_key

@@ -21,7 +21,7 @@ _PADDING_MODES = ("zeros", "reflect", "replicate", "circular")
 class _ConvNd(Layer, torch_module="conv"):
     weight: Parameter
     bias: Parameter | None
-    _rank: int
+    _rank_: int
 
     def __init__(
         self,
@@ -40,21 +40,21 @@ class _ConvNd(Layer, torch_module="conv"):
         super().__init__()
         self.in_channels = in_channels
         self.out_channels = out_channels
-        self.kernel_size = as_tuple(kernel_size, self._rank)
-        self.stride = as_tuple(stride, self._rank)
-        self.padding = padding if isinstance(padding, str) else as_tuple(padding, self._rank)
-        self.dilation = as_tuple(dilation, self._rank)
+        self.kernel_size = as_tuple(kernel_size, self._rank_)
+        self.stride = as_tuple(stride, self._rank_)
+        self.padding = padding if isinstance(padding, str) else as_tuple(padding, self._rank_)
+        self.dilation = as_tuple(dilation, self._rank_)
         self.transposed = False
-        self.output_padding = (0,) * self._rank
+        self.output_padding = (0,) * self._rank_
         self.groups = groups
         self.padding_mode = padding_mode
-        self._check_settings()
+        self._check_settings_()
         shape = (out_channels, in_channels // groups, *self.kernel_size)
-        self._add_parameter("weight", shape, device, dtype)
-        self._add_parameter("bias", (out_channels,) if bias else None, device, dtype)
+        self._add_parameter_("weight", shape, device, dtype)
+        self._add_parameter_("bias", (out_channels,) if bias else None, device, dtype)
         self.reset_parameters()
 
-    def _check_settings(self) -> None:
+    def _check_settings_(self) -> None:
         if self.groups <= 0:
             raise ValueError("groups must be a positive integer")
         for name in ("in_channels", "out_channels"):
@@ -76,38 +76,43 @@ class _ConvNd(Layer, torch_module="conv"):
         """Draw new weights."""
         draw_by_fan_in(self.weight, self.bias)
 
-    def _pad_amounts(self) -> list[int]:
+    @property
+    def _reversed_padding_repeated_twice(self) -> list[int]:
         """The padding, as `pad` takes it."""
         if self.padding == "same":
             return list(same_padding(self.kernel_size, self.dilation))
-        padding = (0,) * self._rank if isinstance(self.padding, str) else self.padding
+        padding = (0,) * self._rank_ if isinstance(self.padding, str) else self.padding
         return [amount for amount in reversed(padding) for _ in range(2)]
 
     def forward(self, input: Tensor) -> Tensor:
+        return self._conv_forward(input, self.weight, self.bias)
+
+    def _conv_forward(self, input: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
         padding: Dims | str = self.padding
         if self.padding_mode != "zeros" and padding != "valid":
-            input, padding = F.pad(input, self._pad_amounts(), self.padding_mode), 0
-        convolve = F.conv1d if self._rank == 1 else F.conv2d
-        return convolve(
-            input, self.weight, self.bias, self.stride, padding, self.dilation, self.groups
-        )
+            input, padding = (
+                F.pad(input, self._reversed_padding_repeated_twice, self.padding_mode),
+                0,
+            )
+        convolve = F.conv1d if self._rank_ == 1 else F.conv2d
+        return convolve(input, weight, bias, self.stride, padding, self.dilation, self.groups)
 
     def extra_repr(self) -> str:
         return (
             f"{self.in_channels}, {self.out_channels}, kernel_size={self.kernel_size}, "
             f"stride={self.stride}"
-            + self._changed(
-                {"padding": (0,) * self._rank, "dilation": (1,) * self._rank, "groups": 1}
+            + self._changed_(
+                {"padding": (0,) * self._rank_, "dilation": (1,) * self._rank_, "groups": 1}
             )
             + (", bias=False" if self.bias is None else "")
-            + self._changed({"padding_mode": "zeros"})
+            + self._changed_({"padding_mode": "zeros"})
         )
 
 
 class Conv1d(_ConvNd, torch_module="conv"):
     """Slides learnt filters along sequences of shape (N, in_channels, L)."""
 
-    _rank = 1
+    _rank_ = 1
 
 
 class Conv2d(_ConvNd, torch_module="conv"):
@@ -117,4 +122,4 @@ class Conv2d(_ConvNd, torch_module="conv"):
     torch.Size([1, 8, 4, 4])
     """
 
-    _rank = 2
+    _rank_ = 2

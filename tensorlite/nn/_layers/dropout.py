@@ -11,7 +11,7 @@ __all__ = ["Dropout", "Dropout1d", "Dropout2d"]
 
 
 class _DropoutNd(Layer, torch_module="dropout"):
-    _shown = ("p", "inplace")
+    _shown_ = ("p", "inplace")
 
     def __init__(self, p: float = 0.5, inplace: bool = False) -> None:
         super().__init__()

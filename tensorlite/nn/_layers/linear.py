@@ -44,7 +44,7 @@ class Linear(Layer, torch_module="linear"):
 
     weight: Parameter
     bias: Parameter | None
-    _shown = ("in_features", "out_features")
+    _shown_ = ("in_features", "out_features")
 
     def __init__(
         self,
@@ -57,8 +57,8 @@ class Linear(Layer, torch_module="linear"):
         super().__init__()
         self.in_features = in_features
         self.out_features = out_features
-        self._add_parameter("weight", (out_features, in_features), device, dtype)
-        self._add_parameter("bias", (out_features,) if bias else None, device, dtype)
+        self._add_parameter_("weight", (out_features, in_features), device, dtype)
+        self._add_parameter_("bias", (out_features,) if bias else None, device, dtype)
         self.reset_parameters()
 
     def reset_parameters(self) -> None:
@@ -100,7 +100,7 @@ class Embedding(Layer, torch_module="sparse"):
         self.scale_grad_by_freq = scale_grad_by_freq
         self.sparse = sparse
         if _weight is None:
-            self._add_parameter("weight", (num_embeddings, embedding_dim), device, dtype)
+            self._add_parameter_("weight", (num_embeddings, embedding_dim), device, dtype)
             self.reset_parameters()
             self.requires_grad_(not _freeze)
         elif _weight.shape == (num_embeddings, embedding_dim):
@@ -129,6 +129,9 @@ class Embedding(Layer, torch_module="sparse"):
     def reset_parameters(self) -> None:
         """Draw new vectors from the standard normal distribution."""
         init.normal_(self.weight)
+        self._fill_padding_idx_with_zero()
+
+    def _fill_padding_idx_with_zero(self) -> None:
         if self.padding_idx is not None:
             init.zeros_(self.weight.detach()[self.padding_idx])
 
@@ -141,4 +144,4 @@ class Embedding(Layer, torch_module="sparse"):
             "padding_idx": None, "max_norm": None, "norm_type": 2, "scale_grad_by_freq": False,
             "sparse": False,
         }  # fmt: skip
-        return f"{self.num_embeddings}, {self.embedding_dim}{self._changed(defaults)}"
+        return f"{self.num_embeddings}, {self.embedding_dim}{self._changed_(defaults)}"

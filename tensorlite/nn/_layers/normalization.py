@@ -25,11 +25,11 @@ class _Affine(Layer):
     weight: Parameter | None
     bias: Parameter | None
 
-    def _add_affine(
+    def _add_affine_(
         self, shape: Shape, scale: bool, shift: bool, device: DeviceLike | None, dtype: DType | None
     ) -> None:
-        self._add_parameter("weight", shape if scale else None, device, dtype)
-        self._add_parameter("bias", shape if scale and shift else None, device, dtype)
+        self._add_parameter_("weight", shape if scale else None, device, dtype)
+        self._add_parameter_("bias", shape if scale and shift else None, device, dtype)
         self.reset_parameters()
 
     def reset_parameters(self) -> None:
@@ -46,7 +46,7 @@ class _Affine(Layer):
 class LayerNorm(_Affine, torch_module="normalization"):
     """Standardises each sample over its last dims, which have `normalized_shape`."""
 
-    _shown = ("eps", "elementwise_affine")
+    _shown_ = ("eps", "elementwise_affine")
 
     def __init__(
         self,
@@ -61,7 +61,7 @@ class LayerNorm(_Affine, torch_module="normalization"):
         self.normalized_shape = as_tuple(normalized_shape, 1)
         self.eps = eps
         self.elementwise_affine = elementwise_affine
-        self._add_affine(self.normalized_shape, elementwise_affine, bias, device, dtype)
+        self._add_affine_(self.normalized_shape, elementwise_affine, bias, device, dtype)
 
     def forward(self, input: Tensor) -> Tensor:
         return F.layer_norm(input, self.normalized_shape, self.weight, self.bias, self.eps)
@@ -74,7 +74,7 @@ class RMSNorm(Layer, torch_module="normalization"):
     """Divides each sample by the root mean square of its last dims."""
 
     weight: Parameter | None
-    _shown = ("eps", "elementwise_affine")
+    _shown_ = ("eps", "elementwise_affine")
 
     def __init__(
         self,
@@ -88,7 +88,7 @@ class RMSNorm(Layer, torch_module="normalization"):
         self.normalized_shape = shape = as_tuple(normalized_shape, 1)
         self.eps = eps
         self.elementwise_affine = elementwise_affine
-        self._add_parameter("weight", shape if elementwise_affine else None, device, dtype)
+        self._add_parameter_("weight", shape if elementwise_affine else None, device, dtype)
         self.reset_parameters()
 
     def reset_parameters(self) -> None:
@@ -106,7 +106,7 @@ class RMSNorm(Layer, torch_module="normalization"):
 class GroupNorm(_Affine, torch_module="normalization"):
     """Standardises each group of channels of each sample."""
 
-    _shown = ("eps", "affine")
+    _shown_ = ("eps", "affine")
 
     def __init__(
         self,
@@ -128,7 +128,7 @@ class GroupNorm(_Affine, torch_module="normalization"):
         self.num_channels = num_channels
         self.eps = eps
         self.affine = affine
-        self._add_affine((num_channels,), affine, bias, device, dtype)
+        self._add_affine_((num_channels,), affine, bias, device, dtype)
 
     def forward(self, input: Tensor) -> Tensor:
         return F.group_norm(input, self.num_groups, self.weight, self.bias, self.eps)
@@ -143,8 +143,8 @@ class _ChannelNorm(_Affine):
     running_mean: Tensor | None
     running_var: Tensor | None
     num_batches_tracked: Tensor | None
-    _ranks: tuple[int, ...]
-    _shown = ("eps", "momentum", "affine")
+    _ranks_: tuple[int, ...]
+    _shown_ = ("eps", "momentum", "affine")
     _version = 2
 
     def __init__(
@@ -172,7 +172,7 @@ class _ChannelNorm(_Affine):
         }
         for name, start in statistics.items():
             self.register_buffer(name, start if track_running_stats else None)
-        self._add_affine((num_features,), affine, bias, device, dtype)
+        self._add_affine_((num_features,), affine, bias, device, dtype)
 
     def reset_running_stats(self) -> None:
         """Forget the batches seen so far."""
@@ -185,12 +185,12 @@ class _ChannelNorm(_Affine):
         self.reset_running_stats()
         super().reset_parameters()
 
-    def _optional_state(self, version: int) -> tuple[str, ...]:
+    def _optional_state_(self, version: int) -> tuple[str, ...]:
         return ("num_batches_tracked",) if version < 2 else ()
 
-    def _check_rank(self, input: Tensor) -> None:
-        if input.ndim not in self._ranks:
-            wanted = " or ".join(f"{rank}D" for rank in self._ranks)
+    def _check_input_dim(self, input: Tensor) -> None:
+        if input.ndim not in self._ranks_:
+            wanted = " or ".join(f"{rank}D" for rank in self._ranks_)
             raise ValueError(f"expected {wanted} input (got {input.ndim}D input)")
 
     def extra_repr(self) -> str:
@@ -200,7 +200,7 @@ class _ChannelNorm(_Affine):
 
 class _BatchNorm(_ChannelNorm, torch_module="batchnorm"):
     def forward(self, input: Tensor) -> Tensor:
-        self._check_rank(input)
+        self._check_input_dim(input)
         mean, variance, momentum = self.running_mean, self.running_var, self.momentum
         if self.training and not self.track_running_stats:
             mean = variance = None
@@ -222,13 +222,13 @@ class BatchNorm1d(_BatchNorm, torch_module="batchnorm"):
     In evaluation mode it uses the running statistics that it kept while training.
     """
 
-    _ranks = (2, 3)
+    _ranks_ = (2, 3)
 
 
 class BatchNorm2d(_BatchNorm, torch_module="batchnorm"):
     """`BatchNorm1d` for images of shape (N, C, H, W)."""
 
-    _ranks = (4,)
+    _ranks_ = (4,)
 
 
 class _InstanceNorm(_ChannelNorm, torch_module="instancenorm"):
@@ -249,12 +249,12 @@ class _InstanceNorm(_ChannelNorm, torch_module="instancenorm"):
         )
 
     def forward(self, input: Tensor) -> Tensor:
-        self._check_rank(input)
-        if input.ndim == self._ranks[0]:
-            return self._normalize(input.unsqueeze(0)).squeeze(0)
-        return self._normalize(input)
+        self._check_input_dim(input)
+        if input.ndim == self._ranks_[0]:
+            return self._apply_instance_norm(input.unsqueeze(0)).squeeze(0)
+        return self._apply_instance_norm(input)
 
-    def _normalize(self, batch: Tensor) -> Tensor:
+    def _apply_instance_norm(self, batch: Tensor) -> Tensor:
         state = (self.running_mean, self.running_var, self.weight, self.bias)
         from_input = self.training or not self.track_running_stats
         return F.instance_norm(batch, *state, from_input, self.momentum or 0.0, self.eps)
@@ -263,10 +263,10 @@ class _InstanceNorm(_ChannelNorm, torch_module="instancenorm"):
 class InstanceNorm1d(_InstanceNorm, torch_module="instancenorm"):
     """Standardises each channel of each sequence."""
 
-    _ranks = (2, 3)
+    _ranks_ = (2, 3)
 
 
 class InstanceNorm2d(_InstanceNorm, torch_module="instancenorm"):
     """Standardises each channel of each image."""
 
-    _ranks = (3, 4)
+    _ranks_ = (3, 4)

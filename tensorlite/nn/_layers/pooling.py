@@ -16,7 +16,7 @@ __all__ = [
 
 
 class _MaxPool(Layer):
-    _shown = ("kernel_size", "stride", "padding", "dilation", "ceil_mode")
+    _shown_ = ("kernel_size", "stride", "padding", "dilation", "ceil_mode")
 
     def __init__(
         self,
@@ -55,7 +55,7 @@ class MaxPool2d(_MaxPool, torch_module="pooling"):
 class AvgPool1d(Layer, torch_module="pooling"):
     """The mean of each window along the last dim."""
 
-    _shown = ("kernel_size", "stride", "padding")
+    _shown_ = ("kernel_size", "stride", "padding")
 
     def __init__(
         self,
@@ -80,7 +80,7 @@ class AvgPool1d(Layer, torch_module="pooling"):
 class AvgPool2d(Layer, torch_module="pooling"):
     """The mean of each window of the last two dims."""
 
-    _shown = ("kernel_size", "stride", "padding")
+    _shown_ = ("kernel_size", "stride", "padding")
 
     def __init__(
         self,
@@ -105,7 +105,7 @@ class AvgPool2d(Layer, torch_module="pooling"):
 
 
 class _AdaptivePool(Layer):
-    _shown = ("output_size",)
+    _shown_ = ("output_size",)
 
     def __init__(self, output_size: Dims) -> None:
         super().__init__()

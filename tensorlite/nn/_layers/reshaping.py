@@ -20,7 +20,7 @@ __all__ = [
 class Flatten(Layer, torch_module="flatten"):
     """Merges a run of dims: by default, all but the batch."""
 
-    _shown = ("start_dim", "end_dim")
+    _shown_ = ("start_dim", "end_dim")
 
     def __init__(self, start_dim: int = 1, end_dim: int = -1) -> None:
         super().__init__()
@@ -34,7 +34,7 @@ class Flatten(Layer, torch_module="flatten"):
 class Unflatten(Layer, torch_module="flatten"):
     """Splits one dim into several."""
 
-    _shown = ("dim", "unflattened_size")
+    _shown_ = ("dim", "unflattened_size")
 
     def __init__(self, dim: int, unflattened_size: Sequence[int]) -> None:
         super().__init__()
@@ -48,7 +48,7 @@ class Unflatten(Layer, torch_module="flatten"):
 class Unfold(Layer, torch_module="fold"):
     """The windows of images, as columns."""
 
-    _shown = ("kernel_size", "dilation", "padding", "stride")
+    _shown_ = ("kernel_size", "dilation", "padding", "stride")
 
     def __init__(
         self, kernel_size: Dims, dilation: Dims = 1, padding: Dims = 0, stride: Dims = 1
@@ -95,25 +95,25 @@ class Upsample(Layer, torch_module="upsampling"):
 
 
 class _Pad(Layer):
-    """Pads the last `_rank` dims in one of `functional.pad`'s modes."""
+    """Pads the last `_rank_` dims in one of `functional.pad`'s modes."""
 
-    _rank: int
-    _mode = "constant"
+    _rank_: int
+    _mode_ = "constant"
     value = 0.0
 
     def __init__(self, padding: Dims) -> None:
         super().__init__()
-        self.padding = as_tuple(padding, 2 * self._rank)
+        self.padding = as_tuple(padding, 2 * self._rank_)
 
     def forward(self, input: Tensor) -> Tensor:
-        return F.pad(input, self.padding, self._mode, self.value)
+        return F.pad(input, self.padding, self._mode_, self.value)
 
     def extra_repr(self) -> str:
         return super().extra_repr() or str(self.padding)
 
 
 class _ConstantPad(_Pad):
-    _shown = ("padding", "value")
+    _shown_ = ("padding", "value")
 
     def __init__(self, padding: Dims, value: float) -> None:
         super().__init__(padding)
@@ -123,50 +123,50 @@ class _ConstantPad(_Pad):
 class ZeroPad1d(_Pad, torch_module="padding"):
     """Pads sequences with zeros."""
 
-    _rank = 1
+    _rank_ = 1
 
 
 class ZeroPad2d(_Pad, torch_module="padding"):
     """Pads images with zeros."""
 
-    _rank = 2
+    _rank_ = 2
 
 
 class ConstantPad1d(_ConstantPad, torch_module="padding"):
     """Pads sequences with `value`."""
 
-    _rank = 1
+    _rank_ = 1
 
 
 class ConstantPad2d(_ConstantPad, torch_module="padding"):
     """Pads images with `value`."""
 
-    _rank = 2
+    _rank_ = 2
 
 
 class ReflectionPad1d(_Pad, torch_module="padding"):
     """Pads sequences with their mirror image."""
 
-    _rank = 1
-    _mode = "reflect"
+    _rank_ = 1
+    _mode_ = "reflect"
 
 
 class ReflectionPad2d(_Pad, torch_module="padding"):
     """Pads images with their mirror image."""
 
-    _rank = 2
-    _mode = "reflect"
+    _rank_ = 2
+    _mode_ = "reflect"
 
 
 class ReplicationPad1d(_Pad, torch_module="padding"):
     """Pads sequences with copies of their edge."""
 
-    _rank = 1
-    _mode = "replicate"
+    _rank_ = 1
+    _mode_ = "replicate"
 
 
 class ReplicationPad2d(_Pad, torch_module="padding"):
     """Pads images with copies of their edge."""
 
-    _rank = 2
-    _mode = "replicate"
+    _rank_ = 2
+    _mode_ = "replicate"

@@ -16,7 +16,7 @@ from .. import init
 from .._module.containers import ModuleList
 from .._module.module import Module
 from .activations import GELU, ReLU
-from .attention import MultiheadAttention
+from .attention import MultiheadAttention, additive
 from .base import Layer
 from .dropout import Dropout
 from .linear import Linear
@@ -33,8 +33,10 @@ Step = Callable[[Tensor], Tensor]
 class _Block(Layer):
     """Attention steps, then a feed-forward step. Each has a norm, a dropout and a residual path."""
 
-    _attentions: tuple[str, ...]
+    _attentions_: tuple[str, ...]
     self_attn: MultiheadAttention
+    dropout1: Dropout
+    dropout2: Dropout
 
     def __init__(
         self,
@@ -55,7 +57,7 @@ class _Block(Layer):
             if activation not in ("relu", "gelu"):
                 raise RuntimeError(f"activation should be relu/gelu, not {activation}")
             activation = F.relu if activation == "relu" else F.gelu
-        for name in self._attentions:
+        for name in self._attentions_:
             attention = MultiheadAttention(
                 d_model, nhead, dropout, bias, batch_first=batch_first, device=device, dtype=dtype
             )
@@ -64,7 +66,7 @@ class _Block(Layer):
         self.dropout = Dropout(dropout)
         self.linear2 = Linear(dim_feedforward, d_model, bias, device, dtype)
         self.norm_first = norm_first
-        numbers = range(1, len(self._attentions) + 2)
+        numbers = range(1, len(self._attentions_) + 2)
         for number in numbers:
             norm = LayerNorm(d_model, layer_norm_eps, bias=bias, device=device, dtype=dtype)
             self.add_module(f"norm{number}", norm)
@@ -72,48 +74,71 @@ class _Block(Layer):
             self.add_module(f"dropout{number}", Dropout(dropout))
         self.activation = activation
 
-    def _feed_forward(self, x: Tensor) -> Tensor:
-        result: Tensor = self.linear2(self.dropout(self.activation(self.linear1(x))))
+    def _sa_block(
+        self,
+        x: Tensor,
+        attn_mask: Tensor | None,
+        key_padding_mask: Tensor | None,
+        is_causal: bool = False,
+    ) -> Tensor:
+        """The self-attention step."""
+        attended = _attend(self.self_attn, x, x, attn_mask, key_padding_mask, is_causal)
+        result: Tensor = self.dropout1(attended)
         return result
 
-    def _run(self, x: Tensor, *attentions: Step) -> Tensor:
-        for number, step in enumerate((*attentions, self._feed_forward), 1):
-            norm, dropout = getattr(self, f"norm{number}"), getattr(self, f"dropout{number}")
-            x = x + dropout(step(norm(x))) if self.norm_first else norm(x + dropout(step(x)))
+    def _ff_block(self, x: Tensor) -> Tensor:
+        """The feed-forward step."""
+        last_dropout = getattr(self, f"dropout{len(self._attentions_) + 1}")
+        result: Tensor = last_dropout(self.linear2(self.dropout(self.activation(self.linear1(x)))))
+        return result
+
+    def _run_(self, x: Tensor, *steps: Step) -> Tensor:
+        for number, step in enumerate(steps, 1):
+            norm = getattr(self, f"norm{number}")
+            x = x + step(norm(x)) if self.norm_first else norm(x + step(x))
         return x
 
 
 def _attend(
     attention: MultiheadAttention,
-    memory: Tensor | None,
+    x: Tensor,
+    source: Tensor,
     mask: Tensor | None,
     padding: Tensor | None,
     is_causal: bool | None,
-) -> Step:
-    """A step that attends to `memory`, or to its own input if there is none."""
+) -> Tensor:
+    result: Tensor = attention(
+        x,
+        source,
+        source,
+        key_padding_mask=padding,
+        need_weights=False,
+        attn_mask=mask,
+        is_causal=bool(is_causal),
+    )[0]
+    return result
 
-    def step(x: Tensor) -> Tensor:
-        source = x if memory is None else memory
-        result: Tensor = attention(
-            x,
-            source,
-            source,
-            key_padding_mask=padding,
-            need_weights=False,
-            attn_mask=mask,
-            is_causal=bool(is_causal),
-        )[0]
-        return result
 
-    return step
+def _as_floats(name: str, mask: Tensor | None, like: Tensor) -> Tensor | None:
+    """An encoder's masks reach its layers, which may be the user's, as numbers to add."""
+    return None if mask is None else additive(name, mask, like)
+
+
+def _hides_the_future(mask: Tensor | None, hint: bool | None) -> bool:
+    """The `is_causal` hint, or without one, whether `mask` is exactly the causal mask."""
+    if hint is not None or mask is None or mask.ndim != 2 or not mask.is_floating_point():
+        return bool(hint)
+    return mask.equal(
+        Transformer.generate_square_subsequent_mask(len(mask), mask.device, mask.dtype)
+    )
 
 
 class TransformerEncoderLayer(_Block, torch_module="transformer"):
     """Self-attention, then a feed-forward network."""
 
-    _attentions = ("self_attn",)
+    _attentions_ = ("self_attn",)
 
-    def _activation_code(self) -> int:
+    def _activation_code_(self) -> int:
         """PyTorch's number for the activation: 1 for ReLU, 2 for GELU, and 0 for any other."""
         if self.activation is F.relu or isinstance(self.activation, ReLU):
             return 1
@@ -126,15 +151,17 @@ class TransformerEncoderLayer(_Block, torch_module="transformer"):
         src_key_padding_mask: Tensor | None = None,
         is_causal: bool = False,
     ) -> Tensor:
-        return self._run(
-            src, _attend(self.self_attn, None, src_mask, src_key_padding_mask, is_causal)
+        mask = _as_floats("src_mask", src_mask, src)
+        padding = _as_floats("src_key_padding_mask", src_key_padding_mask, src)
+        return self._run_(
+            src, lambda x: self._sa_block(x, mask, padding, is_causal=is_causal), self._ff_block
         )
 
 
 class TransformerDecoderLayer(_Block, torch_module="transformer"):
     """Self-attention, attention to the encoder's output, then a feed-forward network."""
 
-    _attentions = ("self_attn", "multihead_attn")
+    _attentions_ = ("self_attn", "multihead_attn")
     multihead_attn: MultiheadAttention
 
     def forward(
@@ -148,13 +175,27 @@ class TransformerDecoderLayer(_Block, torch_module="transformer"):
         tgt_is_causal: bool = False,
         memory_is_causal: bool = False,
     ) -> Tensor:
-        return self._run(
+        return self._run_(
             tgt,
-            _attend(self.self_attn, None, tgt_mask, tgt_key_padding_mask, tgt_is_causal),
-            _attend(
-                self.multihead_attn, memory, memory_mask, memory_key_padding_mask, memory_is_causal
+            lambda x: self._sa_block(x, tgt_mask, tgt_key_padding_mask, tgt_is_causal),
+            lambda x: self._mha_block(
+                x, memory, memory_mask, memory_key_padding_mask, memory_is_causal
             ),
+            self._ff_block,
         )
+
+    def _mha_block(
+        self,
+        x: Tensor,
+        mem: Tensor,
+        attn_mask: Tensor | None,
+        key_padding_mask: Tensor | None,
+        is_causal: bool = False,
+    ) -> Tensor:
+        """The step that attends to the encoder's output."""
+        attended = _attend(self.multihead_attn, x, mem, attn_mask, key_padding_mask, is_causal)
+        result: Tensor = self.dropout2(attended)
+        return result
 
 
 class _Stack(Layer):
@@ -166,7 +207,7 @@ class _Stack(Layer):
         self.num_layers = num_layers
         self.norm = norm
 
-    def _run(
+    def _run_(
         self, x: Tensor, *args: Tensor, skipped: Tensor | None = None, **options: object
     ) -> Tensor:
         for layer in self.layers:
@@ -197,14 +238,14 @@ class TransformerEncoder(_Stack, torch_module="transformer"):
         self.use_nested_tensor = (
             enable_nested_tensor
             and isinstance(encoder_layer, TransformerEncoderLayer)
-            and encoder_layer._activation_code() > 0
+            and encoder_layer._activation_code_() > 0
             and not encoder_layer.norm_first
             and encoder_layer.self_attn.batch_first
             and encoder_layer.self_attn.in_proj_bias is not None
             and encoder_layer.self_attn.num_heads % 2 == 0
         )
 
-    def _skipped(self, src: Tensor, padding: Tensor | None) -> Tensor | None:
+    def _skipped_(self, src: Tensor, padding: Tensor | None) -> Tensor | None:
         """The positions that come out as zeros, if any do."""
         if padding is None or not self.use_nested_tensor or (src.ndim, padding.ndim) != (3, 2):
             return None
@@ -221,12 +262,13 @@ class TransformerEncoder(_Stack, torch_module="transformer"):
         src_key_padding_mask: Tensor | None = None,
         is_causal: bool | None = None,
     ) -> Tensor:
-        return self._run(
+        src_mask = _as_floats("mask", mask, src)
+        return self._run_(
             src,
-            skipped=self._skipped(src, src_key_padding_mask) if mask is None else None,
-            src_mask=mask,
-            src_key_padding_mask=src_key_padding_mask,
-            is_causal=bool(is_causal),
+            skipped=self._skipped_(src, src_key_padding_mask) if mask is None else None,
+            src_mask=src_mask,
+            src_key_padding_mask=_as_floats("src_key_padding_mask", src_key_padding_mask, src),
+            is_causal=_hides_the_future(src_mask, is_causal),
         )
 
 
@@ -247,14 +289,14 @@ class TransformerDecoder(_Stack, torch_module="transformer"):
         tgt_is_causal: bool | None = None,
         memory_is_causal: bool = False,
     ) -> Tensor:
-        return self._run(
+        return self._run_(
             tgt,
             memory,
             tgt_mask=tgt_mask,
             memory_mask=memory_mask,
             tgt_key_padding_mask=tgt_key_padding_mask,
             memory_key_padding_mask=memory_key_padding_mask,
-            tgt_is_causal=bool(tgt_is_causal),
+            tgt_is_causal=_hides_the_future(tgt_mask, tgt_is_causal),
             memory_is_causal=memory_is_causal,
         )
 
@@ -297,6 +339,9 @@ class Transformer(Layer, torch_module="transformer"):
         self.d_model = d_model
         self.nhead = nhead
         self.batch_first = batch_first
+        self._reset_parameters()
+
+    def _reset_parameters(self) -> None:
         for parameter in self.parameters():
             if parameter.ndim > 1:
                 init.xavier_uniform_(parameter)

@@ -42,13 +42,13 @@ class _ModuleSequence(Layer):
     def __iter__(self) -> Iterator[Module]:
         return cast("Iterator[Module]", iter(self._modules.values()))
 
-    def _part(self, children: list[tuple[str, Module]]) -> Self:
+    def _part_(self, children: list[tuple[str, Module]]) -> Self:
         raise NotImplementedError
 
-    def _key(self, index: int) -> str:
+    def _key_(self, index: int) -> str:
         return list(self._modules)[_position(index, len(self))]
 
-    def _renumber(self, modules: Iterable[Module]) -> None:
+    def _renumber_(self, modules: Iterable[Module]) -> None:
         self._modules = {str(position): module for position, module in enumerate(modules)}
 
     @overload
@@ -57,16 +57,16 @@ class _ModuleSequence(Layer):
     def __getitem__(self, index: slice) -> Self: ...
     def __getitem__(self, index: int | slice) -> Module:
         if isinstance(index, slice):
-            return self._part(list(zip(self._modules, self, strict=True))[index])
-        return cast("Module", self._modules[self._key(index)])
+            return self._part_(list(zip(self._modules, self, strict=True))[index])
+        return cast("Module", self._modules[self._key_(index)])
 
     def __setitem__(self, index: int, module: Module) -> None:
-        setattr(self, self._key(index), module)
+        setattr(self, self._key_(index), module)
 
     def __delitem__(self, index: int | slice) -> None:
         modules = list(self)
         del modules[index if isinstance(index, slice) else _position(index, len(self))]
-        self._renumber(modules)
+        self._renumber_(modules)
 
     def __iadd__(self, modules: Iterable[Module]) -> Self:
         return self.extend(modules)
@@ -94,7 +94,7 @@ class _ModuleSequence(Layer):
         """Add a module before position `index`."""
         modules = list(self)
         modules.insert(index, _checked(module))
-        self._renumber(modules)
+        self._renumber_(modules)
         return self
 
     def pop(self, key: int | slice) -> Module:
@@ -122,7 +122,7 @@ class Sequential(_ModuleSequence, torch_module="container"):
         else:
             self.extend(cast("tuple[Module, ...]", args))
 
-    def _part(self, children: list[tuple[str, Module]]) -> Self:
+    def _part_(self, children: list[tuple[str, Module]]) -> Self:
         return type(self)(OrderedDict(children))
 
     def __add__(self, other: Sequential) -> Sequential:
@@ -161,13 +161,13 @@ class ModuleList(_ModuleSequence, torch_module="container"):
         if modules is not None:
             self.extend(modules)
 
-    def _part(self, children: list[tuple[str, Module]]) -> Self:
+    def _part_(self, children: list[tuple[str, Module]]) -> Self:
         return type(self)([module for _, module in children])
 
     def __add__(self, other: Iterable[Module]) -> ModuleList:
         return ModuleList([*self, *other])
 
-    def _child_lines(self) -> list[str]:
+    def _child_lines_(self) -> list[str]:
         lines, start = [], 0
         for text, run in groupby(map(repr, self)):
             count = len(list(run))
@@ -185,7 +185,7 @@ class _Dictionary(Layer, Generic[Item]):
         if items is not None:
             self.update(items)
 
-    def _table(self) -> dict[str, Item]:
+    def _table_(self) -> dict[str, Item]:
         raise NotImplementedError
 
     def __setitem__(self, key: str, value: Item) -> None:
@@ -194,41 +194,42 @@ class _Dictionary(Layer, Generic[Item]):
     def __getitem__(self, key: str) -> Item:
         if key not in self:
             raise KeyError(key)
-        return self._table()[key]
+        return self._table_()[key]
 
     def __delitem__(self, key: str) -> None:
         self.pop(key)
 
     def __len__(self) -> int:
-        return len(self._table())
+        return len(self._table_())
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._table())
+        return iter(self._table_())
 
     def __contains__(self, key: str) -> bool:
-        return key in self._table()
+        return key in self._table_()
 
     def keys(self) -> KeysView[str]:
         """The names."""
-        return self._table().keys()
+        return self._table_().keys()
 
     def values(self) -> ValuesView[Item]:
         """The members."""
-        return self._table().values()
+        return self._table_().values()
 
     def items(self) -> ItemsView[str, Item]:
         """The names with their members."""
-        return self._table().items()
+        return self._table_().items()
 
     def pop(self, key: str) -> Item:
         """Remove a member, and return it."""
         value = self[key]
-        del self._table()[key]
+        delattr(self, key)
         return value
 
     def clear(self) -> None:
         """Remove every member."""
-        self._table().clear()
+        for key in list(self):
+            delattr(self, key)
 
     def update(self, items: Mapping[str, Item] | Iterable[tuple[str, Item]]) -> None:
         """Add or replace members, from a mapping or from pairs."""
@@ -249,7 +250,7 @@ class ModuleDict(_Dictionary[Module], torch_module="container"):
     ) -> None:
         super().__init__(modules)
 
-    def _table(self) -> dict[str, Module]:
+    def _table_(self) -> dict[str, Module]:
         return cast("dict[str, Module]", self._modules)
 
     def __setitem__(self, key: str, value: Module) -> None:
@@ -271,13 +272,23 @@ class ParameterDict(_Dictionary[Tensor], torch_module="container"):
     def __init__(
         self, parameters: Mapping[str, Tensor] | Iterable[tuple[str, Tensor]] | None = None
     ) -> None:
+        self._keys: dict[str, None] = {}  # a subclass's own parameters are not among the members
         super().__init__(parameters)
 
-    def _table(self) -> dict[str, Tensor]:
-        return cast("dict[str, Tensor]", self._parameters)
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # Pickles of format version 1 have no `_keys`.
+        vars(self).update({"_keys": dict.fromkeys(state["_parameters"])} | state)
+
+    def _table_(self) -> dict[str, Tensor]:
+        return {key: getattr(self, key) for key in self._keys if key in self._parameters}
 
     def __setitem__(self, key: str, value: Tensor) -> None:
         self.register_parameter(key, _as_parameter(value))
+        self._keys[key] = None
+
+    def __delattr__(self, name: str) -> None:
+        super().__delattr__(name)
+        self._keys.pop(name, None)
 
     def update(self, items: Mapping[str, Tensor] | Iterable[tuple[str, Tensor]]) -> None:
         """Add or replace parameters. As in PyTorch, a plain dict is taken in key order."""
@@ -286,7 +297,7 @@ class ParameterDict(_Dictionary[Tensor], torch_module="container"):
 
     def get(self, key: str, default: Tensor | None = None) -> Tensor | None:
         """The parameter with this name, or `default`."""
-        return self._table().get(key, default)
+        return self._table_().get(key, default)
 
     def extra_repr(self) -> str:
         return "\n".join(f"  ({key}): {_summary(p, type_name(p))}" for key, p in self.items())
@@ -301,10 +312,10 @@ class ParameterList(Layer, torch_module="container"):
             self.extend(values)
 
     def __len__(self) -> int:
-        return len(self._parameters)
+        return sum(map(str.isdecimal, self._parameters))  # a subclass may add named ones
 
     def __iter__(self) -> Iterator[Parameter]:
-        return cast("Iterator[Parameter]", iter(self._parameters.values()))
+        return cast("Iterator[Parameter]", (self._parameters[str(i)] for i in range(len(self))))
 
     @overload
     def __getitem__(self, index: int) -> Parameter: ...

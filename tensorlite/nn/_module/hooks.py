@@ -50,10 +50,10 @@ class Hookable(Tree):
             or self._backward_pre_hooks
             or self._backward_hooks
         ):
-            return self._call_with_hooks(args, kwargs)
+            return self._call_with_hooks_(args, kwargs)
         return self.forward(*args, **kwargs)
 
-    def _call_with_hooks(self, args: tuple[object, ...], kwargs: dict[str, object]) -> object:
+    def _call_with_hooks_(self, args: tuple[object, ...], kwargs: dict[str, object]) -> object:
         for key, hook in list(self._forward_pre_hooks.items()):
             if key not in self._hooks_with_kwargs:
                 if (new := hook(self, args)) is not None:
@@ -75,7 +75,7 @@ class Hookable(Tree):
                 result = new
         return result if watch is None else watch.outputs(result)
 
-    def _add_hook(
+    def _add_hook_(
         self, table: Hooks, hook: Hook, prepend: bool, with_kwargs: bool = False
     ) -> RemovableHandle[Hook]:
         if not callable(hook):
@@ -91,25 +91,25 @@ class Hookable(Tree):
         self, hook: Hook, *, prepend: bool = False, with_kwargs: bool = False
     ) -> RemovableHandle[Hook]:
         """Call `hook(module, args)` before each forward pass. It may return new arguments."""
-        return self._add_hook(self._forward_pre_hooks, hook, prepend, with_kwargs)
+        return self._add_hook_(self._forward_pre_hooks, hook, prepend, with_kwargs)
 
     def register_forward_hook(
         self, hook: Hook, *, prepend: bool = False, with_kwargs: bool = False
     ) -> RemovableHandle[Hook]:
         """Call `hook(module, args, output)` after each forward pass. It may return a new output."""
-        return self._add_hook(self._forward_hooks, hook, prepend, with_kwargs)
+        return self._add_hook_(self._forward_hooks, hook, prepend, with_kwargs)
 
     def register_full_backward_pre_hook(
         self, hook: Hook, prepend: bool = False
     ) -> RemovableHandle[Hook]:
         """Call `hook(module, grad_output)` when the outputs' gradients are known."""
-        return self._add_hook(self._backward_pre_hooks, hook, prepend)
+        return self._add_hook_(self._backward_pre_hooks, hook, prepend)
 
     def register_full_backward_hook(
         self, hook: Hook, prepend: bool = False
     ) -> RemovableHandle[Hook]:
         """Call `hook(module, grad_input, grad_output)` when the inputs' gradients are known."""
-        return self._add_hook(self._backward_hooks, hook, prepend)
+        return self._add_hook_(self._backward_hooks, hook, prepend)
 
 
 class _BackwardWatch:

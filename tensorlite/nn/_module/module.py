@@ -12,6 +12,7 @@ from ..._core.devices import DeviceLike
 from ..._core.dtypes import DType
 from ..._core.layout import row_major
 from ..._core.ordering import MemoryFormat, preserve_format
+from ..._ops.gradients.state import clear_grad
 from ..._tensor import Tensor
 from .hooks import Hookable
 from .state import Stateful
@@ -62,20 +63,17 @@ class Module(Stateful, Hookable):
     def zero_grad(self, set_to_none: bool = True) -> None:
         """Forget every parameter's gradient, or fill it with zeros."""
         for parameter in self.parameters():
-            if set_to_none:
-                parameter.grad = None
-            elif parameter.grad is not None:
-                parameter.grad = parameter.grad.detach().zero_()
+            clear_grad(parameter, set_to_none)
 
     def _apply(self, fn: Callable[[Tensor], Tensor], recurse: bool = True) -> Self:
-        """Convert every tensor. A parameter stays the same object, for an optimiser's sake."""
+        """Convert every tensor. A parameter and its gradient stay the same objects."""
         for child in self.children() if recurse else ():
             child._apply(fn)
         with no_grad():
             for parameter in self.parameters(recurse=False):
                 parameter.data = fn(parameter)
                 if parameter.grad is not None:
-                    parameter.grad = fn(parameter.grad)
+                    parameter.grad.data = fn(parameter.grad)
         for name, buffer in self._buffers.items():
             if buffer is not None:
                 self._buffers[name] = fn(buffer)

@@ -40,7 +40,7 @@ class Stateful(Tree):
 
     _version = 1  # of the layer's entries in a state dict
 
-    def _own_state(self) -> dict[str, Tensor]:
+    def _own_state_(self) -> dict[str, Tensor]:
         skipped = self._non_persistent_buffers_set
         buffers = [item for item in self._buffers.items() if item[0] not in skipped]
         members = [*self._parameters.items(), *buffers]
@@ -74,12 +74,12 @@ class Stateful(Tree):
 
     def _save_to_state_dict(self, destination: StateDict, prefix: str, keep_vars: bool) -> None:
         """Add this module's own entries."""
-        for name, tensor in self._own_state().items():
+        for name, tensor in self._own_state_().items():
             destination[prefix + name] = tensor if keep_vars else tensor.detach()
         if get_extra := getattr(type(self), "get_extra_state", None):
             destination[prefix + _EXTRA] = get_extra(self)
 
-    def _optional_state(self, version: int) -> tuple[str, ...]:
+    def _optional_state_(self, version: int) -> tuple[str, ...]:
         """The entries that a state dict of this version may lack."""
         return ()
 
@@ -96,10 +96,10 @@ class Stateful(Tree):
         # A rehearsal finds every fault first, but it would run an override twice.
         plain = Stateful._load_from_state_dict
         if all(type(module)._load_from_state_dict is plain for module in self.modules()):
-            self._load_tree(state_dict, strict, rehearsal=True)
-        return self._load_tree(state_dict, strict, assign_to_params_buffers=assign)
+            self._load_tree_(state_dict, strict, rehearsal=True)
+        return self._load_tree_(state_dict, strict, assign_to_params_buffers=assign)
 
-    def _load_tree(
+    def _load_tree_(
         self, state_dict: Mapping[str, object], strict: bool, **options: bool
     ) -> IncompatibleKeys:
         metadata = getattr(state_dict, "_metadata", {})
@@ -136,9 +136,9 @@ class Stateful(Tree):
         error_msgs: list[str],
     ) -> None:
         """Take this module's own entries, and add what is wrong with them to the three lists."""
-        own, set_extra = self._own_state(), getattr(type(self), "set_extra_state", None)
+        own, set_extra = self._own_state_(), getattr(type(self), "set_extra_state", None)
         names = [*own, _EXTRA] if set_extra else list(own)
-        optional = self._optional_state(local_metadata.get("version", 1))
+        optional = self._optional_state_(local_metadata.get("version", 1))
         for name in names:
             key = prefix + name
             if key not in state_dict:
@@ -182,6 +182,8 @@ def _restore(owner: Stateful, name: str, value: Tensor, assign: bool) -> None:
         with no_grad():
             current.copy_(value)
     elif isinstance(current, Parameter):
-        setattr(owner, name, Parameter(value, current.requires_grad))
+        # A parameter is taken as it is, so that weights which were tied stay so.
+        kept = value if isinstance(value, Parameter) else Parameter(value, current.requires_grad)
+        setattr(owner, name, kept.requires_grad_(current.requires_grad))
     else:
         setattr(owner, name, value)

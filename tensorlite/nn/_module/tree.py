@@ -40,7 +40,7 @@ class Tree:
 
     # Registering
 
-    def _check_new_name(self, kind: str, name: str, table: str) -> None:
+    def _check_new_name_(self, kind: str, name: str, table: str) -> None:
         if table not in vars(self):
             raise AttributeError(f"cannot assign {kind} before Module.__init__() call")
         if not isinstance(name, str):
@@ -54,7 +54,7 @@ class Tree:
 
     def register_parameter(self, name: str, param: Parameter | None) -> None:
         """Add a parameter. None keeps the name, but is left out of `parameters()`."""
-        self._check_new_name("parameter", name, "_parameters")
+        self._check_new_name_("parameter", name, "_parameters")
         if param is not None and not isinstance(param, Parameter):
             raise TypeError(
                 f"cannot assign '{type_name(param)}' object to parameter '{name}' "
@@ -64,7 +64,7 @@ class Tree:
 
     def register_buffer(self, name: str, tensor: Tensor | None, persistent: bool = True) -> None:
         """Add a tensor that moves with the module but is not learnt. If persistent, it is saved."""
-        self._check_new_name("buffer", name, "_buffers")
+        self._check_new_name_("buffer", name, "_buffers")
         if tensor is not None and not isinstance(tensor, Tensor):
             raise TypeError(
                 f"cannot assign '{type_name(tensor)}' object to buffer '{name}' "
@@ -80,12 +80,12 @@ class Tree:
         """Add a child, which can then be reached as an attribute."""
         if module is not None and not isinstance(module, Tree):
             raise TypeError(f"{type_name(module)} is not a Module subclass")
-        self._check_new_name("module", name, "_modules")
+        self._check_new_name_("module", name, "_modules")
         self._modules[name] = module
 
     register_module = add_module
 
-    def _make_room(self, name: str, table: str) -> None:
+    def _make_room_(self, name: str, table: str) -> None:
         """Forget whatever has this name outside `table`."""
         state = vars(self)
         state.pop(name, None)
@@ -98,7 +98,7 @@ class Tree:
         if isinstance(value, Parameter):
             if "_parameters" not in state:
                 raise AttributeError("cannot assign parameters before Module.__init__() call")
-            self._make_room(name, "_parameters")
+            self._make_room_(name, "_parameters")
             self.register_parameter(name, value)
         elif name in state.get("_parameters", ()):
             _require_none(value, f"parameter '{name}'", "torch.nn.Parameter")
@@ -106,7 +106,7 @@ class Tree:
         elif isinstance(value, Tree):
             if "_modules" not in state:
                 raise AttributeError("cannot assign module before Module.__init__() call")
-            self._make_room(name, "_modules")
+            self._make_room_(name, "_modules")
             self._modules[name] = cast("Module", value)
         elif name in state.get("_modules", ()):
             _require_none(value, f"child module '{name}'", "torch.nn.Module")
@@ -174,7 +174,7 @@ class Tree:
         for _, module in self.named_modules(remove_duplicate=remove_duplicate):
             yield module
 
-    def _named_tensors(
+    def _named_tensors_(
         self, table: str, prefix: str, recurse: bool, remove_duplicate: bool
     ) -> Iterator[tuple[str, Tensor]]:
         seen = set()
@@ -191,7 +191,7 @@ class Tree:
         self, prefix: str = "", recurse: bool = True, remove_duplicate: bool = True
     ) -> Iterator[tuple[str, Parameter]]:
         """Every parameter with its dotted name. One that is shared comes once."""
-        for name, tensor in self._named_tensors("_parameters", prefix, recurse, remove_duplicate):
+        for name, tensor in self._named_tensors_("_parameters", prefix, recurse, remove_duplicate):
             yield name, cast("Parameter", tensor)
 
     def parameters(self, recurse: bool = True) -> Iterator[Parameter]:
@@ -203,7 +203,7 @@ class Tree:
         self, prefix: str = "", recurse: bool = True, remove_duplicate: bool = True
     ) -> Iterator[tuple[str, Tensor]]:
         """Every buffer with its dotted name."""
-        yield from self._named_tensors("_buffers", prefix, recurse, remove_duplicate)
+        yield from self._named_tensors_("_buffers", prefix, recurse, remove_duplicate)
 
     def buffers(self, recurse: bool = True) -> Iterator[Tensor]:
         """Every buffer."""
@@ -219,7 +219,7 @@ class Tree:
 
     # Finding by name
 
-    def _member_named(self, name: str) -> object:
+    def _member_named_(self, name: str) -> object:
         if not hasattr(self, name):
             raise AttributeError(f"{self._get_name()} has no attribute `{name}`")
         return getattr(self, name)
@@ -228,7 +228,7 @@ class Tree:
         """The module at a dotted path, such as `"blocks.0.attention"`."""
         module = self
         for name in target.split(".") if target else ():
-            member = module._member_named(name)
+            member = module._member_named_(name)
             if not isinstance(member, Tree):
                 raise AttributeError(f"`{name}` is not an nn.Module")
             module = member
@@ -237,7 +237,7 @@ class Tree:
     def get_parameter(self, target: str) -> Parameter:
         """The parameter at a dotted path."""
         path, _, name = target.rpartition(".")
-        member = self.get_submodule(path)._member_named(name)
+        member = self.get_submodule(path)._member_named_(name)
         if not isinstance(member, Parameter):
             raise AttributeError(f"`{name}` is not an nn.Parameter")
         return member
@@ -246,7 +246,7 @@ class Tree:
         """The buffer at a dotted path."""
         path, _, name = target.rpartition(".")
         owner = self.get_submodule(path)
-        owner._member_named(name)
+        owner._member_named_(name)
         if name not in owner._buffers:
             raise AttributeError(f"`{name}` is not a buffer")
         return owner._buffers[name]
@@ -260,11 +260,11 @@ class Tree:
         """Override this to show a layer's settings between its brackets."""
         return ""
 
-    def _child_lines(self) -> list[str]:
+    def _child_lines_(self) -> list[str]:
         return [f"({name}): {indented(repr(child))}" for name, child in self._modules.items()]
 
     def __repr__(self) -> str:
-        settings, children = self.extra_repr(), self._child_lines()
+        settings, children = self.extra_repr(), self._child_lines_()
         if not children and "\n" not in settings:
             return f"{self._get_name()}({settings})"
         lines = (settings.split("\n") if settings else []) + children

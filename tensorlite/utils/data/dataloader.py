@@ -39,7 +39,7 @@ class DataLoader(Generic[Sample], Mirrored, torch_module="utils.data.dataloader"
     """
 
     _is_built = False
-    _workers: Sequence[Worker] = ()  # the persistent ones, once started
+    _workers_: Sequence[Worker] = ()  # the persistent ones, once started
 
     def __init__(
         self,
@@ -128,41 +128,41 @@ class DataLoader(Generic[Sample], Mirrored, torch_module="utils.data.dataloader"
     def __iter__(self) -> Iterator[Any]:
         if isinstance(self.dataset, IterableDataset):
             # One worker reads a stream: several would each read all of it.
-            workers = self._workers or self._start_workers(min(self.num_workers, 1))
+            workers = self._workers_ or self._start_workers_(min(self.num_workers, 1))
             if not workers:
-                return _SingleProcessDataLoaderIter(self, self._stream())
+                return _SingleProcessDataLoaderIter(self, self._stream_())
             run = workers[0].run
-            return _SingleProcessDataLoaderIter(self, map(run, repeat(run(self._stream).__next__)))
+            return _SingleProcessDataLoaderIter(self, map(run, repeat(run(self._stream_).__next__)))
 
         # Samplers draw random numbers, so they are started and read just when PyTorch does it.
-        indexes, workers = iter(self._index_sampler), self._workers
+        indexes, workers = iter(self._index_sampler), self._workers_
         if not workers:
-            workers = self._start_workers(self.num_workers)
+            workers = self._start_workers_(self.num_workers)
             if not workers:
-                return _SingleProcessDataLoaderIter(self, map(self._fetch, indexes))
+                return _SingleProcessDataLoaderIter(self, map(self._fetch_, indexes))
             indexes = iter(self._index_sampler)
         indexes = _read_ahead(indexes, len(workers) * (self.prefetch_factor or 2))
-        jobs = (partial(self._fetch, index) for index in indexes)
+        jobs = (partial(self._fetch_, index) for index in indexes)
         return _SingleProcessDataLoaderIter(self, map(Worker.run, cycle(workers), jobs))
 
     def __getstate__(self) -> dict[str, object]:
         """A copy starts workers of its own."""
-        return {name: value for name, value in vars(self).items() if name != "_workers"}
+        return {name: value for name, value in vars(self).items() if name != "_workers_"}
 
-    def _start_workers(self, count: int) -> Sequence[Worker]:
+    def _start_workers_(self, count: int) -> Sequence[Worker]:
         seed = _draw_seed(self.generator)  # PyTorch draws it even for no workers
         workers = [Worker(i, count, seed, self.dataset, self.worker_init_fn) for i in range(count)]
         if self.persistent_workers:
-            self._workers = workers
+            self._workers_ = workers
         return workers
 
-    def _stream(self) -> Iterator[object]:
+    def _stream_(self) -> Iterator[object]:
         items = iter(cast("Iterable[object]", self.dataset))
         if self.batch_size is not None:
             items = _in_batches(items, self.batch_size, self.drop_last)
         return map(self.collate_fn, items)
 
-    def _fetch(self, index: Any) -> object:
+    def _fetch_(self, index: Any) -> object:
         if self.batch_sampler is None:
             return self.collate_fn(self.dataset[index])
         dataset, indexes = self.dataset, index

@@ -7,6 +7,7 @@ index is asked for. One draw more or less would change every later number in a s
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence, Sized
+from itertools import chain, islice, repeat
 from typing import Generic, TypeVar, cast
 
 from ... import Generator, Tensor, as_tensor, empty, float64, int64, multinomial, randint, randperm
@@ -74,7 +75,7 @@ class RandomSampler(Sampler[int], Mirrored, torch_module="utils.data.sampler"):
         # The last round is drawn even if none of it is needed.
         round_size = _DRAWS_AT_ONCE if self.replacement else size
         full_rounds, rest = divmod(self.num_samples, round_size)
-        for count in [round_size] * full_rounds + [rest]:
+        for count in chain(repeat(round_size, full_rounds), [rest]):
             if self.replacement:
                 yield from randint(size, (count,), generator=generator).tolist()
             else:
@@ -149,14 +150,18 @@ class BatchSampler(Sampler[list[int]], Mirrored, torch_module="utils.data.sample
 
 
 def _in_batches(items: Iterable[Item], size: int, drop_last: bool) -> Iterator[list[Item]]:
-    batch = []
-    for item in items:
-        batch.append(item)
+    remaining = iter(items)
+
+    def next_batch() -> list[Item]:
+        nonlocal remaining
+        batch = list(islice(remaining, size))
         if len(batch) == size:
-            yield batch
-            batch = []
-    if batch and not drop_last:
-        yield batch
+            return batch
+        remaining = iter(())  # a stream that has ended is not asked again
+        return [] if drop_last else batch
+
+    # Unlike a generator, this goes on after an item has raised an error.
+    return iter(next_batch, [])
 
 
 def _count_batches(items: int, size: int, drop_last: bool) -> int:

@@ -1,0 +1,64 @@
+"""Programs written against a release keep working, and what it stored still opens whole."""
+
+import json
+import pickle
+import pkgutil
+from pathlib import Path
+
+import pytest
+
+from tests.released.make import described, parameters_of, read
+
+RELEASES = sorted(Path(__file__).parent.glob("version_*"))
+FILES = [file for release in RELEASES for file in sorted(release.glob("files/*"))]
+NAMES = [
+    line.split("\t")
+    for release in RELEASES
+    for line in (release / "names.tsv").read_text("utf-8").splitlines()
+]
+
+
+def breaks(old, new):
+    """How calls that the `old` parameters allowed could fail with the `new`."""
+    names = [parameter.strip("/.*=") for parameter in new]
+    for place, parameter in enumerate(old):
+        name, is_positional = parameter.strip("*="), parameter[0] not in "/.*"
+        if parameter.startswith(("/", "...", "**")) or name in ("self", "cls"):
+            continue
+        if name not in names:
+            if is_positional or not new[-1].startswith("**"):
+                yield f"lost {name}"
+        elif parameter.endswith("=") and not new[names.index(name)].endswith("="):
+            yield f"requires {name}"
+        elif is_positional and new[place : place + 1] not in ([name], [f"{name}="]):
+            yield f"moved {name}"
+
+
+def test_every_released_name_takes_what_it_took():
+    faults = [
+        f"{name} {fault}"
+        for name, parameters, _ in NAMES
+        for fault in breaks(parameters.split(), parameters_of(pkgutil.resolve_name(name)))
+    ]
+    assert len(NAMES) > 1500
+    assert faults == []
+
+
+def test_every_function_and_class_is_found_under_the_name_that_pickle_gave_it():
+    faults = []
+    for name, _, pickled_as in NAMES:
+        if pickled_as:
+            module, _, qualname = pickled_as.partition(":")
+            try:
+                found = pickle.loads(f"\x80\x04c{module}\n{qualname}\n.".encode("latin-1"))
+            except (ImportError, AttributeError):
+                found = None
+            if not callable(found):
+                faults.append(f"{name} as {pickled_as}")
+    assert faults == []
+
+
+@pytest.mark.parametrize("file", FILES, ids=lambda file: file.name)
+def test_a_stored_file_opens_whole(file):
+    contents = json.loads((file.parents[1] / "contents.json").read_text("utf-8"))
+    assert described(read(file)) == contents[file.name]
