@@ -11,7 +11,7 @@ usage: ./check.sh [JOB] [ARGS...]
   examples   run examples/*.py and diff them with expected/; --update rewrites expected/
   parity     compare with PyTorch 2.13, live
   bench      time tensorlite, PyTorch and NumPy; name suites to run only those
-  install    hold a built wheel to the source; use it, and a git install, outside the checkout
+  install    compare a built wheel with the source; use it, and a git install, outside the checkout
   browser    open the tour in JupyterLab, in the chromium on PATH
   pyodide    run the examples in Pyodide, under the node on PATH
   oldest     the tests on the oldest supported NumPy

@@ -1,7 +1,6 @@
 """Whole programs: a backward pass, a training step, a lesson from process start."""
 
 import statistics
-import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from types import ModuleType
@@ -9,7 +8,6 @@ from types import ModuleType
 import torch
 
 import tensorlite
-from bundling.writing import write_bundle
 
 from .measure import ROUNDS, output_of, print_race, print_table, race_calls, run_process, typical
 from .training import STEPS
@@ -73,13 +71,6 @@ def startup() -> None:
         yield [f"{LESSON.name}, peak MB", ours[1], theirs[1], ours[1] / theirs[1]]
 
     print_table("From process start", ["", *RIVALS, "ratio"], rows())
-    with tempfile.TemporaryDirectory() as bundled:
-        write_bundle(ROOT / "tensorlite", Path(bundled))
-        times = [
-            [float(output_of(_IMPORT, home)) * 1e3 for home in (bundled, str(ROOT))]
-            for _ in range(2 * ROUNDS + 1)
-        ]
-    wheel, clone = map(statistics.median, zip(*times, strict=True))
-    header = ["", "the wheel's files, ms", "a clone, ms", "ratio"]
-    row = ["`import tensorlite`", wheel, clone, wheel / clone]
-    print_table("What the import adds to NumPy's", header, [row])
+    times = [float(output_of(_IMPORT, str(ROOT))) * 1e3 for _ in range(2 * ROUNDS + 1)]
+    row: list[str | float] = ["`import tensorlite`", statistics.median(times)]
+    print_table("What the import adds to NumPy's", ["", "ms"], [row])

@@ -58,7 +58,7 @@ ATTEMPTS = {
 PROGRAM = """
 import resource, sys
 import tensorlite as torch
-from tensorlite._ops.diagnosis import is_deliberate
+from tests.errors import is_deliberate
 
 x, loop, deep = torch.tensor([1.0, 2.0, 3.0]), [], [0]
 loop += [loop, loop]

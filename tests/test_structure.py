@@ -16,7 +16,7 @@ PACKAGE = Path(tensorlite.__file__).parent
 
 # From the bottom up. A module may import from its own floor and from those below.
 FLOORS = [
-    {"_core", "_joined"},  # the second is only in the wheel
+    {"_core"},
     {"_kernels"},
     {"_autograd"},
     {"_ops"},

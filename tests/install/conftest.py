@@ -2,8 +2,6 @@ import pytest
 
 from tests.building import build_wheel
 
-collect_ignore = ["describe.py"]  # a script
-
 
 @pytest.fixture(scope="session")
 def wheel(tmp_path_factory):

@@ -16,7 +16,7 @@ from functools import cache
 import numpy as np
 
 import tensorlite
-from tensorlite._ops.diagnosis import is_deliberate
+from tests.errors import is_deliberate
 
 INTEGERS = ("uint8", "int8", "int16", "int32", "int64")
 NARROW = ("float16", "bfloat16")

@@ -1,1 +1,0 @@
-"""Builds the wheel's files from the source. docs/wheel.md says why, and what changes."""
