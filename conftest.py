@@ -1,4 +1,4 @@
-"""Shared by the tests and the docstring examples."""
+"""Shared by all tests."""
 
 import pytest
 
@@ -6,8 +6,7 @@ import tensorlite
 
 
 @pytest.fixture(autouse=True)
-def _fresh_state(doctest_namespace):
-    doctest_namespace["torch"] = tensorlite
+def _fresh_state():
     yield
     tensorlite.set_printoptions(profile="default")
     tensorlite.set_grad_enabled(True)

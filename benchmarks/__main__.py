@@ -9,7 +9,7 @@ import torch
 
 import tensorlite
 
-from . import dialect, ops, pictures, programs, sparse
+from . import dialect, history, ops, pictures, programs, sparse
 from .measure import print_race, race_calls
 
 
@@ -30,7 +30,9 @@ SUITES = {
 def main() -> None:
     parser = argparse.ArgumentParser("./check.sh bench", description=__doc__)
     parser.add_argument("suites", nargs="*", metavar="SUITE", help=", ".join(SUITES))
-    names = parser.parse_args().suites or list(SUITES)
+    parser.add_argument("--against", metavar="COMMIT", help="time small ops and steps beside it")
+    options = parser.parse_args()
+    names = options.suites or ([] if options.against else list(SUITES))
     if unknown := set(names) - set(SUITES):
         parser.error(f"no suite is called {', '.join(sorted(unknown))}")
     torch.set_num_threads(tensorlite.get_num_threads())
@@ -40,6 +42,8 @@ def main() -> None:
     )
     for name in names:
         SUITES[name]()
+    if options.against:
+        history.against(options.against)
 
 
 if __name__ == "__main__":

@@ -2,7 +2,8 @@
 
 import timeit
 import tracemalloc
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from types import ModuleType
 
 import numpy as np
 import torch
@@ -93,8 +94,10 @@ SMALL_SHAPE, LARGE_SHAPE = (8, 8), (1950, 2100)
 VIEWS = ("a.transpose(0, 1)", "a[1:, ::2]", "a.view(-1)", "a.unsqueeze(0)", "a.unfold(0, 3, 2)")
 
 
-def _scopes(shape: tuple[int, int]) -> list[dict[str, object]]:
-    """The same operands for tensorlite, PyTorch and NumPy."""
+def scopes_for(
+    shape: tuple[int, int], libraries: Sequence[ModuleType] = (tensorlite, torch)
+) -> list[dict[str, object]]:
+    """The same operands for each library, and then for NumPy."""
     rng = np.random.default_rng(0)
     height, width = shape
     a, b, scratch = (rng.standard_normal(shape, np.float32) for _ in range(3))
@@ -106,14 +109,14 @@ def _scopes(shape: tuple[int, int]) -> list[dict[str, object]]:
     shared = {"np": np, "numbers": a.ravel()[:64].tolist()}
     return [
         {"torch": library, **shared, **{name: library.tensor(x) for name, x in arrays.items()}}
-        for library in (tensorlite, torch)
+        for library in libraries
     ] + [shared | arrays]
 
 
 def _races(
     ops: dict[str, str | None], shape: tuple[int, int], pause: bool
 ) -> Iterator[tuple[str, list[float]]]:
-    scopes = _scopes(shape)
+    scopes = scopes_for(shape)
     for code, in_numpy in ops.items():
         codes = (code, code, in_numpy or code)
         timers = [timeit.Timer(c, globals=scope) for c, scope in zip(codes, scopes, strict=True)]
@@ -130,7 +133,7 @@ def large() -> None:
 
 
 def views() -> None:
-    scopes = [_scopes(shape)[0] for shape in (LARGE_SHAPE, SMALL_SHAPE)]
+    scopes = [scopes_for(shape)[0] for shape in (LARGE_SHAPE, SMALL_SHAPE)]
     results = ((f"`{c}`", race(*[timeit.Timer(c, globals=s) for s in scopes])) for c in VIEWS)
     print_race("Views at two sizes", ("4 million elements", "64 elements"), "µs", results)
 
@@ -163,7 +166,7 @@ def other_kinds() -> None:
 def scaling() -> None:
     """Time at ten times the size, and the memory that an op needs beyond its result."""
     height, width = LARGE_SHAPE
-    scopes = [_scopes(shape)[0] for shape in (LARGE_SHAPE, (height * 10, width))]
+    scopes = [scopes_for(shape)[0] for shape in (LARGE_SHAPE, (height * 10, width))]
     for scope in scopes:
         exec("narrow = a.bfloat16()", scope)
 

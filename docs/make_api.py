@@ -37,14 +37,16 @@ FAMILIES = {
     "_ops.sampling": "Sampling",
     "_ops.gradients": "Autograd",
     "_autograd": "Autograd",
-    "_ops.doors": "Names and sparse forms",
+    "_ops.names": "Names and sparse forms",
+    "_ops.sparsity": "Names and sparse forms",
     "sparse": "Names and sparse forms",
     "_ops.interop": "NumPy and storage",
     "": "Other",
 }
 SUBMODULES = (
-    "autograd", "autograd.functional", "linalg", "special", "sparse", "random", "testing", "cuda",
-    "accelerator", "safetensors", "nn", "nn.functional", "nn.init", "nn.utils", "optim",
+    "autograd", "autograd.functional", "overrides", "linalg", "special", "sparse", "random",
+    "testing", "cuda", "accelerator", "safetensors", "serialization", "utils.dlpack",
+    "nn", "nn.functional", "nn.init", "nn.utils", "optim",
     "optim.lr_scheduler", "utils.data",
 )  # fmt: skip
 
@@ -80,6 +82,12 @@ def is_documented(value):
     return is_callable and value.__module__.startswith("tensorlite")
 
 
+def file_of(value):
+    """The module that defines `value`. Its `__module__` may be the public one that offers it."""
+    body = inspect.unwrap(value)
+    return body.__globals__["__name__"] if inspect.isfunction(body) else body.__module__
+
+
 def members(owner, names):
     for name in sorted(names):
         if not name.startswith("_") and is_documented(value := getattr(owner, name, None)):
@@ -104,7 +112,7 @@ def op_sections():
         name, *others = sorted(names, key=lambda name: (name != value.__name__, name))
         forms = [("f", name in functions), ("m", name in methods), ("_", f"{name}_" in everything)]
         also = f" Also {', '.join(f'`{other}`' for other in others)}." if others else ""
-        home = value.__module__.removeprefix("tensorlite.")
+        home = file_of(value).removeprefix("tensorlite.")
         heading = next(heading for part, heading in FAMILIES.items() if home.startswith(part))
         marks = " ".join(mark for mark, is_there in forms if is_there)
         rows[heading].append([call(name, value), marks, summary(value) + also])

@@ -11,9 +11,11 @@ import importlib as _importlib
 import math as _math
 from typing import TYPE_CHECKING
 
+from . import _moved as _moved
+from . import _placement as _placement
+from . import pickling as pickling
 from ._autograd import modes as _modes
-from ._constructors.functions import *
-from ._constructors.sharing import *
+from ._constructors import *
 from ._core import base as _base
 from ._core import devices as _devices
 from ._core import dtypes as _dtypes
@@ -22,19 +24,20 @@ from ._core import naming as _naming
 from ._core import ordering as _ordering
 from ._core import promotion as _promotion
 from ._core.shape import Size as Size
+from ._dispatch import light_op as _light_op
 from ._kernels import threads as _threads
-from ._ops.conversion.functions import *
-from ._ops.creation.functions import *
-from ._ops.gradients.functions import *
-from ._ops.indexing.functions import *
-from ._ops.interop.functions import *
-from ._ops.pointwise.functions import *
-from ._ops.printing.functions import *
-from ._ops.products.functions import *
-from ._ops.rearranging.functions import *
-from ._ops.reductions.functions import *
-from ._ops.sampling.functions import *
-from ._ops.views.functions import *
+from ._ops.conversion import *
+from ._ops.creation import *
+from ._ops.gradients import *
+from ._ops.indexing import *
+from ._ops.interop import *
+from ._ops.pointwise import *
+from ._ops.printing import *
+from ._ops.products import *
+from ._ops.rearranging import *
+from ._ops.reductions import *
+from ._ops.sampling import *
+from ._ops.views import *
 from ._settings import *
 from ._tensor import Tensor as Tensor
 
@@ -62,8 +65,8 @@ get_default_dtype = _dtypes.get_default_dtype
 set_default_dtype = _dtypes.set_default_dtype
 finfo = _limits.FloatLimits
 iinfo = _limits.IntegerLimits
-can_cast = _promotion.can_cast
-promote_types = _promotion.promote_types
+can_cast = _light_op(_promotion.can_cast)
+promote_types = _light_op(_promotion.promote_types)
 
 device = _devices.Device
 layout = _ordering.LayoutKind
@@ -87,11 +90,13 @@ is_tensor = _base.is_tensor
 get_num_threads = _threads.get_num_threads
 set_num_threads = _threads.set_num_threads
 
+_naming.export(globals())
+
 # What stands above this file is loaded on first use.
 _SUBMODULES = (
-    "accelerator", "autograd", "backends", "candle", "cuda", "linalg", "mps", "nn", "optim",
-    "random", "return_types", "safetensors", "serialization", "sparse", "special", "testing",
-    "torch_version", "utils", "version", "viz",
+    "_C", "accelerator", "autograd", "backends", "candle", "cuda", "linalg", "mps", "nn", "optim",
+    "overrides", "random", "return_types", "safetensors", "serialization", "sparse", "special",
+    "testing", "torch_version", "utils", "version", "viz",
 )  # fmt: skip
 _LAZY_NAMES = {
     "save": "serialization",
@@ -109,6 +114,7 @@ _LAZY_NAMES = {
 }
 
 if TYPE_CHECKING:  # the same names again, for editors and type checkers
+    from . import _C as _C
     from . import accelerator as accelerator
     from . import autograd as autograd
     from . import backends as backends
@@ -118,6 +124,7 @@ if TYPE_CHECKING:  # the same names again, for editors and type checkers
     from . import mps as mps
     from . import nn as nn
     from . import optim as optim
+    from . import overrides as overrides
     from . import random as random
     from . import return_types as return_types
     from . import safetensors as safetensors

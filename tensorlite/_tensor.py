@@ -1,44 +1,40 @@
-"""The Tensor class: how ops make one, its attributes, and the tables that bind ops as methods."""
+"""The Tensor class: its attributes, and the tables that bind ops as methods."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 
-import numpy as np
-from numpy import ndarray
-
 from ._autograd.aliasing import follow_base
 from ._autograd.graph import Leaf, node_of
 from ._autograd.inspection import GradFn, grad_fn_for
 from ._core.base import TensorBase
-from ._core.casting import cast_array, encode
+from ._core.casting import cast_array
 from ._core.devices import CPU, CUDA, Device, move
 from ._core.dtypes import DType
 from ._core.layout import Layout
 from ._core.naming import PrintsAsTorch
-from ._core.ordering import LayoutKind, slowest_first, strided
+from ._core.ordering import LayoutKind, strided
 from ._core.shape import Names, Size
-from ._core.storage import Storage, allocate
+from ._dispatch.torch_function import keep_subclass, overrides, subclasses
 from ._kernels.blocks import BLOCK_SIZE, copy_into
 from ._kernels.quiet import quiet
 from ._ops.absent import AbsentAttributes
-from ._ops.conversion.methods import ConversionMethods
-from ._ops.creation.methods import CreationMethods
-from ._ops.doors import DoorMethods, name_in_place
-from ._ops.gradients import state
-from ._ops.gradients.methods import GradientMethods
-from ._ops.indexing.methods import IndexingMethods
-from ._ops.interop.methods import InteropMethods
-from ._ops.pointwise.methods import PointwiseMethods
-from ._ops.printing.methods import PrintingMethods
-from ._ops.products.methods import ProductMethods
-from ._ops.rearranging.methods import RearrangingMethods
-from ._ops.reductions.methods import ReductionMethods
-from ._ops.sampling.methods import SamplingMethods
-from ._ops.views import reordering
-from ._ops.views.methods import ViewMethods
+from ._ops.conversion import ConversionMethods
+from ._ops.creation import CreationMethods
+from ._ops.gradients import GradientMethods, state
+from ._ops.indexing import IndexingMethods
+from ._ops.interop import InteropMethods
+from ._ops.names import NameMethods
+from ._ops.names.rename_align import name_in_place
+from ._ops.pointwise import PointwiseMethods
+from ._ops.printing import PrintingMethods
+from ._ops.products import ProductMethods
+from ._ops.rearranging import RearrangingMethods
+from ._ops.reductions import ReductionMethods
+from ._ops.sampling import SamplingMethods
+from ._ops.sparsity import SparsityMethods
+from ._ops.views import ViewMethods, transpose_permute
 
-_blank = object.__new__
 _unchecked_tuple: Callable[[type[Size], tuple[int, ...]], Size] = tuple.__new__
 
 
@@ -46,7 +42,8 @@ class Tensor(
     TensorBase,
     ConversionMethods,
     CreationMethods,
-    DoorMethods,
+    NameMethods,
+    SparsityMethods,
     GradientMethods,
     IndexingMethods,
     InteropMethods,
@@ -72,84 +69,12 @@ class Tensor(
     _torch_name = "torch.Tensor"
     is_meta = is_mps = is_nested = is_quantized = False
 
-    def __init_subclass__(cls) -> None:
-        if "__torch_function__" in vars(cls) or "__torch_dispatch__" in vars(cls):
-            raise TypeError(f"{cls.__name__} overrides __torch_function__, which tensorlite lacks")
+    __torch_function__ = classmethod(keep_subclass)
 
-    # How ops make their results
-
-    @staticmethod
-    def _new(array: np.ndarray, dtype: DType) -> Tensor:
-        """A row-major tensor that takes over a fresh array, which is in `dtype`'s stored form."""
-        if type(array) is not ndarray and isinstance(array, np.generic):
-            array = np.asarray(array)  # NumPy gives a scalar for a 0-d result
-        elif not array.flags.c_contiguous:
-            array = array.copy(order="C")
-        tensor = _blank(Tensor)
-        tensor._window = tensor._packed = array
-        tensor._dtype = dtype
-        tensor._known_storage = tensor._known_layout = tensor._node = tensor._base = (
-            tensor._saved_since
-        ) = None
-        return tensor
-
-    def _wrap(self, array: np.ndarray, dtype: DType) -> Tensor:
-        """`_new` for a short cut, which knows that `array` is a row-major ndarray."""
-        tensor = _blank(Tensor)
-        tensor._window = tensor._packed = array
-        tensor._dtype = dtype
-        tensor._known_storage = tensor._known_layout = tensor._node = tensor._base = (
-            tensor._saved_since
-        ) = None
-        return tensor
-
-    @staticmethod
-    def _from_values(values: np.ndarray, dtype: DType, layout: Layout | None = None) -> Tensor:
-        """Like `_new` for computed numbers, which it casts. `layout` is a dense one to give it."""
-        if type(values) is not ndarray and isinstance(values, np.generic):
-            values = np.asarray(values)
-        if dtype._codec is not None or values.dtype is not dtype._stored:
-            values = encode(values, dtype)
-        if layout is None or layout.is_row_major:
-            return Tensor._new(values, dtype)
-        # Seen slowest dim first, the result is row-major: no copy if NumPy chose the same order.
-        return Tensor._on(Storage(values.transpose(slowest_first(layout)).ravel()), layout, dtype)
-
-    @staticmethod
-    def _on(storage: Storage, layout: Layout, dtype: DType) -> Tensor:
-        """A tensor that looks at `storage`, unrelated for autograd to any other that does."""
-        tensor = _blank(Tensor)
-        tensor._known_storage = storage
-        tensor._known_layout = layout
-        tensor._dtype = dtype
-        tensor._window = tensor._packed = tensor._node = tensor._base = tensor._saved_since = None
-        return tensor
-
-    @staticmethod
-    def _empty(layout: Layout, dtype: DType, device: Device = CPU) -> Tensor:
-        """A tensor on a new storage, to be filled through `_array`."""
-        return Tensor._on(allocate(layout.end, dtype, device), layout, dtype)
-
-    def _view(self, layout: Layout) -> Tensor:
-        """Another way to look at this tensor's storage."""
-        view = _blank(Tensor)
-        view._known_storage = self._known_storage or self._storage
-        view._known_layout = layout
-        view._dtype = self._dtype
-        view._window = view._packed = view._node = view._saved_since = None
-        base = self._base
-        view._base = base = self if base is None else base
-        view._base_node = base._node
-        return view
-
-    def _alias(self) -> Tensor:
-        """The same elements, with no history."""
-        alias = _blank(Tensor)
-        alias._known_storage = self._known_storage or self._storage
-        alias._known_layout = self._known_layout
-        alias._window, alias._packed, alias._dtype = self._window, self._packed, self._dtype
-        alias._node = alias._base = alias._saved_since = None
-        return alias
+    def __init_subclass__(cls, **options: object) -> None:
+        super().__init_subclass__(**options)
+        if overrides(cls):
+            subclasses.join()
 
     def _copy(
         self, layout: Layout, dtype: DType | None = None, device: Device | None = None
@@ -160,15 +85,11 @@ class Tensor(
             source = move(source, device)
         if layout.is_row_major and layout.numel <= BLOCK_SIZE:
             if dtype is self._dtype:
-                return self._wrap(source.copy(), dtype)
+                return self._new(source.copy(), dtype)
             return Tensor._new(quiet().run(cast_array, source, self._dtype, dtype), dtype)
         result = Tensor._empty(layout, dtype, device or self._device)
         quiet().run(copy_into, result._array, dtype, source, self._dtype)
         return result
-
-    def _unwrapped(self) -> Tensor:
-        """The tensor that holds the state: this one, unless it has names."""
-        return self
 
     _follow_base = follow_base
 
@@ -177,8 +98,7 @@ class Tensor(
     @property
     def shape(self) -> Size:
         """The size of each dim."""
-        window = self._window
-        return _unchecked_tuple(Size, self._layout.shape if window is None else window.shape)
+        return _unchecked_tuple(Size, self._shape)
 
     @property
     def ndim(self) -> int:
@@ -242,19 +162,19 @@ class Tensor(
     @property
     def T(self) -> Tensor:  # noqa: N802
         """A view with the dims in reverse order."""
-        return reordering.reverse_dims(self)
+        return transpose_permute.reverse_dims(self)
 
     @property
     def mT(self) -> Tensor:  # noqa: N802
         """A view with the last two dims swapped."""
-        return reordering.adjoint(self)
+        return transpose_permute.adjoint(self)
 
     mH = mT  # noqa: N815
 
     @property
     def H(self) -> Tensor:  # noqa: N802
         """A matrix transposed, as a view."""
-        return reordering.hermitian(self)
+        return transpose_permute.hermitian(self)
 
     @property
     def real(self) -> Tensor:
@@ -304,10 +224,11 @@ class Tensor(
     @property
     def data(self) -> Tensor:
         """The same elements, where autograd sees neither reads nor writes."""
-        alias = self._alias()
-        alias._known_storage = Storage(self._storage.buffer)
-        return alias
+        return state.get_data(self)
 
     @data.setter
     def data(self, value: Tensor) -> None:
         state.set_data(self, value)
+
+
+TensorBase._plain = Tensor

@@ -5,18 +5,19 @@
 tensor([3., 4.])
 """
 
+from ._core.naming import export as _export
 from ._core.naming import lacks as _lacks
-from ._ops.products.chains import matrix_exp, matrix_power, multi_dot
-from ._ops.products.contracting import linalg_diagonal as diagonal
-from ._ops.products.contracting import vecdot
 from ._ops.products.decompositions import cholesky, eigh, eigvalsh, qr, svd, svdvals
 from ._ops.products.determinants import det, slogdet
+from ._ops.products.inv_solve import inv, solve, solve_triangular
 from ._ops.products.lapack import LinAlgError
-from ._ops.products.least_squares import lstsq, matrix_rank, pinv
-from ._ops.products.matrices import matmul
+from ._ops.products.lstsq_pinv import lstsq, matrix_rank, pinv
+from ._ops.products.matmul_dot import matmul
 from ._ops.products.matrix_norms import cond, matrix_norm, norm
-from ._ops.products.pairing import linalg_cross as cross
-from ._ops.products.solving import inv, solve, solve_triangular
+from ._ops.products.matrix_power_exp import matrix_exp, matrix_power, multi_dot
+from ._ops.products.outer_kron_cross import linalg_cross as cross
+from ._ops.products.tensordot_inner import linalg_diagonal as diagonal
+from ._ops.products.tensordot_inner import vecdot
 from ._ops.reductions.norms import vector_norm
 
 __all__ = [
@@ -25,6 +26,9 @@ __all__ = [
     "norm", "pinv", "qr", "slogdet", "solve", "solve_triangular", "svd", "svdvals", "vecdot",
     "vector_norm",
 ]  # fmt: skip
+
+
+_export(globals())
 
 
 def __getattr__(name: str) -> object:

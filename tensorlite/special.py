@@ -4,11 +4,9 @@
 tensor([0.5000, 0.9750])
 """
 
+from ._core.naming import export as _export
 from ._core.naming import lacks as _lacks
-from ._ops.pointwise.activations import sigmoid as expit
-from ._ops.pointwise.exponentials import exp2, expm1, log1p, logit, xlog1py, xlogy
-from ._ops.pointwise.rounding import round
-from ._ops.pointwise.special_functions import (
+from ._ops.pointwise.erf_gamma import (
     digamma,
     entr,
     erf,
@@ -20,9 +18,12 @@ from ._ops.pointwise.special_functions import (
     ndtri,
     polygamma,
 )
-from ._ops.pointwise.special_functions import lgamma as gammaln
+from ._ops.pointwise.erf_gamma import lgamma as gammaln
+from ._ops.pointwise.exp_log import exp2, expm1, log1p, logit, xlog1py, xlogy
+from ._ops.pointwise.floor_round import round
+from ._ops.pointwise.relu_sigmoid_tanh import sigmoid as expit
 from ._ops.pointwise.trigonometry import sinc
-from ._ops.reductions.functions import log_softmax, logsumexp, softmax
+from ._ops.reductions import log_softmax, logsumexp, softmax
 
 __all__ = [
     "digamma", "entr", "erf", "erfc", "erfcx", "erfinv", "exp2", "expit", "expm1", "gammaln",
@@ -31,6 +32,9 @@ __all__ = [
 ]  # fmt: skip
 
 psi = digamma
+
+
+_export(globals())
 
 
 def __getattr__(name: str) -> object:

@@ -52,6 +52,7 @@ ATTEMPTS = {
     "x.__setitem__([0, 3], 9)": "IndexError out of bounds",
     "x.add_(torch.ones(2))": "RuntimeError must match",
     "x[0].expand(10**6, 10**6).tolist()": "RuntimeError can't allocate",
+    "torch.candle.Tensor.zeros((10**6, 10**6), torch.candle.DType.F32)": "Error can't allocate",
     "x.add_(2**70)": "OverflowError 64 bits",
 }
 

@@ -9,30 +9,35 @@ from pathlib import Path
 import pytest
 
 import tensorlite
+from tensorlite._dispatch import is_op
 from tensorlite._ops.absent import AbsentAttributes
+from tensorlite._ops.names import NameMethods
+from tensorlite._ops.sparsity import SparsityMethods
 from tests.table import ROWS
 
 PACKAGE = Path(tensorlite.__file__).parent
 
-# From the bottom up. A module may import from its own floor and from those below.
-FLOORS = [
-    {"_core"},
+# From the bottom up. A module may import from its own layer and from those below.
+LAYERS = [
+    {"_core", "_moved"},
     {"_kernels"},
+    {"_dispatch"},
     {"_autograd"},
     {"_ops"},
     {"_tensor"},
-    {"__init__", "_constructors", "_files", "_settings"},
-    {"_named", "accelerator", "autograd", "backends", "candle", "cuda", "linalg", "mps", "random"}
-    | {"return_types", "safetensors", "sparse", "special", "testing", "torch_version"}
-    | {"version"},
-    {"nn", "optim", "serialization", "utils"},
+    {"__init__", "_constructors", "_files", "_placement", "_settings", "pickling"},
+    {"_C", "accelerator", "autograd", "backends", "candle", "cuda", "linalg", "mps", "overrides"}
+    | {"random", "return_types", "safetensors", "special", "testing", "torch_version", "version"},
+    {"_named", "nn", "optim", "serialization", "sparse", "utils"},
     {"viz"},
     {"_course", "__main__"},
 ]
-FLOOR_OF = {room: level for level, rooms in enumerate(FLOORS) for room in rooms}
+LAYER_OF = {part: level for level, parts in enumerate(LAYERS) for part in parts}
 
 # The only files that import upward, and then only inside a function, on first use.
-DOORS = {"_ops/doors.py"}
+LOAD_ON_FIRST_USE = {
+    "_ops/names/rename_align.py", "_ops/printing/text.py", "_ops/sparsity/accessors.py",
+}  # fmt: skip
 
 
 def imports_in(node, package, in_function=False):
@@ -54,12 +59,12 @@ def test_imports_point_down():
     upward = []
     for file in PACKAGE.rglob("*.py"):
         path = file.relative_to(PACKAGE)
-        floor = FLOOR_OF[path.parts[0].removesuffix(".py")]
+        layer = LAYER_OF[path.parts[0].removesuffix(".py")]
         tree = ast.parse(file.read_text("utf-8"))
         for parts, in_function in imports_in(tree, ("tensorlite", *path.parts[:-1])):
-            room = parts[1] if len(parts) > 1 and parts[1] in FLOOR_OF else "__init__"
-            is_door = in_function and path.as_posix() in DOORS
-            if parts[0] == "tensorlite" and FLOOR_OF[room] > floor and not is_door:
+            part = parts[1] if len(parts) > 1 and parts[1] in LAYER_OF else "__init__"
+            is_lazy = in_function and path.as_posix() in LOAD_ON_FIRST_USE
+            if parts[0] == "tensorlite" and LAYER_OF[part] > layer and not is_lazy:
                 upward.append(f"{path} imports {'.'.join(parts)}")
     assert upward == []
 
@@ -70,8 +75,8 @@ def test_a_plain_import_loads_nothing_from_above_and_no_extra():
         "print(*set(sys.modules) - before)"
     )
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    rooms = {name.split(".")[1] for name in loaded if name.startswith("tensorlite.")}
-    assert max(FLOOR_OF[room] for room in rooms) == FLOOR_OF["__init__"]
+    parts = {name.split(".")[1] for name in loaded if name.startswith("tensorlite.")}
+    assert max(LAYER_OF[part] for part in parts) == LAYER_OF["__init__"]
     assert {name.split(".")[0] for name in loaded} - sys.stdlib_module_names == {"tensorlite"}
 
 
@@ -87,12 +92,14 @@ def public_ops():
     for owner in (tensorlite, tensorlite.Tensor, tensorlite.linalg, tensorlite.special):
         for name in dir(owner):
             value = inspect.getattr_static(owner, name, None)
-            if not name.startswith("_") and hasattr(value, "__wrapped__"):
+            if not name.startswith("_") and is_op(value):
                 yield name, value
 
 
 # These have no value to compare, or PyTorch 2.13 cannot run them here. Each has tests of its own.
-WITHOUT_A_ROW = {"cuda", "pin_memory", "register_hook", "retain_grad"}
+WITHOUT_A_ROW = {"cuda", "pin_memory", "register_hook", "retain_grad", "backward", "to_dlpack"}
+# PyTorch 2.13 has no names, and tests/parity/test_sparse.py compares the others.
+WITHOUT_A_ROW |= {*vars(NameMethods), *vars(SparsityMethods)}
 
 
 def test_every_public_op_has_a_row_in_the_table():
@@ -125,3 +132,14 @@ def test_an_absent_name_says_that_tensorlite_lacks_it(reach):
 def test_the_list_of_absent_attributes_has_none_that_exists():
     listed = [name for name in vars(AbsentAttributes) if not name.startswith("_")]
     assert [name for name in listed if hasattr(tensorlite.Tensor, name)] == []
+
+
+def test_only_one_file_knows_that_a_tensor_is_lazy():
+    secrets = {"_window", "_known_layout", "_known_storage"}
+    knowing = {
+        file.relative_to(PACKAGE).as_posix()
+        for file in PACKAGE.rglob("*.py")
+        for node in ast.walk(ast.parse(file.read_text("utf-8")))
+        if isinstance(node, ast.Attribute) and node.attr in secrets
+    }
+    assert knowing == {"_core/base.py"}

@@ -14,7 +14,7 @@ from .._core import dtypes
 from .._core.devices import array_module
 from .._core.layout import Layout
 from .._core.storage import Storage, allocate
-from . import complaints
+from . import messages
 from .graph import Leaf, Node, Port, node_of, reachable, record, tracking
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ def carry(values: Tensor, source: Layout, target: Layout) -> Tensor:
         storage = allocate(length, wide, device, zeroed=True)
         everywhere = Storage(array_module(device).arange(length, dtype=np.int64))
         positions = everywhere.window(source, dtypes.int64).astype(np.intp)
-        array_module(device).add.at(storage.buffer, positions, values._values)
+        array_module(device).add.at(storage.buffer, positions, values._numbers)
         result = values._from_values(storage.window(target, wide).copy(), dtype)
     else:
         storage = allocate(length, dtype, device, zeroed=True)
@@ -71,7 +71,6 @@ def follow_base(view: Tensor) -> None:
     """Bring a view's history up to date after an in-place op has changed its base's."""
     base = view._base
     assert base is not None
-    view, base = view._unwrapped(), base._unwrapped()
     # Switching `requires_grad` on the base, or detaching it, is no write.
     if base._node is not None and not isinstance(base._node, Leaf):
         _check_origin(view, is_written=False)
@@ -86,14 +85,14 @@ def _check_origin(view: Tensor, *, is_written: bool) -> None:
     node = view._node
     while node is not view._base_node:
         if isinstance(node, Leaf) and is_written:
-            raise complaints.view_of_leaf()
+            raise messages.view_of_leaf()
         if node is None or not node.targets:
             if view._base_node is None:  # the base has been detached since
                 return
-            raise complaints.view_from_no_grad(is_written)
+            raise messages.view_from_no_grad(is_written)
         if isinstance(node, Port):
             joint = node.joint
-            raise complaints.view_from_joint(joint.name, node.position, joint.is_custom, is_written)
+            raise messages.view_from_joint(joint.name, node.position, joint.is_custom, is_written)
         node = node.targets[0]
 
 
@@ -108,7 +107,7 @@ def check_rewritable(tensor: Tensor) -> None:
             )
         return
     if isinstance(base._node, Leaf) and node is not None:
-        raise complaints.view_of_leaf()
+        raise messages.view_of_leaf()
     _check_origin(tensor, is_written=True)
 
 
@@ -125,7 +124,6 @@ def rewrite_history(tensor: Tensor, result: Tensor) -> None:
         _move_retention(tensor, old)
         break_cycles(tensor)
         return
-    base = base._unwrapped()
     old, part, whole = base._node, tensor._layout, base._layout
     record(
         base,

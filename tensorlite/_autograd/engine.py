@@ -7,12 +7,11 @@ from collections.abc import Collection, Sequence
 from heapq import heappop, heappush
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from .._core.base import is_tensor
 from .._core.ordering import dense_like
-from .._kernels.sum_order import follows_pytorch, plan_sum
-from . import complaints
+from .._dispatch.client import Turn, skipping, skipping_none
+from .._kernels.quiet import quietly
+from . import messages
 from .graph import Joint, Leaf, Node, Port, reachable, record, tracking, unchanged
 from .modes import anomalies, mode
 
@@ -23,6 +22,7 @@ if TYPE_CHECKING:
 _accumulating = threading.RLock()
 
 
+@quietly
 def walk(
     seeds: Sequence[tuple[Node, Tensor]],
     *,
@@ -38,7 +38,8 @@ def walk(
     previous = mode.recording
     mode.recording = create_graph
     try:
-        with np.errstate(all="ignore"):
+        # A rule computes with saved tensors as plain ones, whatever their class or names.
+        with skipping(Turn.SUBCLASSES, Turn.NAMES):
             return _Walk(seeds, goals).run(retain_graph)
     finally:
         mode.recording = previous
@@ -61,9 +62,7 @@ class _Walk:
 
     def send(self, node: Node, grad: Tensor) -> None:
         """Add `grad` to what has reached `node`."""
-        window = grad._window
-        shape = grad._shape if window is None else window.shape
-        if shape != node.shape or grad._dtype is not node.dtype:
+        if grad._shape != node.shape or grad._dtype is not node.dtype:
             grad = _fit(grad, node)
         grads = self.grads
         if node in grads:
@@ -94,7 +93,7 @@ class _Walk:
                         self.send_through(node, grad)
                     has_run = type(node) is Node and self.run_node(node, grad)
             except Exception:
-                complaints.point_at_origin(node.name, node.origin)
+                messages.point_at_origin(node.name, node.origin)
                 raise
             if has_run and not retain_graph and node.watched is not None:
                 node.free()
@@ -136,10 +135,6 @@ class _Walk:
         """A node's whole gradient after its hooks, which a leaf, goal or retaining tensor keeps."""
         if self.wanted is not None and node not in self.wanted:
             return grad
-        if type(grad._window) is not np.ndarray and type(node) is Leaf:
-            # A 0-d CPU tensor can slip into a GPU op as a number, with no transfer to undo.
-            leaf = node.tensor()
-            grad = grad if leaf is None else grad.to(leaf.device)
         if node.hooks:
             grad = _run_hooks(node, grad)
         if self.goals is not None and node in self.goals:
@@ -154,19 +149,14 @@ class _Walk:
 
 def _fit(grad: Tensor, node: Node) -> Tensor:
     """`grad` in the node's shape and dtype: this undoes broadcasting and promotion."""
-    rows, dtype = grad._packed, node.dtype
-    is_plain = grad._dtype is dtype and dtype._codec is None and not mode.recording
-    if is_plain and rows is not None and rows.shape[1:] == node.shape and follows_pytorch(rows):
-        add_up = plan_sum(rows.shape, rows.strides, rows.itemsize, 0, False)
-        return grad._new(add_up(rows), dtype)  # a bias: the usual case
     if grad._shape != node.shape:
         grad = grad.sum_to_size(node.shape)
-    return grad if grad._dtype is dtype else grad.to(dtype)
+    return grad if grad._dtype is node.dtype else grad.to(node.dtype)
 
 
 def _refuse_nan(grad: Tensor, node: Node, position: int) -> None:
     if grad.sum().isnan() and grad.to_dense().isnan().any():
-        raise complaints.nan_gradient(node.name, position)
+        raise messages.nan_gradient(node.name, position)
 
 
 def accumulate_grad(tensor: Tensor, grad: Tensor, *, in_place: bool = True) -> None:
@@ -183,12 +173,12 @@ def accumulate_grad(tensor: Tensor, grad: Tensor, *, in_place: bool = True) -> N
 
 def _run_hooks(node: Node, grad: Tensor) -> Tensor:
     for hook in list((node.hooks or {}).values()):
-        replacement: object = hook(grad)
+        with skipping_none():
+            replacement: object = hook(grad)
         if replacement is None:
             continue
         if not is_tensor(replacement):
             raise TypeError(f"expected Variable, but hook returned '{type(replacement).__name__}'")
-        replacement = replacement._unwrapped()
         if replacement._shape != grad._shape or replacement._dtype is not grad._dtype:
             fact = "size" if replacement._dtype is grad._dtype else "type"
             name = getattr(hook, "__name__", "<unknown>")

@@ -19,7 +19,7 @@ from operator import attrgetter
 from typing import TYPE_CHECKING, cast
 
 from .._core.base import TensorBase
-from . import complaints
+from . import messages
 from .modes import anomalies, mode
 
 if TYPE_CHECKING:
@@ -66,7 +66,7 @@ class Node:
         self.results: dict[int, Tensor] | None = None
         self.hooks: dict[int, Hook] | None = None
         self.retained: weakref.ref[Tensor] | None = None
-        self.origin = complaints.calling_lines() if anomalies.traced else None
+        self.origin = messages.calling_lines() if anomalies.traced else None
 
     def save(self, values: Sequence[object], results: Sequence[Tensor]) -> Sequence[object]:
         """Note the version of each tensor in `values`, and return what the node may hold."""
@@ -123,10 +123,10 @@ class Node:
     def check_saved(self) -> Sequence[tuple[Rule, Sequence[object]] | None]:
         """The rules, if what they need is still there and unchanged."""
         if self.rules is None:
-            raise complaints.second_backward()
+            raise messages.second_backward()
         for tensor, version in self.watched or ():
             if tensor._version != version:
-                raise complaints.stale(tensor, version, self._maker_of(tensor))
+                raise messages.stale(tensor, version, self._maker_of(tensor))
         return self.rules
 
     def _maker_of(self, saved: TensorBase) -> tuple[str, int] | None:
@@ -253,8 +253,7 @@ def record(result: Tensor, name: str, *edges: Edge) -> None:
         return
     targets: list[Node | None] = []
     rules: list[tuple[Rule, Sequence[object]] | None] = []
-    window = result._window
-    node = Node(name, result._shape if window is None else window.shape, result._dtype, targets)
+    node = Node(name, result._shape, result._dtype, targets)
     for edge in edges:
         source, target = edge[0], None
         if isinstance(source, TensorBase):

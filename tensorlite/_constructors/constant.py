@@ -14,11 +14,11 @@ from .._core.ordering import MemoryFormat, preserve_format
 from .._core.promotion import dtype_of_number
 from .._core.shape import Dims, Shape, as_ints, spread_ints
 from .._core.storage import allocate
+from .._dispatch import light_op, op
 from .._ops.arguments import Operand
 from .._ops.creation.arguments import layout_in_format, read_number, read_size, strided_layout
 from .._ops.creation.fresh import filled, on_buffer, zeroed
 from .._ops.creation.options import Options, finish, get_default_device, read_options
-from .._ops.guard import light_op, op
 from .._tensor import Tensor
 
 __all__ = ["empty", "empty_strided", "eye", "full", "ones", "scalar_tensor", "zeros"]

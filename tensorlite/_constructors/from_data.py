@@ -10,10 +10,10 @@ import numpy as np
 from .._core import dtypes
 from .._core.devices import DeviceLike
 from .._core.dtypes import DType, as_dtype
-from .._ops.conversion.converting import convert
+from .._dispatch import light_op, op
+from .._ops.conversion.to_dtype_device import convert
 from .._ops.creation.data import copy_data
 from .._ops.creation.options import Options, finish, get_default_device, read_options
-from .._ops.guard import light_op, op
 from .._tensor import Tensor
 from .sharing import from_dlpack, from_numpy
 

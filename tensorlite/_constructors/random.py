@@ -12,12 +12,12 @@ from .._core import dtypes, errors
 from .._core.casting import encode
 from .._core.layout import row_major
 from .._core.shape import Dims, broadcast, spread_ints
+from .._dispatch import op
 from .._kernels import distributions
 from .._kernels.twister import Stream
 from .._ops.arguments import Operand
 from .._ops.creation.arguments import read_number, read_size
 from .._ops.creation.options import Options, check_destination, finish, read_options
-from .._ops.guard import op
 from .._ops.sampling import samplers
 from .._ops.sampling.driver import draw, record_draw
 from .._ops.sampling.like import read_bounds
@@ -128,8 +128,6 @@ def _normal_around(
         raise TypeError(f"normal() takes '{key}' only together with 'size'")
     if (out := options.get("out")) is not None:
         check_destination(out, *tensors)
-    if len({tensor._device for tensor in tensors if tensor._shape}) > 1:
-        raise errors.mixed_devices()
     device = max(tensors, key=Tensor.dim)._device
     layout = row_major(broadcast(*[tensor._layout.shape for tensor in tensors]))
     dtype, device = read_options("normal", options, tensors[0]._dtype, device)

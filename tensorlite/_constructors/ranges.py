@@ -16,14 +16,14 @@ from .._core.devices import CPU, Device, move
 from .._core.dtypes import DType
 from .._core.shape import INT64_LIMIT
 from .._core.storage import allocate
-from .._kernels import spacing
+from .._dispatch import op
 from .._kernels.blocks import BLOCK_SIZE
-from .._kernels.fused import fused64
+from .._kernels.last_bits import spacing
+from .._kernels.last_bits.fused import fused64
 from .._kernels.threads import for_each
 from .._ops.arguments import Operand, number_of
 from .._ops.creation.arguments import read_number
 from .._ops.creation.options import Options, finish, get_default_device, read_options
-from .._ops.guard import op
 from .._tensor import Tensor
 
 __all__ = ["arange", "linspace", "logspace", "range"]

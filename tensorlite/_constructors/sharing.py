@@ -9,12 +9,14 @@ import numpy as np
 from .._core import errors
 from .._core.devices import CPU, CUDA, DeviceLike, array_module
 from .._core.storage import adopt
+from .._dispatch import light_op
 from .._ops.interop.arrays import DLPACK_CPU
 from .._tensor import Tensor
 
 __all__ = ["from_dlpack", "from_numpy", "to_dlpack"]
 
 
+@light_op
 def from_numpy(ndarray: np.ndarray, /) -> Tensor:
     """A tensor on the array's own memory. If the array is read-only, so is the tensor.
 
@@ -72,6 +74,7 @@ def _imported(source: _Exporter) -> Tensor:
     return Tensor._on(*adopt(np.asarray(_Writable(array)) if is_flagless else array))
 
 
+@light_op
 def from_dlpack(
     ext_tensor: object, *, device: DeviceLike | None = None, copy: bool | None = None
 ) -> Tensor:
@@ -98,6 +101,7 @@ def from_dlpack(
     return result
 
 
+@light_op
 def to_dlpack(tensor: Tensor, /) -> object:
     """A DLPack capsule on the tensor's memory. It can be used once.
 

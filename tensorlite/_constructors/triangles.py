@@ -9,8 +9,8 @@ import numpy as np
 from .._core import dtypes, errors
 from .._core.devices import move
 from .._core.shape import as_ints, check_shape
+from .._dispatch import light_op
 from .._ops.creation.options import Options, finish, read_options
-from .._ops.guard import light_op
 from .._tensor import Tensor
 
 __all__ = ["tril_indices", "triu_indices"]

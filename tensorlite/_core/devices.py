@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import importlib
 import re
+from collections.abc import Callable
 from types import ModuleType
 
 import numpy as np
@@ -59,6 +60,8 @@ class Device(metaclass=PrintsAsTorch):
 DeviceLike = Device | str | int
 CPU = Device("cpu")
 CUDA = Device("cuda:0")
+# Called whenever a device other than the CPU is used. Until then, no op needs to compare devices.
+on_second_device: list[Callable[[], None]] = []
 
 
 def cupy() -> ModuleType:
@@ -77,6 +80,8 @@ def cupy() -> ModuleType:
         ) from None
     if not has_gpu:
         raise RuntimeError("device 'cuda' needs an NVIDIA GPU: CuPy is installed, but finds none")
+    for notify in on_second_device:
+        notify()
     return module
 
 

@@ -1,6 +1,9 @@
-"""Errors that several ops share. Each function builds one, after the failure."""
+"""Errors and warnings that several ops share."""
 
+import math
 import os
+import sys
+import warnings
 from collections.abc import Sequence
 
 from .dtypes import DType
@@ -11,6 +14,18 @@ _PACKAGE_FOLDER = os.path.dirname(os.path.dirname(__file__)) + os.sep
 def is_our_file(filename: str) -> bool:
     """Whether a frame with this file name runs tensorlite's code, and not the user's."""
     return filename.startswith(_PACKAGE_FOLDER)
+
+
+def warn(message: str, category: type[Warning] = UserWarning) -> None:
+    """Issue a warning that points at the user's line, however deep in our code it arises."""
+    frame, level = sys._getframe(), 1
+    while frame.f_back is not None and is_our_file(frame.f_code.co_filename):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, category, level)
+
+
+def no_such_name(name: str, names: Sequence[str | None]) -> RuntimeError:
+    return RuntimeError(f"Name '{name}' not found in Tensor{list(names)}.")
 
 
 def dim_out_of_range(dim: int, rank: int) -> IndexError:
@@ -52,6 +67,13 @@ def not_a_tensor(op: str, value: object) -> TypeError:
 
 def cannot_allocate(nbytes: int) -> RuntimeError:
     return RuntimeError(f"can't allocate memory: you tried to allocate {nbytes} bytes")
+
+
+def out_of_memory(op: str, error: MemoryError) -> RuntimeError:
+    shape, dtype = getattr(error, "shape", None), getattr(error, "dtype", None)
+    if shape is None or dtype is None:
+        return RuntimeError(f"{op}(): can't allocate memory")
+    return cannot_allocate(math.prod(shape) * dtype.itemsize)
 
 
 def mixed_devices() -> RuntimeError:

@@ -10,7 +10,7 @@ from importlib.util import module_from_spec
 from types import FunctionType, ModuleType
 
 from .base import TensorBase
-from .naming import NamedAsTorch, PrintsAsTorch, refusing
+from .naming import NamedAsTorch, PrintsAsTorch, offer_class, refusing
 
 
 def publish(torch_module: str, **members: object) -> None:
@@ -51,6 +51,7 @@ class Mirrored(NamedAsTorch, metaclass=_MirroredClass):
             home = f"{cls._torch_package}.{torch_module}"
             cls._torch_name = f"{home}.{cls.__name__}"
             publish(home, **{cls.__name__: cls})
+            offer_class(cls, "tensorlite" + cls._torch_name.removeprefix("torch"))
 
 
 def type_name(value: object) -> str:
@@ -59,9 +60,7 @@ def type_name(value: object) -> str:
         return f"torch.{value._dtype._label}Tensor"
     named = value if isinstance(value, (type, FunctionType)) else type(value)
     module = named.__module__
-    if module.startswith("tensorlite.nn._functions"):
-        module = "torch.nn.functional"
-    elif module.startswith("tensorlite._ops"):
-        module = "torch"
+    if isinstance(named, FunctionType) and module.partition(".")[0] == "tensorlite":
+        module = "torch" + module.removeprefix("tensorlite")
     name: str = vars(named).get("_torch_name", f"{module}.{named.__qualname__}")
     return name.removeprefix("builtins.")

@@ -1,8 +1,12 @@
-"""Classes that print under PyTorch's name, so that `print(type(x))` diffs clean."""
+"""The names that our classes and functions print, pickle and are looked for under."""
 
+import copyreg
 import importlib
-from collections.abc import Callable
-from typing import Protocol
+from collections.abc import Callable, Mapping
+from types import FunctionType
+from typing import Any, Protocol
+
+_public_paths: dict[type, str] = {}  # of the classes that keep their own `__module__`
 
 
 class _Printer(Protocol):
@@ -12,8 +16,11 @@ class _Printer(Protocol):
 class PrintsAsTorch(type):
     """Metaclass: a class that sets `_torch_name` prints as `<class 'torch.Tensor'>`.
 
-    `__module__` stays truthful, because pickle finds a class through it.
+    `__module__` stays the defining file's, because `inspect` finds a class's source through it.
     """
+
+    def __init_subclass__(cls) -> None:
+        copyreg.pickle(cls, reduce_class)
 
     def __repr__(cls) -> str:
         name = cls.__dict__.get("_torch_name")
@@ -64,3 +71,71 @@ def refusing(module: str) -> Callable[[str], object]:
         raise lacks(f"module {module!r}", name)
 
     return refuse
+
+
+def export(namespace: Mapping[str, object]) -> None:
+    """Let a public module's functions and classes say that they live there.
+
+    A pickle names them by that path, so the private files that define them are free to move.
+    """
+    module = str(namespace["__name__"])
+    for name, value in namespace.items():
+        if not name.startswith("_") and isinstance(value, (type, FunctionType)):
+            its_name = _preferred_name(value, name, namespace)
+            if isinstance(value, type):
+                _export_methods(value, module, its_name)
+            if isinstance(value, PrintsAsTorch):
+                offer_class(value, f"{module}.{name}")
+            else:
+                _rename(value, module, its_name)
+
+
+def _preferred_name(value: type | FunctionType, name: str, namespace: Mapping[str, object]) -> str:
+    """Of several names for one thing, its own comes first."""
+    return value.__name__ if namespace.get(value.__name__) is value else name
+
+
+def _export_methods(cls: type, module: str, class_name: str) -> None:
+    for base in cls.__mro__ if is_private(cls) else ():
+        members = vars(base)
+        for name, member in members.items() if is_private(base) else ():
+            if isinstance(member, FunctionType) and hasattr(member, "__wrapped__"):
+                its_name = _preferred_name(member, name, members)
+                _rename(member, module, f"{class_name}.{its_name}")
+
+
+def is_private(value: type | FunctionType) -> bool:
+    """Whether the module that `value` says it lives in is a private one of ours."""
+    return value.__module__.startswith("tensorlite.") and "._" in value.__module__
+
+
+def _rename(value: type | FunctionType, module: str, qualname: str) -> None:
+    if is_private(value):
+        value.__module__, value.__qualname__ = module, qualname
+        value.__name__ = qualname.rpartition(".")[2]
+
+
+def by_public_name(path: str) -> tuple[Callable[[str], Any], tuple[str]]:
+    """A `__reduce__` for the one object at a dotted path, such as `tensorlite.strided`."""
+    from pkgutil import resolve_name  # slow to import, and only pickling needs it
+
+    return resolve_name, (":".join(path.rsplit(".", 1)),)
+
+
+def reduce_class(cls: type) -> tuple[Callable[[str], Any], tuple[str]] | str:
+    """Pickle one of our classes by its public path."""
+    return by_public_name(_public_paths[cls]) if cls in _public_paths else cls.__qualname__
+
+
+def offer_class(cls: type, path: str) -> None:
+    """Note a public path at which a class can be imported. Pickles use the first."""
+    _public_paths.setdefault(cls, path)
+
+
+copyreg.pickle(PrintsAsTorch, reduce_class)
+
+
+def imported_from_below(namespace: Mapping[str, object]) -> list[str]:
+    """A family's `__all__`: the functions and classes that it has imported from its own files."""
+    files = f"{namespace['__name__']}."
+    return [n for n, v in namespace.items() if getattr(v, "__module__", "").startswith(files)]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from .layout import Layout, remembered, row_major
-from .naming import PrintsAsTorch
+from .naming import PrintsAsTorch, by_public_name
 from .shape import Shape, broadcast
 
 
@@ -91,8 +91,8 @@ class MemoryFormat(metaclass=PrintsAsTorch):
     def __repr__(self) -> str:
         return f"torch.{self._name}"
 
-    def __reduce__(self) -> str:
-        return self._name
+    def __reduce__(self) -> tuple[object, tuple[str]]:
+        return by_public_name(f"tensorlite.{self._name}")
 
     def layout_for(self, source: Layout) -> Layout:
         """The layout that a copy of `source` has in this format."""
@@ -134,8 +134,8 @@ class LayoutKind(metaclass=PrintsAsTorch):
     def __repr__(self) -> str:
         return f"torch.{self._name}"
 
-    def __reduce__(self) -> str:
-        return self._name
+    def __reduce__(self) -> tuple[object, tuple[str]]:
+        return by_public_name(f"tensorlite.{self._name}")
 
 
 strided = LayoutKind("strided")

@@ -8,6 +8,8 @@ from types import ModuleType
 
 import tensorlite
 
+from .._core.naming import export
+
 SHIM_FOLDER = os.path.join(os.path.dirname(__file__), "shim")
 
 
@@ -63,3 +65,13 @@ def install_as_torch() -> None:
 def load_ipython_extension(shell: object) -> None:
     """What `%load_ext tensorlite` calls."""
     install_as_torch()
+
+
+# The package offers these two, on first use.
+export(
+    {
+        "__name__": "tensorlite",
+        "install_as_torch": install_as_torch,
+        "load_ipython_extension": load_ipython_extension,
+    }
+)

@@ -10,8 +10,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from .box_muller import box_muller
-from .fused import fused32, fused64
+from .last_bits.box_muller import box_muller
+from .last_bits.fused import fused32, fused64
 from .twister import Stream
 
 _LOW_24_BITS, _FLOAT32_STEP = np.array(2**24 - 1, np.uint64), np.array(2.0**-24, np.float32)

@@ -1,27 +1,10 @@
 """Elementary functions that NumPy lacks, or defines or rounds otherwise than PyTorch does."""
 
-from collections.abc import Callable
-
 import numpy as np
 
-Values = np.ndarray[tuple[int, ...], np.dtype[np.floating | np.integer]]
+from .last_bits.widening import PRECISE_SIZE, Values, widened
+
 Mask = np.ndarray[tuple[int, ...], np.dtype[np.bool_]]
-
-# Up to this many elements, float32 goes by way of float64 wherever that gives PyTorch's last bit.
-# Such tensors get printed, and the detour costs them next to nothing.
-PRECISE_SIZE = 4096
-_FLOAT64 = np.dtype(np.float64)
-
-
-def in_float64(function: Callable[[Values], Values], x: Values) -> Values:
-    """`function(x)`, computed in float64 and rounded once."""
-    return function(x.astype(_FLOAT64)).astype(x.dtype)
-
-
-def widened(x: Values) -> Values:
-    """A small float32 array as float64, and any other as it is."""
-    return x.astype(np.float64) if x.size <= PRECISE_SIZE and x.dtype.char == "f" else x
-
 
 # A float32 product is exact in float64, so `widened(a) * b + c` is a fused multiply-add.
 

@@ -2,20 +2,16 @@
 
 import math
 import sys
-from collections.abc import Callable
 
 import numpy as np
 
-from .sum_order import follows_pytorch, in_turn
+from .last_bits.sum_order import follows_pytorch, in_turn
 
 _HAS_BLAS = sys.platform not in ("emscripten", "wasi")
 # Up to this many elements, the cost of a call outweighs that of the arithmetic.
 _SMALL_PRODUCT = 1024
-# Up to this many elements, `ndarray.dot` is as good as `matrix_product`, and needs little room.
-DOT_SIZE = 1 << 14 if _HAS_BLAS else _SMALL_PRODUCT
 # PyTorch has a plain loop for batches of matrices that each take fewer multiplications than this.
 _FEW_TERMS = 400
-dot_arrays: Callable[[np.ndarray, np.ndarray], np.ndarray] = np.ndarray.dot
 
 
 def matrix_product(left: np.ndarray, right: np.ndarray) -> np.ndarray:

@@ -12,9 +12,9 @@ from .._core.shape import Shape
 from . import folds
 from .blocks import UFUNC_BLOCK_SIZE, Block, split_into_blocks
 from .folds import is_fastest
+from .last_bits.ties import SHORT_SORT, Line
 from .lines import LINES_BLOCK_SIZE, map_lines
 from .threads import for_each
-from .ties import SHORT_SORT, Line
 
 # Ties take PyTorch's order in arrays up to this size. That runs in Python, at about 1 µs a step.
 TIE_LIMIT = 4096

@@ -1,4 +1,5 @@
 """The ops, a package per family.
 
-In each family, `functions.py` lists the top-level names and `methods.py` binds the Tensor methods.
+A family's `__init__.py` gathers the functions that its files list in `__all__`, and binds the
+Tensor methods. Its `driver.py` has what its ops share. The other files are named after their ops.
 """

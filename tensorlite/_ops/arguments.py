@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, TypeAlias
 
-from .._core import errors
+import numpy as np
+
 from .._core.base import TensorBase
 from .._core.casting import Number, as_number
-from .signatures import describe
+from .._core.dtypes import FROM_NUMPY
+from .._dispatch.signatures import describe
 
 if TYPE_CHECKING:
     from .._tensor import Tensor
@@ -19,14 +21,6 @@ Operand: TypeAlias = "Tensor | Number"
 def number_of(value: Operand) -> Number:
     """A number given as itself, as a NumPy scalar or as a tensor of one element."""
     return value.item() if isinstance(value, TensorBase) else as_number(value)
-
-
-def check_one_device(input: Tensor, *others: Tensor) -> None:
-    """Refuse tensors on another device than `input`."""
-    kind = type(input._array)
-    for other in others:
-        if type(other._array) is not kind:
-            raise errors.mixed_devices()
 
 
 def tensor_list(op: str, tensors: Sequence[Tensor]) -> Sequence[Tensor]:
@@ -54,3 +48,10 @@ def check_floating(op: str, input: Tensor, *, narrow: bool = False) -> None:
         )
     if dtype._codec is not None and not narrow:
         raise RuntimeError(f"{op}: Low precision dtypes not supported. Got {dtype._label}")
+
+
+def array_as_operand(value: object) -> object:
+    """An ndarray as a tensor with a copy of its elements, and anything else as it is."""
+    if isinstance(value, np.ndarray) and value.dtype in FROM_NUMPY:
+        return TensorBase._new(np.array(value), FROM_NUMPY[value.dtype])
+    return value

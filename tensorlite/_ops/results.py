@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, ClassVar
 
-from .._core.naming import PrintsAsTorch
+from .._core.naming import PrintsAsTorch, offer_class
 
 if TYPE_CHECKING:
     from .._tensor import Tensor
@@ -19,6 +19,7 @@ class NamedResult(tuple["Tensor", ...], metaclass=PrintsAsTorch):
 
     def __init_subclass__(cls) -> None:
         cls._torch_name = f"torch.return_types.{cls.__name__}"
+        offer_class(cls, f"tensorlite.return_types.{cls.__name__}")
 
     def __repr__(self) -> str:
         fields = ",\n".join(

@@ -5,7 +5,6 @@ Every check comes before the first byte is written, so an op that fails changes 
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, TypeVar, cast
@@ -19,6 +18,7 @@ from .._core.base import TensorBase
 from .._core.casting import as_number, checked_number
 from .._core.devices import move
 from .._core.dtypes import DType
+from .._core.errors import warn
 from .._core.layout import Layout, row_major
 from .._core.promotion import can_cast
 from .._core.storage import allocate
@@ -37,7 +37,7 @@ def writable(tensor: Tensor, *, may_repeat: bool = False) -> np.ndarray:
 
     `may_repeat` allows an expanded tensor, for a write that puts one value everywhere.
     """
-    window = tensor._packed
+    window = tensor._row_major
     if window is None:
         window = tensor._array
         if not may_repeat and tensor._layout.is_expanded():
@@ -121,8 +121,6 @@ def update_directly(
 def _store(result: Tensor, target: Tensor) -> None:
     if not can_cast(result._dtype, target._dtype):
         raise errors.cannot_cast(result._dtype, target._dtype)
-    if result._device is not target._device:
-        raise errors.mixed_devices()
     source = safe_to_read(result, target)
     copy_into(writable(target), target._dtype, source, result._dtype)
 
@@ -200,12 +198,10 @@ def fit_out(out: Tensor, wanted: Layout) -> None:
     if out._shape == wanted.shape:
         return
     if out._layout.numel:
-        warnings.warn(
+        warn(
             f"An output with one or more elements was resized since it had shape "
             f"{list(out._shape)}, which does not match the required output shape "
             f"{list(wanted.shape)}.",
-            UserWarning,
-            stacklevel=5,
         )
     resize(out, wanted if wanted.is_dense() else row_major(wanted.shape))
 

@@ -2,6 +2,7 @@
 
 from .._autograd.modes import enable_grad, inference_mode, no_grad, set_grad_enabled
 from .._core.mirroring import publish as _publish
+from .._core.naming import export as _export
 from .._core.naming import lacks as _lacks
 from . import function, functional
 from ._anomalies import detect_anomaly, set_detect_anomaly
@@ -17,6 +18,9 @@ __all__ = [
 ]  # fmt: skip
 
 _publish("torch.autograd.variable", Variable=Variable)
+
+
+_export(globals())
 
 
 def __getattr__(name: str) -> object:

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Callable, Sequence
 from itertools import product
 
 from .._autograd.modes import enable_grad
-from .._constructors.functions import rand
+from .._constructors import rand
 from .._core import dtypes
+from .._core.errors import warn
 from .._tensor import Tensor
 from ._derivatives import grad
 
@@ -93,7 +93,7 @@ def gradcheck(
     arguments = _arguments(inputs)
     sources = _sources_among(arguments)
     if any(source.dtype is not dtypes.float64 for source in sources):
-        warnings.warn("gradcheck will likely fail unless its inputs are float64", stacklevel=3)
+        warn("gradcheck will likely fail unless its inputs are float64")
     if any(source._layout.is_expanded() for source in sources):
         raise RuntimeError("gradcheck cannot nudge one element of an expanded input: clone() it")
     outputs = _outputs_of(func, arguments)

@@ -6,8 +6,10 @@ from collections.abc import Sequence
 
 from .._autograd.engine import walk
 from .._autograd.graph import Node
+from .._dispatch import light_op
 from .._ops.gradients.backprop import fill_grads, goals_for, seed_for
-from .._ops.rearranging.joining import stack
+from .._ops.rearranging.cat_stack import stack
+from .._placement import CROSSING
 from .._tensor import Tensor
 
 Tensors = Tensor | Sequence[Tensor]
@@ -38,6 +40,7 @@ def _unbatched(gradients: Gradients) -> list[Gradients]:
     return list(zip(*batches, strict=True))
 
 
+@light_op
 def backward(
     tensors: Tensors,
     grad_tensors: Gradients = None,
@@ -50,6 +53,7 @@ def backward(
     fill_grads(_seeds(tensors, grad_tensors), retain_graph, create_graph, inputs)
 
 
+@light_op
 def grad(
     outputs: Tensors,
     inputs: Tensors,
@@ -100,3 +104,7 @@ def grad(
                 "the graph. Set allow_unused=True if this is the desired behavior."
             )
     return tuple(grads)
+
+
+# Each output has a gradient on its own device.
+CROSSING.update((backward, grad))

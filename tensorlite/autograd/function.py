@@ -11,6 +11,8 @@ from .._autograd.aliasing import check_rewritable, rewrite_history
 from .._autograd.graph import record_jointly, tracking
 from .._autograd.modes import no_grad
 from .._core.naming import lacks
+from .._dispatch.client import skipping_none
+from .._ops.names.rename_align import set_names
 from .._tensor import Tensor
 
 if TYPE_CHECKING:
@@ -117,25 +119,12 @@ class Function:
                 cls.setup_context(ctx, args, returned)
             else:
                 returned = cls.forward(ctx, *args, **kwargs)
-        named = _as_tuple(returned)
-        outputs = _record_call(cls, ctx, _unnamed(args), _unnamed(named))
-        outputs = [_named_like(*pair) for pair in zip(outputs, named, strict=True)]
+        outputs = _record_call(cls, ctx, args, _as_tuple(returned))
         return tuple(outputs) if isinstance(returned, tuple) else outputs[0]
 
 
 def _as_tuple(returned: object) -> tuple[object, ...]:
     return returned if isinstance(returned, tuple) else (returned,)
-
-
-def _unnamed(values: Sequence[object]) -> list[object]:
-    return [value._unwrapped() if isinstance(value, Tensor) else value for value in values]
-
-
-def _named_like(output: object, returned: object) -> object:
-    """The graph holds tensors without names, so an output gets back those that `forward` gave."""
-    if not (isinstance(output, Tensor) and isinstance(returned, Tensor) and returned._names):
-        return output
-    return returned if output is returned._unwrapped() else output.rename_(*returned.names)
 
 
 def _is_among(value: object, values: Sequence[object]) -> bool:
@@ -161,8 +150,7 @@ def _record_call(
     function: type[Function], ctx: FunctionCtx, inputs: Sequence[object], returned: Sequence[object]
 ) -> list[object]:
     """The outputs to hand back, with their history."""
-    saved, dirty, constant = ctx._saved_, ctx._dirty_, _unnamed(ctx._constant_)
-    dirty = tuple(tensor._unwrapped() for tensor in dirty)
+    saved, dirty, constant = ctx._saved_, ctx._dirty_, ctx._constant_
     ctx._saved_ = ctx._dirty_ = ctx._constant_ = ()
     if not all(_is_among(tensor, returned) for tensor in dirty):
         raise RuntimeError(
@@ -190,7 +178,7 @@ def _record_call(
         stand_ins = {
             id(returned[p]): r for p, r in results.items() if _is_among(returned[p], dirty)
         }
-        kept = [stand_ins.get(id(key), t) for key, t in zip(_unnamed(saved), saved, strict=True)]
+        kept = [stand_ins.get(id(key), t) for key, t in zip(saved, saved, strict=True)]
         rule = _Backward(function, ctx, inputs, outputs, list(results))
         record_jointly(list(results.values()), rule.name, inputs, rule, *kept).is_custom = True
         for tensor in dirty:
@@ -202,7 +190,7 @@ def _record_call(
 def _free_for_history(output: Tensor, is_taken: bool, inputs: Sequence[object]) -> Tensor:
     """`output`, or a view of it if its own history must stay as it is."""
     if is_taken or output._node is not None:
-        return output._view(output._layout)
+        return set_names(output._view(output._layout), output.names)
     base = output._base
     if base is not None and base._node is None and not _is_among(base, inputs):
         output._base = None  # it views a temporary of `forward`
@@ -241,7 +229,8 @@ class _Backward:
                 given[position] = kind[0].new_zeros(kind[1])
         self.ctx._saved_ = saved
         try:
-            returned = _as_tuple(self.backward(self.ctx, *given))
+            with skipping_none():
+                returned = _as_tuple(self.backward(self.ctx, *given))
         finally:
             self.ctx._saved_ = ()
         count = len(needed)
@@ -269,7 +258,7 @@ class _Backward:
                 f"Function {self.name} returned an invalid gradient at index {position} - got "
                 f"{list(grad.shape)} but expected shape compatible with {list(shape)}"
             )
-        return grad._unwrapped() if is_needed else None
+        return grad if is_needed else None
 
 
 def once_differentiable(fn: Callable[..., object]) -> Callable[..., object]:

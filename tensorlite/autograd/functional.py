@@ -12,7 +12,7 @@ from typing import TypeAlias
 
 from .._autograd.modes import enable_grad
 from .._core.naming import lacks
-from .._ops.rearranging.joining import stack
+from .._ops.rearranging.cat_stack import stack
 from .._tensor import Tensor
 from ._derivatives import grad
 

@@ -11,6 +11,7 @@ same words. docs/candle.md lists the exceptions.
 Tensor[[2, 3], f32]
 """
 
+from .._core.naming import export as _export
 from . import safetensors
 from ._device import Device
 from ._display import (
@@ -31,13 +32,16 @@ from ._errors import Error, Panic
 from ._graph import GradStore
 from ._layout import Layout
 from ._masks import CmpOp
-from ._shape import D
-from ._tensor import Tensor, from_torch
+from ._shape import D, Shape
+from ._tensor import Tensor, from_torch, rebuild_tensor
 from ._var import Var
 
 __all__ = [
-    "CmpOp", "D", "DType", "Device", "Error", "GradStore", "Layout", "Panic", "Tensor", "Var",
-    "caught", "from_torch", "outcome", "safetensors", "set_edge_items", "set_line_width",
+    "CmpOp", "D", "DType", "Device", "Error", "GradStore", "Layout", "Panic", "Shape", "Tensor",
+    "Var", "caught", "from_torch", "outcome", "rebuild_tensor", "safetensors",
+    "set_edge_items", "set_line_width",
     "set_precision", "set_print_options_default", "set_print_options_full",
     "set_print_options_short", "set_sci_mode", "set_threshold", "show",
 ]  # fmt: skip
+
+_export(globals())

@@ -25,6 +25,7 @@ from .._tensor import Tensor as Core
 from . import _files
 from ._data import check_literal, from_bytes, literal_dtype, read_data, stepped
 from ._device import Device, read_device
+from ._dispatching import with_ops
 from ._dtype import STORAGE_ONLY, DType, converted, encode, read_dtype, rounded, unsupported
 from ._errors import CompileError, Error, wrong_count, wrong_type
 from ._operands import Wrapper, check_computable, read_number
@@ -75,6 +76,7 @@ def _sampled(
     return converted(drawn, wanted)
 
 
+@with_ops
 class Constructors(Wrapper):
     """The ways to make a tensor from something that is not one."""
 

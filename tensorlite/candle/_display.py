@@ -188,7 +188,7 @@ def debug(t: Tensor) -> str:
         contents = "dims " + ", ".join(map(str, core._shape))
     else:
         spell = _shortest if core._dtype.is_floating_point else str
-        contents = ", ".join(spell(value) for value in move(core._values, CPU).reshape(-1))
+        contents = ", ".join(spell(value) for value in move(core._numbers, CPU).reshape(-1))
     return f"Tensor[{contents}; {_dtype_and_device(t)}]"
 
 

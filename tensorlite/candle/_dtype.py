@@ -11,7 +11,6 @@ from .._core.codecs import MiniFloat
 from .._core.dtypes import DType as CoreDType
 from .._core.layout import row_major
 from .._kernels.quiet import quiet
-from .._ops.conversion.converting import convert
 from .._tensor import Tensor as Core
 from ._errors import Error, wrong_type
 
@@ -114,12 +113,10 @@ def converted(core: Core, dtype: CoreDType) -> Core:
     if dtype is core._dtype:
         return core
     if isinstance(dtype._codec, MiniFloat):
-        values = core._values
+        values = core._numbers
         if dtype in _WITHOUT_NAN and np.isnan(values).any():
             raise Error(f"to_dtype: {FROM_CORE[dtype]} has no NaN: replace it with where_cond")
         return core._new(encode(values, dtype), dtype)
-    if core._packed is not None:
-        return convert(core, dtype)
     return core._copy(row_major(core._shape), dtype)
 
 

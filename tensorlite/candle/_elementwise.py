@@ -4,21 +4,16 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy import ndarray
 
-from .._core.layout import remembered
 from .._kernels import activations, elementwise, special_erf
-from .._kernels.blocks import BLOCK_SIZE, Kernel
-from .._kernels.quiet import quiet
-from .._ops.pointwise.driver import binary, transcendental, unary
-from .._ops.pointwise.typings import ANY
-from .._ops.shortcuts import small_floats
+from .._kernels.blocks import Kernel
+from .._ops.pointwise.driver import pointwise, transcendental
+from .._ops.pointwise.dtype_rules import ANY
 from .._tensor import Tensor as Core
-from ._dtype import FROM_CORE, STORAGE_ONLY, WIDE_FLOATS, unsupported
+from ._dtype import FROM_CORE, STORAGE_ONLY, unsupported
 from ._errors import Panic, needs_floats
 from ._graph import record
 from ._operands import check_computable, read_constant, read_number
@@ -32,8 +27,6 @@ UnaryRule = Callable[[Core, Core, Core], Core]
 # What an op does with an integer tensor: raises, or gives the kernel to run instead.
 OnIntegers = Callable[[str, Core], Kernel]
 
-_ZERO = np.zeros((), np.float32)  # NumPy reads a 0-d array faster than a number
-_as_array: Callable[[float, np.dtype], np.ndarray] = remembered(np.array)
 _TRANSCENDENTAL = frozenset([np.exp, np.log, np.sin, np.cos, np.tanh])
 
 
@@ -71,7 +64,7 @@ def _map(
     if isinstance(kernel, np.ufunc) and kernel in _TRANSCENDENTAL:
         result = t._computed(transcendental(op, kernel, core, None))
     else:
-        result = t._computed(unary(op, kernel, ANY, core))
+        result = t._computed(pointwise(op, kernel, ANY, (core,)))
     if t._step:
         record(result, *[(t, rule, core, result._core)] if rule else [])
     return result
@@ -134,9 +127,6 @@ def sign(t: Tensor) -> Tensor:
 
 def relu(t: Tensor) -> Tensor:
     """The larger of each element and 0. NaN gives 0, and the slope at 0 is 1."""
-    core = t._core
-    if t._step is None and (array := small_floats(core)) is not None and array.size:
-        return t._wrap(core._wrap(np.fmax(array, _ZERO), core._dtype))
     return _map("relu", t, lambda x: np.fmax(x, 0), lambda grad, x, y: grad * (x >= 0), None)
 
 
@@ -175,7 +165,7 @@ def round_to(t: Tensor, decimals: int) -> Tensor:
 
 
 def _by_slope(slope: Kernel) -> UnaryRule:
-    return lambda grad, x, y: grad * unary("slope", slope, ANY, x)
+    return lambda grad, x, y: grad * pointwise("slope", slope, ANY, (x,))
 
 
 def gelu(t: Tensor) -> Tensor:
@@ -246,32 +236,17 @@ def affine(t: Tensor, mul: float, add: float) -> Tensor:
     return scaled(t, float(read_number("affine", mul)), float(read_number("affine", add)))
 
 
-def scaled(t: Tensor, mul: float, add: float | None = None) -> Tensor:
-    """`affine`, once its numbers are read. With no `add`, 0 is still added: -0.0 becomes 0.0."""
+def scaled(t: Tensor, mul: float, add: float = 0.0) -> Tensor:
+    """`affine`, once its numbers are read. A 0 is still added: -0.0 becomes 0.0."""
     core = t._core
-    array, dtype = core._packed, core._dtype
-    if array is not None and 0 < array.size <= BLOCK_SIZE and dtype in WIDE_FLOATS:
-        values = quiet().run(_multiply_add, array, mul, add)
-        result = t._wrap(core._wrap(values, dtype) if array.ndim else core._new(values, dtype))
-    elif 0 in core._shape:
+    dtype = core._dtype
+    if 0 in core._shape:
         return t.clone()
-    else:
-        check_computable("affine", dtype)
-        scale = read_constant("affine", mul, dtype)
-        shift = read_constant("affine", 0.0 if add is None else add, dtype)
-        if dtype._codec:  # the product is rounded to the narrow dtype before the sum
-            core, scale = binary("affine", np.multiply, ANY, core, scale), 1
-        kernel = partial(_multiply_add, mul=scale, add=shift)
-        result = t._computed(unary("affine", kernel, ANY, core))
+    check_computable("affine", dtype)
+    scale, shift = read_constant("affine", mul, dtype), read_constant("affine", add, dtype)
+    if dtype._codec:  # the product is rounded to the narrow dtype before the sum
+        core, scale = pointwise("affine", np.multiply, ANY, (core, scale)), 1
+    result = t._computed(pointwise("affine", lambda x: x * scale + shift, ANY, (core,)))
     if t._step:
         record(result, *[(t, Core.mul, mul)] if mul else [])
-    return result
-
-
-def _multiply_add(x: np.ndarray, mul: float, add: float | None) -> np.ndarray:
-    factor: float | np.ndarray = mul
-    shift: float | np.ndarray = 0.0 if add is None else add
-    if add is None and type(x) is ndarray:
-        factor, shift = _as_array(mul, x.dtype), _ZERO
-    result: np.ndarray = (x if mul == 1 else x * factor) + shift
     return result

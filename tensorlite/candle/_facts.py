@@ -148,7 +148,7 @@ def _read_out(t: Tensor, rank: int, dtype: DType | None) -> object:
     core = t._core
     if dtype is not None and read_dtype(f"to_vec{rank}", dtype) is not core._dtype:
         raise Error(f"unexpected dtype, expected: {dtype}, got: {FROM_CORE[core._dtype]}")
-    return core._values.tolist()
+    return core._numbers.tolist()
 
 
 def to_scalar(t: Tensor, dtype: DType | None = None) -> float:

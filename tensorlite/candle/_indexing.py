@@ -18,7 +18,7 @@ from .._core.casting import integer_range
 from .._core.dtypes import DType as CoreDType
 from .._core.shape import Shape as Ints
 from .._kernels.lookups import take_along, take_slices, within
-from .._ops.rearranging.functions import cat as core_cat
+from .._ops.rearranging import cat as core_cat
 from .._tensor import Tensor as Core
 from ._dtype import converted, unsupported, widened
 from ._errors import Error, shape_mismatch, wrong_type
@@ -77,8 +77,7 @@ class _Positions:
 
 
 def _check_ids(op: str, core: Core, ids: Core, allowed: Collection[CoreDType] = _IDS) -> None:
-    if type(core._window) is not np.ndarray or type(ids._window) is not np.ndarray:
-        check_same_device(op, core, ids)
+    check_same_device(op, core, ids)
     if ids._dtype not in allowed:
         raise unsupported(op, core._dtype)  # Candle names the dtype of the wrong tensor
     check_computable(op, core._dtype)

@@ -5,17 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from .._core.shape import Shape as Ints
-from .._kernels.blocks import BLOCK_SIZE
-from .._ops.rearranging.functions import cat as core_cat
+from .._ops.rearranging import cat as core_cat
 from .._tensor import Tensor as Core
 from ._dtype import DType
 from ._errors import Error, Panic, shape_mismatch, unexpected_rank, wrong_type
 from ._graph import record
 from ._layout import is_row_major
-from ._operands import Wrapper, check_alike, core_of, cores_of, read_flag
+from ._operands import check_alike, core_of, cores_of, read_flag
 from ._shape import Dim, ShapeLike, read_dim, read_int, read_shape, read_size, with_size
 from ._subscript import read_range
 
@@ -30,8 +27,6 @@ def cat(tensors: Sequence[Tensor], dim: Dim) -> Tensor:
     >>> Tensor.cat([Tensor.new([1, 2]), Tensor.new([3])], 0)
     Tensor[1, 2, 3; i64]
     """
-    if (result := _join_plain(tensors, dim, False)) is not None:
-        return result
     cores = cores_of("cat", tensors)
     if not cores:
         raise Error("cat expects at least one tensor")
@@ -53,34 +48,6 @@ def cat(tensors: Sequence[Tensor], dim: Dim) -> Tensor:
     return result
 
 
-def _join_plain(tensors: Sequence[Tensor], dim: Dim, is_stack: bool) -> Tensor | None:
-    """A short cut for small, untracked, row-major tensors of one dtype that do fit together."""
-    if type(tensors) not in (list, tuple) or len(tensors) < 2:
-        return None
-    arrays, count = [], 0
-    for part in tensors:
-        if not isinstance(part, Wrapper) or part._step:
-            return None
-        core = part._core
-        array = core._packed
-        if type(array) is not np.ndarray or not array.size:
-            return None
-        if core._dtype is not tensors[0]._core._dtype:
-            return None
-        count += array.size
-        arrays.append(array)
-    if count > BLOCK_SIZE or core._dtype._codec:
-        return None
-    dim = read_dim("stack" if is_stack else "cat", dim, arrays[0].shape, is_stack)
-    if is_stack:
-        new_dim = (slice(None),) * dim + (None,)
-        arrays = [array[new_dim] for array in arrays]
-    try:
-        return part._computed(core._new(np.concatenate(arrays, dim), core._dtype))
-    except ValueError:  # the shapes clash: the long way says how
-        return None
-
-
 def _check_cat_shapes(shapes: Sequence[Ints], along: int) -> None:
     first = shapes[0]
     for shape in shapes:
@@ -98,8 +65,6 @@ def _check_cat_shapes(shapes: Sequence[Ints], along: int) -> None:
 
 def stack(tensors: Sequence[Tensor], dim: Dim) -> Tensor:
     """Join tensors of one shape along a new dim."""
-    if (result := _join_plain(tensors, dim, True)) is not None:
-        return result
     if not cores_of("stack", tensors):
         raise Error("stack expects at least one tensor")
     dim = read_dim("stack", dim, tensors[0]._core._shape, 1)

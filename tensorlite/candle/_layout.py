@@ -156,5 +156,5 @@ class Storage:
 
     def as_slice(self) -> list[float]:
         """Every element of the buffer, in memory order."""
-        values: list[float] = self._core._values.tolist()
+        values: list[float] = self._core._numbers.tolist()
         return values

@@ -11,9 +11,8 @@ from .._core import dtypes
 from .._core.base import TensorBase
 from .._core.casting import SCALAR_TYPES
 from .._kernels.blocks import BLOCK_SIZE, Kernel
-from .._kernels.quiet import quiet
-from .._ops.pointwise.driver import binary
-from .._ops.pointwise.typings import TO_BOOL
+from .._ops.pointwise.driver import pointwise
+from .._ops.pointwise.dtype_rules import TO_BOOL
 from .._tensor import Tensor as Core
 from ._dtype import converted, unsupported, widened
 from ._errors import missing, shape_mismatch, wrong_type
@@ -53,8 +52,7 @@ def _compare(kernel: Kernel, t: Tensor, rhs: Tensor | float, broadcast_name: str
     right: Core | float
     if isinstance(rhs, Wrapper):
         right, tracked = rhs._core, tracked or rhs._step
-        a, b = left._packed, right._packed
-        ours, theirs = left._shape if a is None else a.shape, right._shape if b is None else b.shape
+        ours, theirs = left._shape, right._shape
         if broadcast_name:
             common_shape(broadcast_name, ours, theirs)
         elif ours != theirs:
@@ -65,11 +63,7 @@ def _compare(kernel: Kernel, t: Tensor, rhs: Tensor | float, broadcast_name: str
     else:
         check_computable("cmp", left._dtype)
         right = read_constant("cmp", rhs, left._dtype)
-    array = left._packed
-    if array is not None and array.size <= BLOCK_SIZE and left._dtype._codec is None:
-        mask = quiet().run(kernel, array, right._array if isinstance(right, TensorBase) else right)
-    else:
-        mask = binary("cmp", kernel, TO_BOOL, left, right)._array
+    mask = pointwise("cmp", kernel, TO_BOOL, (left, right))._array
     result = t._computed(left._new(mask.view(_BYTE), dtypes.uint8))
     if tracked:
         record(result)

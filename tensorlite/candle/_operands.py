@@ -115,8 +115,7 @@ def check_same_device(op: str, lhs: Core, rhs: Core) -> None:
 
 def check_alike(op: str, lhs: Core, rhs: Core) -> None:
     """Both operands have one device, and one dtype that Candle computes in."""
-    if type(lhs._window) is not np.ndarray or type(rhs._window) is not np.ndarray:
-        check_same_device(op, lhs, rhs)
+    check_same_device(op, lhs, rhs)
     dtype = lhs._dtype
     if dtype is not rhs._dtype:
         raise Error(
@@ -128,6 +127,5 @@ def check_alike(op: str, lhs: Core, rhs: Core) -> None:
 
 def check_contiguous(op: str, *operands: Core) -> None:
     for operand in operands:
-        array = operand._packed
-        if not ((array is not None and array.size) or is_row_major(operand._layout)):
+        if not is_row_major(operand._layout):
             raise Error(f"{op} only supports contiguous tensors")

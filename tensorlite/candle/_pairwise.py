@@ -2,23 +2,18 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable
-from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-from numpy import ndarray
 
 from .._core.casting import integer_range
 from .._core.shape import Shape as Ints
 from .._core.shape import broadcast
-from .._kernels.blocks import BLOCK_SIZE, Kernel
+from .._kernels.blocks import Kernel
 from .._kernels.elementwise import divide_toward_zero
-from .._kernels.quiet import quiet
-from .._ops.pointwise.driver import binary, unary
-from .._ops.pointwise.typings import ANY
-from .._ops.shortcuts import small_floats
+from .._ops.pointwise.driver import pointwise
+from .._ops.pointwise.dtype_rules import ANY
 from .._tensor import Tensor as Core
 from ._elementwise import recip, reciprocal, scaled
 from ._errors import Panic, divided_by_zero, shape_mismatch, wrong_type
@@ -76,52 +71,24 @@ _MINIMUM = _Arithmetic(
 )
 
 
-def _at_once(op: _Arithmetic, lhs: Core, rhs: Core, may_stretch: bool) -> Core | None:
-    """A short cut for small operands on the host that pass every check."""
-    left, right, dtype = lhs._window, rhs._window, lhs._dtype
-    if (
-        type(left) is ndarray
-        and type(right) is ndarray
-        and dtype is rhs._dtype
-        and dtype._codec is None
-        and 0 < left.size <= BLOCK_SIZE
-        and (0 < right.size <= BLOCK_SIZE if may_stretch else left.shape == right.shape)
-        and (op is not _DIV or dtype.is_floating_point)
-    ):
-        try:
-            values = quiet().run(op.kernel, left, right)
-            if left is lhs._packed and right is rhs._packed and type(values) is ndarray:
-                return lhs._wrap(values, dtype)
-            return lhs._new(values, dtype)
-        except ValueError:  # the shapes clash: the long way says how
-            pass
-    return None
-
-
 def _combine(op: _Arithmetic, t: Tensor, rhs: Tensor, broadcast_name: str = "") -> Tensor:
     if not isinstance(rhs, Wrapper):
         raise wrong_type(broadcast_name or op.name, "a candle.Tensor", rhs)
     left, right, kernel = t._core, rhs._core, op.kernel
     tracked = t._step or rhs._step
-    values = _at_once(op, left, right, broadcast_name != "" and not tracked)
-    if values is not None:
-        result = t._wrap(values)
-    else:
-        shape = left._shape
-        if shape != right._shape:
-            if not broadcast_name:
-                raise shape_mismatch(op.name, shape, right._shape)
-            shape = common_shape(broadcast_name, shape, right._shape)
-            # The driver broadcasts by itself, so the views are made only where they can be seen.
-            if tracked or 0 in shape:
-                return _combine(op, _stretched(t, shape), _stretched(rhs, shape))
-        if 0 in shape:
-            return t.clone()
-        check_alike(op.name, left, right)
-        if op is _DIV and not left._dtype.is_floating_point:
-            _check_divisor(left, right)
-            kernel = divide_toward_zero
-        result = t._computed(binary(op.name, kernel, ANY, left, right))
+    shape = left._shape
+    if shape != right._shape:
+        if not broadcast_name:
+            raise shape_mismatch(op.name, shape, right._shape)
+        shape = common_shape(broadcast_name, shape, right._shape)
+        return _combine(op, _stretched(t, shape), _stretched(rhs, shape))
+    if 0 in shape:
+        return t.clone()
+    check_alike(op.name, left, right)
+    if op is _DIV and not left._dtype.is_floating_point:
+        _check_divisor(left, right)
+        kernel = divide_toward_zero
+    result = t._computed(pointwise(op.name, kernel, ANY, (left, right)))
     if tracked:
         y = result._core
         record(result, (t, op.lhs_rule, left, right, y), (rhs, op.rhs_rule, right, left, y))
@@ -156,12 +123,10 @@ def div(t: Tensor, rhs: Tensor) -> Tensor:
     return _combine(_DIV, t, rhs)
 
 
-def _bound(op: _Arithmetic, ufunc: np.ufunc, t: Tensor, number: float) -> Tensor:
-    """`maximum` or `minimum` with a number. `ufunc` agrees with `op` unless that is NaN."""
+def _bound(op: _Arithmetic, t: Tensor, number: float) -> Tensor:
+    """`maximum` or `minimum` with a number."""
     core, dtype = t._core, t._core._dtype
     limit = read_constant(op.name, number, dtype)
-    if t._step is None and dtype._codec is None and not math.isnan(limit) and 0 not in core._shape:
-        return t._computed(unary(op.name, partial(ufunc, limit), ANY, core))
     scalar = t._wrap(core._new(stored_number(op.name, limit, dtype), dtype))
     return _combine(op, t, scalar.to_device(t.device()).broadcast_as(core._shape))
 
@@ -170,23 +135,18 @@ def maximum(t: Tensor, rhs: Tensor | float) -> Tensor:
     """The larger of each pair. A NaN in this tensor stays, and one in `rhs` is ignored."""
     if isinstance(rhs, Wrapper):
         return _combine(_MAXIMUM, t, rhs)
-    return _bound(_MAXIMUM, np.maximum, t, rhs)
+    return _bound(_MAXIMUM, t, rhs)
 
 
 def minimum(t: Tensor, rhs: Tensor | float) -> Tensor:
     """The smaller of each pair. A NaN in this tensor stays, and one in `rhs` is ignored."""
     if isinstance(rhs, Wrapper):
         return _combine(_MINIMUM, t, rhs)
-    return _bound(_MINIMUM, np.minimum, t, rhs)
+    return _bound(_MINIMUM, t, rhs)
 
 
 def clamp(t: Tensor, min: Tensor | float, max: Tensor | float) -> Tensor:
     """`maximum(min)`, then `minimum(max)`."""
-    core = t._core
-    array = None if t._step or 0 in core._shape else small_floats(core)
-    # `min <= max` also says that neither is NaN.
-    if array is not None and type(min) is float and type(max) is float and min <= max:
-        return t._wrap(core._wrap(quiet().run(array.clip, min, max), core._dtype))
     return minimum(maximum(t, min), max)
 
 

@@ -4,12 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from .._core import dtypes
-from .._ops.products.matrices import small_product
 from .._tensor import Tensor as Core
-from ._dtype import WIDE_FLOATS, unsupported
+from ._dtype import unsupported
 from ._errors import Error, shape_mismatch
 from ._graph import record
 from ._operands import check_alike, core_of
@@ -33,13 +30,10 @@ def matmul(t: Tensor, rhs: Tensor) -> Tensor:
     a, b = left._shape, right._shape
     if len(a) < 2 or len(a) != len(b) or a[-1] != b[-2] or (len(a) > 2 and a[:-2] != b[:-2]):
         raise shape_mismatch("matmul", a, b)
-    product = small_product(left, right)
-    if product is None:
-        check_alike("matmul", left, right)
-        if left._dtype not in _MULTIPLIABLE:
-            raise unsupported("matmul", left._dtype)
-        product = left @ right
-    result = t._computed(product)
+    check_alike("matmul", left, right)
+    if left._dtype not in _MULTIPLIABLE:
+        raise unsupported("matmul", left._dtype)
+    result = t._computed(left @ right)
     if t._step or rhs._step:
         record(result, (t, Core.matmul, right.mT), (rhs, _from_the_left, left.mT))
     return result
@@ -65,25 +59,11 @@ def broadcast_matmul(t: Tensor, rhs: Tensor) -> Tensor:
     )
 
 
-def _needs_no_steps(t: Tensor, rhs: Tensor) -> bool:
-    """Whether one product will do, as no gradient or error would show the steps Candle takes."""
-    left, right = t._core, rhs._core
-    return (
-        not (t._step or rhs._step)
-        and left._dtype is right._dtype
-        and left._dtype in WIDE_FLOATS
-        and type(left._window) is np.ndarray
-        and type(right._window) is np.ndarray
-    )
-
-
 def dot(t: Tensor, rhs: Tensor) -> Tensor:
     """`mul` then `sum_all` of two vectors, so integers work too."""
     a, b = t._core._shape, core_of("dot", rhs)._shape
     if len(a) != 1 or len(b) != 1:
         raise shape_mismatch("dot", a, b)
-    if a == b and _needs_no_steps(t, rhs):
-        return t._computed(t._core @ rhs._core)
     return t.mul(rhs).sum_all()
 
 
@@ -92,8 +72,6 @@ def mv(t: Tensor, rhs: Tensor) -> Tensor:
     a, b = t._core._shape, core_of("mv", rhs)._shape
     if len(a) != 2 or a[1:] != b:
         raise shape_mismatch("mv", a, b)
-    if _needs_no_steps(t, rhs):
-        return t._computed(t._core @ rhs._core)
     return matmul(t, rhs.unsqueeze(1)).squeeze(1)
 
 

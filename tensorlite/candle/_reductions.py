@@ -11,12 +11,11 @@ from .._core import dtypes
 from .._core.layout import remembered
 from .._core.shape import Shape as Ints
 from .._kernels import sums
-from .._kernels.blocks import BLOCK_SIZE, Kernel
+from .._kernels.blocks import BLOCK_SIZE
 from .._kernels.quiet import quiet
 from .._ops.reductions.driver import Reduction
-from .._ops.shortcuts import small_floats
 from .._tensor import Tensor as Core
-from ._dtype import WIDE_FLOATS, converted, widened
+from ._dtype import converted, widened
 from ._elementwise import reciprocal, scaled, sqr
 from ._errors import Error, needs_floats
 from ._graph import record
@@ -29,7 +28,6 @@ if TYPE_CHECKING:
 
 _reduction = remembered(Reduction)
 _U32 = dtypes.uint32._stored
-_plain_sum: Kernel = np.add.reduce
 
 
 def _sum(t: Tensor, dims: Ints | None, keepdim: bool) -> Tensor:
@@ -45,13 +43,8 @@ def _sum(t: Tensor, dims: Ints | None, keepdim: bool) -> Tensor:
     return result
 
 
-def _add_up(core: Core, over: Reduction, scale: float | None = None) -> Core:
-    array = core._packed
-    if array is not None and array.size <= sums.SHORT and core._dtype in WIDE_FLOATS:
-        total = _plain_sum(array, over.axis, None, None, over.keepdim)
-        return core._new(total if scale is None else total * scale, core._dtype)
-    total = over.fold(sums.total, core)
-    return over.result(core, total if scale is None else total * scale)
+def _add_up(core: Core, over: Reduction) -> Core:
+    return over.result(core, over.fold(sums.total, core))
 
 
 def sum(t: Tensor, dims: Dims) -> Tensor:
@@ -78,8 +71,6 @@ def _mean(t: Tensor, dims: Ints | None, keepdim: bool) -> Tensor:
     if dims == ():
         return scaled(_sum(t, dims, keepdim), 1.0)
     over = _reduction(core._shape, dims, keepdim)
-    if t._step is None and core._dtype in WIDE_FLOATS:  # both steps at once
-        return t._computed(quiet().run(_add_up, core, over, reciprocal(over.count)))
     if over.count != 1 and not core._dtype.is_floating_point:
         raise needs_floats("mean", "on integers Candle gives only zeros")
     return scaled(_sum(t, dims, keepdim), reciprocal(over.count))
@@ -133,18 +124,8 @@ def _to_every_tie(grad: Core, x: Core, extreme: Core, kept: Ints) -> Core:
 
 
 def _position(op: str, t: Tensor, dim: Dim, keepdim: bool) -> Tensor:
-    core = t._core
-    array = None if keepdim else small_floats(core)
-    if array is not None and array.size and (top := array.item(array.argmax())) == top:  # no NaN
-        rank = array.ndim
-        if type(dim) is not int or not 0 <= dim < rank:
-            dim = read_dim(op, dim, array.shape)
-        found = array.argmax(dim) if op == "argmax" else array.argmin(dim)
-        if rank > 1:
-            return t._wrap(core._wrap(found.astype(_U32), dtypes.uint32))
-    else:
-        core, dim = _read_search(op, t, dim)
-        found = (core.argmax if op == "argmax" else core.argmin)(dim, keepdim)._array
+    core, dim = _read_search(op, t, dim)
+    found = (core.argmax if op == "argmax" else core.argmin)(dim, keepdim)._array
     return t._wrap(core._new(found.astype(_U32), dtypes.uint32))
 
 
@@ -169,18 +150,8 @@ def min_keepdim(t: Tensor, dim: Dim) -> Tensor:
 
 
 def _extreme_of_all(op: str, t: Tensor) -> Tensor:
-    core = t._core
-    if t._step is None and (array := small_floats(core)) is not None and array.size:
-        found = array.item(array.argmax() if op == "max" else array.argmin())
-        if not math.isnan(found):
-            return t._wrap(core._wrap(np.array(found, array.dtype), core._dtype))
-    shape = core._shape
-    if not shape:
+    if not t._core._shape:
         return t.clone()
-    if t._step is None and core._dtype._codec is None and 0 not in shape:
-        extreme = core.max() if op == "max" else core.min()
-        if not math.isnan(extreme._array.item()):
-            return t._wrap(extreme)
     return _extreme(op, t.flatten_all(), 0, False)
 
 

@@ -27,9 +27,6 @@ def i(t: Tensor, index: Index | tuple[Index, ...]) -> Tensor:
     """
     dim = 0
     for part in index if isinstance(index, tuple) else (index,):
-        if type(part) is int and part >= 0:
-            t = _select(t, dim, part)
-            continue
         if isinstance(part, slice):
             shape = t._core._shape
             size = shape[read_dim("narrow", dim, shape)]
@@ -39,17 +36,10 @@ def i(t: Tensor, index: Index | tuple[Index, ...]) -> Tensor:
         elif isinstance(part, (list, t._plain)):
             t = t.index_select(read_ids(t, part), dim)
         else:
-            t = _select(t, dim, _read_position("i", part))
+            t = t.narrow(dim, _read_position("i", part), 1).squeeze(dim)
             continue
         dim += 1
     return t.clone()
-
-
-def _select(t: Tensor, dim: int, position: int) -> Tensor:
-    layout = t._core._layout
-    if t._step is None and dim < len(layout.shape) and position < layout.shape[dim]:
-        return t._wrap(t._core._view(layout.select(dim, position)))  # both steps at once
-    return t.narrow(dim, position, 1).squeeze(dim)
 
 
 def read_ids(t: Tensor, ids: Tensor | list[int]) -> Tensor:

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import ClassVar, Protocol, Self
 
-from .._ops import doors
+from .._core.ordering import strided
+from .._ops.printing.text import as_html
 from .._tensor import Tensor as Core
 from . import (
     _constructors,
@@ -25,6 +26,7 @@ from . import (
     _views,
     _writes,
 )
+from ._dispatching import with_ops
 from ._dtype import FROM_CORE
 from ._errors import CompileError, Error, missing, wrong_type
 from ._graph import Step, record
@@ -41,6 +43,7 @@ class _ModuleT(Protocol):
     def forward_t(self, xs: Tensor, train: bool, /) -> Tensor: ...
 
 
+@with_ops
 class Tensor(_constructors.Constructors):
     """A tensor with Candle's methods. It wraps a PyTorch-style tensor, and is not one.
 
@@ -57,12 +60,12 @@ class Tensor(_constructors.Constructors):
         name = type(self).__name__
         raise CompileError(f"Candle has no `{name}(data)`: use {name}.new(data)")
 
-    def __reduce__(self) -> tuple[object, tuple[Core]]:
-        return self._made, (self._core,)
+    def __reduce__(self) -> tuple[object, tuple[type[Tensor], Core]]:
+        return rebuild_tensor, (type(self), self._core)
 
     def _repr_html_(self) -> str | None:
         """The picture that a notebook shows, or None for plain text."""
-        return doors.as_html(self)
+        return as_html(self)
 
     # How ops make their results
 
@@ -77,9 +80,8 @@ class Tensor(_constructors.Constructors):
     @staticmethod
     def _computed(core: Core) -> Tensor:
         """Like `_wrap` for a fresh result, which in Candle is contiguous whatever went in."""
-        array = core._packed
         tensor = _blank(Tensor)
-        tensor._core = core if array is not None and array.size else compact(core)
+        tensor._core = compact(core)
         tensor._step = tensor._id = None
         return tensor
 
@@ -101,9 +103,8 @@ class Tensor(_constructors.Constructors):
 
     @classmethod
     def _made(cls, core: Core) -> Self:
-        array = core._packed
         tensor = _blank(cls)
-        tensor._core = core if array is not None and array.size else compact(core)
+        tensor._core = compact(core)
         tensor._step = tensor._id = None
         return tensor
 
@@ -325,6 +326,11 @@ class Tensor(_constructors.Constructors):
 Tensor._plain = Tensor
 
 
+def rebuild_tensor(cls: type[Tensor], core: Core) -> Tensor:
+    """What a pickle calls to make a tensor or a variable again."""
+    return cls._made(core)
+
+
 def from_torch(tensor: Core) -> Tensor:
     """The same memory as a tensor of the dialect. Nothing is copied, and no history crosses.
 
@@ -338,7 +344,7 @@ def from_torch(tensor: Core) -> Tensor:
         raise CompileError(f"from_torch: expected a tensorlite.Tensor, got {kind}")
     if tensor._dtype not in FROM_CORE:
         raise Error(f"from_torch: Candle has no dtype for {tensor._dtype}: convert it first")
-    try:
-        return Tensor._wrap(tensor._alias())
-    except RuntimeError as error:  # named or sparse
-        raise Error(f"from_torch: {error}") from None
+    if tensor._names or tensor.layout is not strided:
+        remedy = "rename(None)" if tensor._names else "to_dense()"
+        raise Error(f"from_torch: this needs a dense tensor without names: call {remedy} first")
+    return Tensor._wrap(tensor._alias())

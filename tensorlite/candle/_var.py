@@ -6,6 +6,7 @@ from typing import Self
 
 from .._tensor import Tensor as Core
 from ._device import Device
+from ._dispatching import with_ops
 from ._dtype import DType, read_dtype
 from ._errors import Error, missing, shape_mismatch
 from ._graph import Step
@@ -18,6 +19,7 @@ from ._writes import overwrite
 _only_on_tensor = missing("such constructor on `Var`", "Var.from_tensor on a Tensor made that way")
 
 
+@with_ops
 class Var(Tensor):
     """A variable. Every `Tensor` method works on it, and gives a plain `Tensor`.
 

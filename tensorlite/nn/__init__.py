@@ -1,10 +1,9 @@
 """Layers, losses and the `Module` class that holds them."""
 
-# ruff: noqa: F403
-
 from functools import partial as _partial
 
 from .._core.mirroring import publish as _publish
+from .._core.naming import export as _export
 from .._core.naming import refusing as _refusing
 from . import functional as functional
 from . import init as init
@@ -22,8 +21,8 @@ from ._layers.pooling import *
 from ._layers.reshaping import *
 from ._layers.transformer import *
 from ._module.containers import *
-from ._module.module import Module as Module
 from ._module.parallel import DataParallel as DataParallel
+from .module import Module as Module
 from .parameter import Buffer as Buffer
 from .parameter import Parameter as Parameter
 
@@ -37,4 +36,5 @@ _publish(
 )
 _publish("torch.nn.parallel", DataParallel=DataParallel)
 
+_export(globals())
 __getattr__ = _refusing(__name__)

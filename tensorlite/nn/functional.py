@@ -2,6 +2,7 @@
 
 # ruff: noqa: F403
 
+from .._core.naming import export as _export
 from .._core.naming import refusing as _refusing
 from ._functions.activations import *
 from ._functions.attention import *
@@ -16,4 +17,5 @@ from ._functions.padding import *
 from ._functions.pooling import *
 from ._functions.resizing import *
 
+_export(globals())
 __getattr__ = _refusing(__name__)

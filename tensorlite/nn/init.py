@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import math
-import warnings
 
 import numpy as np
 
 from .. import Generator, empty_like
 from .._autograd.modes import no_grad
 from .._core.devices import CPU, move
+from .._core.errors import warn
 from .._core.naming import lacks
-from .._ops.guard import light_op
+from .._dispatch import light_op
 from .._tensor import Tensor
 
 __all__ = [
@@ -183,7 +183,7 @@ def orthogonal_(tensor: Tensor, gain: float = 1, generator: Generator | None = N
     if len(tensor._shape) < 2:
         raise ValueError("Only tensors with 2 or more dimensions are supported")
     rows, columns = tensor._shape[0], math.prod(tensor._shape[1:])
-    drawn = move(normal_(tensor.new_empty(rows, columns), generator=generator)._values, CPU)
+    drawn = move(normal_(tensor.new_empty(rows, columns), generator=generator)._numbers, CPU)
     basis, triangle = np.linalg.qr(drawn.T if rows < columns else drawn)
     basis *= np.sign(triangle.diagonal()) * gain  # the signs make every such matrix equally likely
     values = (basis.T if rows < columns else basis).reshape(tensor._shape)
@@ -196,5 +196,5 @@ def __getattr__(name: str) -> object:
     if f"{name}_" not in __all__:
         raise lacks(f"module {__name__!r}", name)
     message = f"`nn.init.{name}` is now deprecated in favor of `nn.init.{name}_`."
-    warnings.warn(message, FutureWarning, stacklevel=2)
+    warn(message, FutureWarning)
     return globals()[f"{name}_"]

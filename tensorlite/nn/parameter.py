@@ -9,6 +9,7 @@ from .._core.base import TensorBase
 from .._core.layout import row_major
 from .._core.naming import refusing
 from .._core.ordering import strided
+from .._dispatch.torch_function import disabled
 from .._tensor import Tensor
 
 __all__ = ["Buffer", "Parameter"]
@@ -32,9 +33,10 @@ class Parameter(Tensor):
 
     __slots__ = ()
     _torch_name = "torch.nn.parameter.Parameter"
+    __torch_function__ = staticmethod(disabled)  # results are plain
 
     def __new__(cls, data: Tensor | None = None, requires_grad: bool = True) -> Self:
-        source = _source("Parameter", data)._unwrapped()
+        source = _source("Parameter", data)
         if source.layout is not strided:
             raise NotImplementedError(
                 "a Parameter cannot be sparse: make its values the parameter, or call to_dense()"
@@ -43,12 +45,11 @@ class Parameter(Tensor):
             raise RuntimeError(
                 "Only Tensors of floating point and complex dtype can require gradients"
             )
-        parameter = object.__new__(cls)
+        parameter = cls._blank()
         parameter._point_at(source._storage, source._layout, source._dtype)
-        parameter._node = parameter._base = parameter._saved_since = None
         parameter.requires_grad = requires_grad
-        if data is not None and data.has_names():
-            parameter.names = data.names
+        if source._names:
+            parameter.names = source._names
         return parameter
 
     def __init__(self, data: Tensor | None = None, requires_grad: bool = True) -> None:

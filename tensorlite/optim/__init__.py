@@ -1,5 +1,6 @@
 """Optimisers: the rules that move parameters against their gradients."""
 
+from .._core.naming import export as _export
 from .._core.naming import refusing as _refusing
 from . import lr_scheduler
 from ._adam import Adam, Adamax, AdamW, NAdam
@@ -13,4 +14,5 @@ __all__ = [
 ]  # fmt: skip
 
 
+_export(globals())
 __getattr__ = _refusing(__name__)

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import bisect
-import warnings
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar, cast
 
+from .._core.errors import warn
 from .._core.mirroring import Mirrored
 from .._tensor import Tensor
 from .optimizer import Optimizer
@@ -69,10 +69,9 @@ class LRScheduler:
     def step(self, epoch: int | None = None) -> None:
         """Move on by one epoch, or jump to `epoch`. Call it after the optimiser's `step`."""
         if self._step_count == 1 and not getattr(self.optimizer, "_has_stepped", True):
-            warnings.warn(
+            warn(
                 "Detected call of `lr_scheduler.step()` before `optimizer.step()`, which skips "
                 "the first learning rate of the schedule.",
-                stacklevel=2,
             )
         self._step_count += 1
         self._move_to_(epoch)

@@ -18,7 +18,7 @@ from .._core.casting import encode
 from .._core.dtypes import float32, float64, get_default_dtype
 from .._core.mirroring import Mirrored
 from .._kernels.blocks import BLOCK_SIZE, split_into_blocks
-from .._kernels.quiet import quiet
+from .._kernels.quiet import quietly
 from .._kernels.threads import for_each
 from .._ops.writes import writable
 from .._tensor import Tensor
@@ -47,10 +47,11 @@ class BuiltInOptimizer(Optimizer, Mirrored):
         if closure is not None:
             with enable_grad():
                 loss = closure()
-        quiet().run(self._update_all_)
+        self._update_all_()
         self._has_stepped = True
         return loss
 
+    @quietly
     def _update_all_(self) -> None:
         for group in self.param_groups:
             if group["differentiable"]:
@@ -127,8 +128,6 @@ def buffers(state: State, param: Tensor, *names: str) -> list[Tensor]:
 
 def apply(rule: Callable[..., None], param: Tensor, grad: Tensor, kept: list[Tensor]) -> None:
     """Call `rule(param, grad, *kept)` on the tensors' numbers. It changes all but `grad`."""
-    if param._names is not None:
-        param, kept = param._unwrapped(), [tensor._unwrapped() for tensor in kept]
     window = param._array
     for tensor in (grad, *kept):
         other = tensor._array
@@ -144,10 +143,10 @@ def apply(rule: Callable[..., None], param: Tensor, grad: Tensor, kept: list[Ten
     for tensor in (param, *kept):
         array = stored = writable(tensor)
         if tensor._dtype._codec is not None:
-            array = tensor._values
+            array = tensor._numbers
             narrow.append((stored, array, tensor._dtype))
         arrays.append(array)
-    arrays.insert(1, grad._values)
+    arrays.insert(1, grad._numbers)
 
     if not window.ndim:
         rule(*[array[None] for array in arrays])  # 0-d arithmetic gives scalars, not arrays

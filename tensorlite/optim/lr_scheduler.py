@@ -1,5 +1,6 @@
 """Schedulers: they change an optimiser's learning rates as training goes on."""
 
+from .._core.naming import export as _export
 from .._core.naming import refusing as _refusing
 from ._plateau import ReduceLROnPlateau
 from ._scheduler import LRScheduler, SequentialLR
@@ -23,4 +24,5 @@ __all__ = [
 _LRScheduler = LRScheduler  # the name that older courses subclass
 
 
+_export(globals())
 __getattr__ = _refusing(__name__)

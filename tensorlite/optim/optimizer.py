@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import copy
-import warnings
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
+from .._core.errors import warn
 from .._core.mirroring import type_name
 from .._core.naming import refusing
 from .._ops.gradients.state import clear_grad
@@ -90,7 +90,7 @@ class Optimizer:
             raise ValueError("some parameters appear in more than one parameter group")
         if len(set(params)) < len(params):
             message = "optimizer contains a parameter group with duplicate parameters"
-            warnings.warn(message, stacklevel=2)
+            warn(message)
 
         param_group["params"] = params
         if names:

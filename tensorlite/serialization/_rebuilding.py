@@ -110,9 +110,8 @@ def rebuild_with_class(
         raise UnreadableError("it is corrupt: a tensor's class or recipe is not a tensor's")
     if not isinstance(arguments, tuple):
         raise UnreadableError("it is corrupt: a tensor's recipe has no arguments")
-    plain, tensor = rebuild(*arguments), object.__new__(cls)
+    plain, tensor = rebuild(*arguments), cls._blank()
     tensor._point_at(plain._storage, plain._layout, plain._dtype)
-    tensor._node = tensor._base = tensor._saved_since = None
     tensor.requires_grad = plain.requires_grad
     return with_attributes(tensor, attributes)
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import io
 import os
 import pickle
-import warnings
 from collections import OrderedDict
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -14,9 +13,9 @@ from typing import IO, Any, cast
 
 import numpy as np
 
-from .._core.base import NotPlainError
 from .._core.devices import CPU, Device, move
 from .._core.dtypes import DType
+from .._core.errors import warn
 from .._core.ordering import LayoutKind
 from .._core.shape import Size
 from .._files.atomic import PathLike, replacing
@@ -62,7 +61,7 @@ def save(
     if 0 <= pickle_protocol < 2:
         raise ValueError(f"save(): pickle_protocol must be at least 2, but got {pickle_protocol}")
     if not _use_new_zipfile_serialization:
-        warnings.warn("tensorlite lacks the legacy format, and saves a zip archive", stacklevel=2)
+        warn("tensorlite lacks the legacy format, and saves a zip archive")
 
     pickled = io.BytesIO()
     pickler = _Pickler(pickled, pickle_protocol)
@@ -135,15 +134,14 @@ class _Pickler(pickle._Pickler):
         return cast("Recipe", NotImplemented)  # pickle's own way
 
     def _tensor_recipe(self, tensor: Tensor) -> Recipe:
-        try:
-            layout, dtype = tensor._layout, tensor._dtype
-            record = self._record_for(tensor, dtype)
-        except NotPlainError as error:
-            raise RuntimeError(f"cannot save a named tensor: {error}") from None
+        if tensor._names:
+            raise RuntimeError("cannot save a named tensor: call rename(None) first")
+        layout, dtype = tensor._layout, tensor._dtype
+        record = self._record_for(tensor, dtype)
         attributes = {k: v for k, v in vars(tensor).items() if not _rebuilding.is_tensor_state(k)}
         no_hooks: OrderedDict[int, object] = OrderedDict()
         if isinstance(tensor, Parameter):
-            parts = (Tensor.detach(tensor), tensor.requires_grad, no_hooks)
+            parts = (tensor._alias(), tensor.requires_grad, no_hooks)
             if attributes:
                 return _rebuilding.rebuild_parameter_with_attributes, (*parts, attributes)
             return _rebuilding.rebuild_parameter, parts

@@ -6,6 +6,7 @@ tensor([[20.],
         [ 3.]])
 """
 
+from .._core.naming import export as _export
 from .._core.naming import refusing as _refusing
 from ._constructors import (
     FloatTensor,
@@ -13,16 +14,18 @@ from ._constructors import (
     sparse_coo_tensor,
     sparse_csr_tensor,
 )
+from ._constructors import rebuild as rebuild_sparse_tensor
 from ._products import sparse_addmm as addmm
 from ._products import sparse_mm as mm
 from ._reductions import log_softmax, softmax
 from ._reductions import sparse_sum as sum
 
 __all__ = [
-    "FloatTensor", "addmm", "check_sparse_tensor_invariants", "log_softmax", "mm", "softmax",
-    "sparse_coo_tensor", "sparse_csr_tensor", "spmm", "sum",
+    "FloatTensor", "addmm", "check_sparse_tensor_invariants", "log_softmax", "mm",
+    "rebuild_sparse_tensor", "softmax", "sparse_coo_tensor", "sparse_csr_tensor", "spmm", "sum",
 ]  # fmt: skip
 
 spmm = mm  # `torch.spmm`, the older name
 
+_export(globals())
 __getattr__ = _refusing(__name__)

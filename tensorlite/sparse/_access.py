@@ -11,23 +11,19 @@ import numpy as np
 from .._autograd.graph import record, tracking
 from .._core import dtypes
 from .._core.devices import CPU, move
+from .._core.dtypes import DType
 from .._core.ordering import LayoutKind, sparse_coo, sparse_csr, strided
-from .._ops.guard import light_op
+from .._ops.sparsity.accessors import wrong_layout
 from .._tensor import Tensor
 from ._pattern import Pattern
 from ._tensor import SparseTensor, add_up, assemble, index_tensor, merged_parts, sample, values_of
-
-_LABELS = {strided: "Strided", sparse_coo: "Sparse", sparse_csr: "SparseCsr"}
-_WANTED = {None: "sparse", sparse_coo: "sparse coordinate", sparse_csr: "sparse row compressed"}
 
 
 def expect(op: str, tensor: Tensor, layout: LayoutKind | None = None) -> SparseTensor:
     """`tensor`, if it is sparse, and has `layout` if one is given."""
     if isinstance(tensor, SparseTensor) and layout in (None, tensor.layout):
         return tensor
-    raise RuntimeError(
-        f"{op} expected {_WANTED[layout]} tensor layout but got {_LABELS[tensor.layout]}"
-    )
+    raise wrong_layout(op, tensor, layout)
 
 
 def pattern_of(op: str, tensor: Tensor, layout: LayoutKind | None = None) -> Pattern:
@@ -35,7 +31,6 @@ def pattern_of(op: str, tensor: Tensor, layout: LayoutKind | None = None) -> Pat
     return expect(op, tensor, layout)._pattern
 
 
-@light_op
 def index_parts(tensor: SparseTensor) -> dict[str, Tensor]:
     """Copies of the tensor's indices, under the names of their accessors."""
     pattern = tensor._pattern
@@ -67,6 +62,10 @@ def _check_coalesced(part: str, tensor: SparseTensor) -> None:
         )
 
 
+def is_coalesced(tensor: Tensor) -> bool:
+    return pattern_of("is_coalesced", tensor, sparse_coo).is_coalesced
+
+
 def coalesce(tensor: Tensor) -> Tensor:
     sparse = expect("coalesce", tensor, sparse_coo)
     if sparse._pattern.is_coalesced:
@@ -74,14 +73,14 @@ def coalesce(tensor: Tensor) -> Tensor:
     return assemble(*merged_parts(sparse), "CoalesceBackward0")
 
 
-def to_dense(tensor: Tensor) -> Tensor:
+def to_dense(tensor: Tensor, dtype: DType | None = None) -> Tensor:
     sparse = expect("to_dense", tensor)
     pattern, values = sparse._pattern, values_of(sparse)
     places = math.prod(pattern.shape[: pattern.sparse_dim])
     result = add_up(values.detach(), pattern.keys(), places).view(pattern.shape).detach()
     if tracking(values):
         record(result, "ToDenseBackward0", (values, lambda grad: sample(grad, pattern)))
-    return result
+    return result.to(dtype)
 
 
 def in_layout(pattern: Pattern, values: Tensor, layout: LayoutKind, name: str) -> SparseTensor:
@@ -98,11 +97,10 @@ def in_layout(pattern: Pattern, values: Tensor, layout: LayoutKind, name: str) -
     return assemble(pattern, values, name)
 
 
-@light_op
 def to_sparse(
     input: Tensor, sparse_dim: int | None, layout: LayoutKind, dense_dim: int | None, name: str
 ) -> Tensor:
-    if layout not in _LABELS:
+    if not isinstance(layout, LayoutKind):
         raise TypeError(f"to_sparse(): layout must be torch.layout, not {type(layout).__name__}")
     if layout is strided:
         return input.to_dense()
@@ -124,12 +122,11 @@ def _nonzero_pattern(dense: Tensor, sparse_dim: int) -> Pattern:
         raise RuntimeError(
             f"to_sparse: sparse_dim must be in [{lowest},{rank}] range, but {sparse_dim} is given"
         )
-    is_kept = np.any(move(dense._values, CPU) != 0, tuple(range(sparse_dim, rank)))
+    is_kept = np.any(move(dense._numbers, CPU) != 0, tuple(range(sparse_dim, rank)))
     coordinates = np.ascontiguousarray(np.argwhere(is_kept).T, np.int64)
     return Pattern(dense._shape, coordinates, True)
 
 
-@light_op
 def sparse_mask(input: Tensor, mask: Tensor) -> Tensor:
     if input._shape != mask._shape:
         raise RuntimeError(

@@ -7,13 +7,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from .._core.base import NotPlainError, is_tensor
+from .._core.base import is_tensor
 from .._core.casting import Number
 from .._core.ordering import strided
 from .._core.shape import broadcast
 from .._kernels.sparse import interleave
 from .._ops.arguments import Operand
-from .._ops.guard import light_op
 from .._tensor import Tensor
 from ._tensor import (
     SparseTensor,
@@ -22,6 +21,7 @@ from ._tensor import (
     check_same_split,
     lookup,
     merged_parts,
+    needs_dense,
     pick,
     sample,
     values_of,
@@ -33,7 +33,9 @@ Rule = Callable[..., Tensor]
 def on_values(op: Rule, *, is_linear: bool = False) -> Rule:
     """The rule of an op that keeps 0 as 0. Unless it is linear, duplicates are added up first."""
 
-    def rule(input: SparseTensor, *args: object, **kwargs: object) -> Tensor:
+    def rule(input: Tensor, *args: object, **kwargs: object) -> Tensor:
+        if not isinstance(input, SparseTensor):
+            raise needs_dense(op.__name__)
         pattern, values = (input._pattern, values_of(input)) if is_linear else merged_parts(input)
         result = op(values, *args, **kwargs)
         return input if result is values and is_linear else assemble(pattern, result)
@@ -80,17 +82,14 @@ def _combine(op: Rule, input: Operand, other: Operand, alpha: Number) -> Tensor:
     return assemble(pattern, op(left, right, alpha=alpha))
 
 
-@light_op
 def add(input: Operand, other: Operand, *, alpha: Number = 1) -> Tensor:
     return _combine(Tensor.add, input, other, alpha)
 
 
-@light_op
 def sub(input: Operand, other: Operand, *, alpha: Number = 1) -> Tensor:
     return _combine(Tensor.sub, input, other, alpha)
 
 
-@light_op
 def mul(input: Operand, other: Operand) -> Tensor:
     if not isinstance(input, SparseTensor):
         return mul(other, input)
@@ -102,12 +101,11 @@ def mul(input: Operand, other: Operand) -> Tensor:
         return assemble(pattern.keeping(found), pick(values, found) * pick(factors, places))
     if is_tensor(other) and other._shape:
         if broadcast(pattern.shape, other._shape) != pattern.shape:
-            raise NotPlainError(input)
+            raise needs_dense("mul")
         other = sample(other.expand(pattern.shape), pattern)
     return assemble(pattern, values * other)
 
 
-@light_op
 def div(input: Operand, other: Operand, *, rounding_mode: str | None = None) -> Tensor:
     if not _is_scalar(other):
         raise RuntimeError(
@@ -117,7 +115,6 @@ def div(input: Operand, other: Operand, *, rounding_mode: str | None = None) -> 
     return rule(input, other, rounding_mode=rounding_mode)
 
 
-@light_op
 def pow(input: Operand, exponent: Operand) -> Tensor:
     if is_tensor(exponent) or exponent == 0:
         raise RuntimeError(

@@ -14,8 +14,8 @@ from .._core.devices import CPU, DeviceLike, move
 from .._core.dtypes import DType
 from .._core.ordering import LayoutKind, sparse_coo, sparse_csr
 from .._core.shape import Shape, as_ints
+from .._dispatch import light_op
 from .._kernels.sparse import as_positions, is_increasing
-from .._ops.guard import light_op
 from .._tensor import Tensor
 from ._access import index_parts
 from ._pattern import Pattern

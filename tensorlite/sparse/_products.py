@@ -8,23 +8,23 @@ import numpy as np
 
 from .._autograd.graph import record, tracking, unchanged
 from .._core import dtypes, errors
-from .._core.base import NotPlainError
 from .._core.casting import Number
 from .._core.devices import CPU, move
 from .._core.storage import allocate
+from .._dispatch import light_op
 from .._kernels import sparse as kernels
-from .._ops.guard import light_op, op
+from .._kernels.quiet import quietly
 from .._tensor import Tensor
 from ._access import in_layout
 from ._pattern import Pattern
-from ._tensor import SparseTensor, add_up, merged_parts, pick, values_of
+from ._tensor import SparseTensor, add_up, merged_parts, needs_dense, pick, values_of
 
 
 def _on_host(tensor: Tensor) -> np.ndarray:
-    return move(tensor._values, CPU)
+    return move(tensor._numbers, CPU)
 
 
-@op
+@quietly
 def _product(pattern: Pattern, values: Tensor, dense: Tensor) -> Tensor:
     """The matrix with `values` at `pattern`, times `dense`."""
     factor, shape = _on_host(dense), (pattern.shape[0], dense._shape[1])
@@ -42,7 +42,7 @@ def _product(pattern: Pattern, values: Tensor, dense: Tensor) -> Tensor:
     return result
 
 
-@op
+@quietly
 def _sampled_product(pattern: Pattern, left: Tensor, right: Tensor) -> Tensor:
     """The elements of `left @ right.T` at `pattern`."""
     array = kernels.sampled_product(pattern.coordinates, _on_host(left), _on_host(right))
@@ -83,8 +83,6 @@ def _check_operands(input: Tensor, other: Tensor) -> None:
         )
     if input._dtype is dtypes.bool_:
         raise errors.unsupported_dtype("addmm_sparse_dense", input._dtype)
-    if input._device is not other._device:
-        raise errors.mixed_devices()
 
 
 def _multiply(input: Tensor, other: Tensor) -> Tensor:
@@ -107,19 +105,16 @@ def _named(result: Tensor, name: str) -> Tensor:
     return alias
 
 
-@light_op
 def mm(input: Tensor, mat2: Tensor) -> Tensor:
     return _named(_multiply(input, mat2), "MmBackward0")
 
 
-@light_op
 def mv(input: Tensor, vec: Tensor) -> Tensor:
     if vec.ndim != 1:
         raise RuntimeError(f"mv: vector expected, got {vec.ndim}D tensor")
     return _named(_multiply(input, vec.to_dense().unsqueeze(1)).squeeze(1), "MvBackward0")
 
 
-@light_op
 def matmul(input: Tensor, other: Tensor) -> Tensor:
     match input.ndim, other.ndim:
         case 2, 2:
@@ -128,15 +123,14 @@ def matmul(input: Tensor, other: Tensor) -> Tensor:
             return mv(input, other)
         case 1, 2:
             return _multiply(input.to_dense().unsqueeze(0), other).squeeze(0)
-    raise NotPlainError(input if isinstance(input, SparseTensor) else other)
+    raise needs_dense("matmul")
 
 
-@light_op
 def addmm(
     input: Tensor, mat1: Tensor, mat2: Tensor, *, beta: Number = 1, alpha: Number = 1
 ) -> Tensor:
     if isinstance(input, SparseTensor):
-        raise NotPlainError(input)
+        raise needs_dense("addmm")
     product = _multiply(mat1, mat2).to_dense()
     if input._dtype is not product._dtype:
         raise RuntimeError(f"addmm: input is {input._dtype}, but the product is {product._dtype}")

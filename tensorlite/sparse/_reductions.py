@@ -7,7 +7,8 @@ import numpy as np
 from .._core.dtypes import DType
 from .._core.ordering import sparse_coo
 from .._core.shape import Dims, wrap_dim, wrap_dims
-from .._ops.guard import light_op
+from .._dispatch import light_op
+from .._ops.reductions.driver import check_flag
 from .._tensor import Tensor
 from ._access import expect, in_layout
 from ._pattern import Pattern
@@ -30,7 +31,6 @@ def _sum(input: SparseTensor, dim: Dims | None, dtype: DType | None, name: str) 
     return assemble(merged, add_up(values, places, merged.nnz), name)
 
 
-@light_op
 def sum(
     input: SparseTensor,
     dim: Dims | None = None,
@@ -38,6 +38,7 @@ def sum(
     *,
     dtype: DType | None = None,
 ) -> Tensor:
+    check_flag("keepdim", keepdim)
     result = _sum(input, dim, dtype, "SumBackward1")
     if not (keepdim and input.ndim):
         return result

@@ -1,22 +1,25 @@
-"""Which dense ops have a sparse rule, and how `out=` and the in-place forms use it."""
+"""Which ops have a sparse rule, and how `out=` and the in-place forms use it."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 
 from .._autograd.aliasing import check_rewritable
 from .._autograd.graph import tracking
 from .._core import errors
 from .._core.ordering import LayoutKind, strided
 from .._core.promotion import can_cast
+from .._dispatch.client import Op
+from .._ops.arguments import tensor_list
 from .._ops.creation import like
-from .._ops.rearranging import joining
-from .._ops.views import reordering
+from .._ops.rearranging import cat_stack
+from .._ops.views import transpose_permute
 from .._ops.writes import check_out, deliver
 from .._tensor import Tensor
-from . import _arithmetic, _products, _reductions, _shapes
+from . import _access, _arithmetic, _products, _reductions, _shapes
 from ._arithmetic import Rule, on_values
-from ._tensor import SparseTensor, assemble, merged_parts, values_of
+from ._tensor import SparseTensor, assemble, merged_parts, needs_dense, values_of
 
 _ENTRY_BY_ENTRY = (
     "bfloat16", "bool", "byte", "char", "clone", "cpu", "cuda", "double", "float", "half", "int",
@@ -87,16 +90,30 @@ _METHODS: dict[str, Rule] = {
 }
 _RULES: dict[object, Callable[..., object]] = {
     **{getattr(Tensor, name): rule for name, rule in _METHODS.items()},
+    **{
+        getattr(Tensor, name): partial(_access.indices_called, name)
+        for name in ("indices", "_indices", "crow_indices", "col_indices")
+    },
+    Tensor._nnz: lambda input: input._pattern.nnz,
+    Tensor._values: lambda input: input._entries._alias(),
+    Tensor.coalesce: _access.coalesce,
+    Tensor.is_coalesced: _access.is_coalesced,
+    Tensor.sparse_dim: lambda input: input._pattern.sparse_dim,
+    Tensor.sparse_mask: _access.sparse_mask,
+    Tensor.to_dense: _access.to_dense,
+    Tensor.values: _access.values,
     Tensor.__array__: _refuse_numpy,
     Tensor.__getitem__: _shapes.subscript,
     Tensor.copy_: _copy,
     Tensor.is_contiguous: lambda input, memory_format=None: False,
     Tensor.unbind: _shapes.unbind,
-    joining.cat: _shapes.cat,
-    joining.stack: lambda tensors, dim=0: joining.cat([t.unsqueeze(dim) for t in tensors], dim),
+    cat_stack.cat: _shapes.cat,
+    cat_stack.stack: lambda tensors, dim=0: cat_stack.cat(
+        [t.unsqueeze(dim) for t in tensor_list("stack", tensors)], dim
+    ),
     like.empty_like: _zeros_like,
     like.zeros_like: _zeros_like,
-    reordering.reverse_dims: _shapes.reverse_dims,
+    transpose_permute.reverse_dims: _shapes.reverse_dims,
 }
 _IN_PLACE: dict[object, Rule] = {
     **{getattr(Tensor, f"{n}_"): rule for n, rule in _METHODS.items() if hasattr(Tensor, f"{n}_")},
@@ -104,11 +121,20 @@ _IN_PLACE: dict[object, Rule] = {
 }
 
 
+def has_rule(op: Op, args: tuple[object, ...]) -> bool:
+    """Whether `run` knows this call. `dense.to(sparse)` reads only a dtype, and needs no rule."""
+    if op in (Tensor.to, Tensor.type_as) and args:
+        return isinstance(args[0], SparseTensor)
+    return op in _RULES or op in _IN_PLACE
+
+
 def run(op: Callable[..., object], args: tuple[object, ...], kwargs: dict[str, object]) -> object:
     """Do what `op` would, for a call with a sparse tensor among its arguments."""
     kwargs = dict(kwargs)
     out = kwargs.pop("out", None)
-    if op in (Tensor.add_, Tensor.sub_) and len(args) == 3:  # the older `x.add_(alpha, y)`
+    if (
+        op in (Tensor.add_, Tensor.sub_) and len(args) == 3 and not _has_sparse_input(args[1:2])
+    ):  # the older `x.add_(alpha, y)`
         args, kwargs["alpha"] = (args[0], args[2]), args[1]
     if op in _IN_PLACE and args and isinstance(args[0], Tensor):
         return _overwrite(op.__name__, args[0], _IN_PLACE[op](*args, **kwargs))
@@ -120,9 +146,7 @@ def run(op: Callable[..., object], args: tuple[object, ...], kwargs: dict[str, o
         check_out(out, result)
         is_dense = out.layout is result.layout is strided
         return deliver(result, out) if is_dense else _overwrite(op.__name__, out, result)
-    raise NotImplementedError(
-        f"{op.__name__} needs a dense tensor, but got a sparse one: call to_dense() first"
-    )
+    raise needs_dense(op.__name__)
 
 
 def _has_sparse_input(args: tuple[object, ...]) -> bool:

@@ -8,17 +8,16 @@ from operator import index as as_index
 import numpy as np
 
 from .._core import dtypes
-from .._core.base import NotPlainError
 from .._core.devices import CPU, move
 from .._core.ordering import sparse_coo
 from .._core.shape import Dims, Shape, spread_ints, wrap_dim, wrap_dims
 from .._kernels.sparse import matching_pairs
-from .._ops.guard import light_op
-from .._ops.rearranging import joining
+from .._ops.arguments import tensor_list
+from .._ops.rearranging import cat_stack
 from .._tensor import Tensor
 from ._access import in_layout
 from ._pattern import Pattern
-from ._tensor import SparseTensor, assemble, check_same_split, pick, values_of
+from ._tensor import SparseTensor, assemble, check_same_split, needs_dense, pick, values_of
 
 
 def _spliced(shape: Shape, dim: int, *sizes: int) -> Shape:
@@ -39,7 +38,6 @@ def _reorder(input: SparseTensor, order: Sequence[int], name: str) -> Tensor:
     return in_layout(pattern, values, old.layout, name)
 
 
-@light_op
 def transpose(input: SparseTensor, dim0: int, dim1: int) -> Tensor:
     order = list(range(input.ndim))
     first, second = wrap_dim(dim0, input.ndim), wrap_dim(dim1, input.ndim)
@@ -48,7 +46,6 @@ def transpose(input: SparseTensor, dim0: int, dim1: int) -> Tensor:
     return _reorder(input, order, "TransposeBackward0")
 
 
-@light_op
 def t(input: SparseTensor) -> Tensor:
     if input.ndim > 2:
         raise RuntimeError(f"t() expects a tensor with <= 2 dimensions, but self is {input.ndim}D")
@@ -59,7 +56,6 @@ def reverse_dims(input: SparseTensor) -> Tensor:
     return _reorder(input, range(input.ndim)[::-1], "PermuteBackward0")
 
 
-@light_op
 def permute(input: SparseTensor, *order: Dims, dims: Dims | None = None) -> Tensor:
     wanted = wrap_dims(spread_ints("permute", order, dims), input.ndim)
     if len(wanted) != input.ndim:
@@ -67,10 +63,9 @@ def permute(input: SparseTensor, *order: Dims, dims: Dims | None = None) -> Tens
     return _reorder(input, wanted, "PermuteBackward0")
 
 
-@light_op
 def unsqueeze(input: SparseTensor, dim: int) -> Tensor:
     if not input.is_sparse:
-        raise NotPlainError(input)
+        raise needs_dense("unsqueeze")
     old, values, dim = input._pattern, values_of(input), wrap_dim(dim, input.ndim + 1)
     shape, coordinates = (*old.shape[:dim], 1, *old.shape[dim:]), old.coordinates
     if dim <= old.sparse_dim:
@@ -80,7 +75,6 @@ def unsqueeze(input: SparseTensor, dim: int) -> Tensor:
     return assemble(Pattern(shape, coordinates), values, "UnsqueezeBackward0")
 
 
-@light_op
 def select(input: SparseTensor, dim: int, index: int) -> Tensor:
     if not input.ndim:
         raise IndexError("select() cannot be applied to a 0-dim tensor.")
@@ -99,7 +93,6 @@ def select(input: SparseTensor, dim: int, index: int) -> Tensor:
     return assemble(Pattern(shape, coordinates), values, "SelectBackward0")
 
 
-@light_op
 def unbind(input: SparseTensor, dim: int = 0) -> tuple[Tensor, ...]:
     return tuple(select(input, dim, index) for index in range(input.size(dim)))
 
@@ -126,10 +119,9 @@ def _is_int_or_colon(item: object) -> bool:
     return isinstance(item, (int, np.integer)) and not isinstance(item, bool)
 
 
-@light_op
 def index_select(input: Tensor, dim: int, index: Tensor) -> Tensor:
     if not isinstance(input, SparseTensor) or not input.ndim or index.ndim != 1:
-        raise NotPlainError(input if isinstance(input, SparseTensor) else index)
+        raise needs_dense("index_select")
     if index._dtype not in (dtypes.int32, dtypes.int64):
         raise RuntimeError("index_select(): Expected dtype int32 or int64 for index")
     old, values, dim = input._pattern, values_of(input), wrap_dim(dim, input.ndim)
@@ -147,13 +139,12 @@ def index_select(input: Tensor, dim: int, index: Tensor) -> Tensor:
     return in_layout(pattern, values, old.layout, "IndexSelectBackward0")
 
 
-@light_op
 def cat(tensors: Sequence[Tensor], dim: int = 0) -> Tensor:
-    parts = [tensor for tensor in tensors if isinstance(tensor, SparseTensor)]
+    parts = [tensor for tensor in tensor_list("cat", tensors) if isinstance(tensor, SparseTensor)]
     first = parts[0]._pattern
     dim = wrap_dim(dim, len(first.shape))
     if len(parts) < len(tensors) or dim >= first.sparse_dim or first.layout is not sparse_coo:
-        raise NotPlainError(parts[0])
+        raise needs_dense("cat")
     pieces, size = [], 0
     for pattern in (part._pattern for part in parts):
         check_same_split(first, pattern)
@@ -166,4 +157,4 @@ def cat(tensors: Sequence[Tensor], dim: int = 0) -> Tensor:
         pieces[-1][dim] += size
         size += pattern.shape[dim]
     joined = Pattern(_spliced(first.shape, dim, size), np.concatenate(pieces, 1))
-    return assemble(joined, joining.cat([values_of(part) for part in parts]))
+    return assemble(joined, cat_stack.cat([values_of(part) for part in parts]))

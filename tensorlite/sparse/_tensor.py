@@ -9,28 +9,34 @@ from __future__ import annotations
 
 import builtins
 import copy
-from collections.abc import Callable
 from typing import NoReturn
 
 import numpy as np
-from numpy.lib.mixins import NDArrayOperatorsMixin
 
 from .._autograd.graph import record, tracking
 from .._core import dtypes
-from .._core.base import NotPlainError
 from .._core.devices import Device, move
 from .._core.dtypes import DType
 from .._core.ordering import LayoutKind, sparse_coo, sparse_csr
 from .._core.shape import Shape, Size
+from .._dispatch.client import Arguments, Client, Keywords, Op, Turn
+from .._dispatch.torch_function import disabled
 from .._ops.gradients import state
+from .._placement import on_one_device
 from .._tensor import Tensor
 from ._pattern import Pattern
 
 
+class _NoStorageError(NotImplementedError):
+    def __str__(self) -> str:
+        return str(needs_dense("this"))
+
+
 class SparseTensor(Tensor):
-    """It has no window or layout of its own, so every dense op ends up in `_dispatch`."""
+    """It has no storage or layout of its own. Ops on it go by the rules in `_rules.py`."""
 
     __slots__ = ("_entries", "_pattern")
+    __torch_function__ = staticmethod(disabled)  # it has rules instead
     _torch_name = "torch.Tensor"
     _entries: Tensor  # the values, with no history
     _pattern: Pattern
@@ -56,8 +62,12 @@ class SparseTensor(Tensor):
         return self._entries._version + self._replacements
 
     @property
-    def _values(self) -> _ValuesMethod:  # type: ignore[override]  # see _ValuesMethod
-        return _ValuesMethod(self)
+    def _layout(self) -> NoReturn:
+        raise _NoStorageError
+
+    @property
+    def _storage(self) -> NoReturn:
+        raise _NoStorageError
 
     @property
     def shape(self) -> Size:
@@ -147,41 +157,43 @@ class SparseTensor(Tensor):
         result.requires_grad, result.grad = self.requires_grad, copy.deepcopy(self.grad, memo)
         return result
 
-    def _dispatch(
-        self, op: Callable[..., object], args: tuple[object, ...], kwargs: dict[str, object]
-    ) -> object:
-        from ._rules import run
-
-        return run(op, args, kwargs)
-
 
 SparseTensor.__name__ = "Tensor"  # as lessons and errors print it
 
 
-class _ValuesMethod(NDArrayOperatorsMixin):
-    """PyTorch's `_values()` has the name of the array that dense ops read. This serves both.
+def needs_dense(op: str) -> NotImplementedError:
+    """The error for an op, or a form of one, that has no sparse rule."""
+    return NotImplementedError(
+        f"{op} needs a dense tensor, but got a sparse one: call to_dense() first"
+    )
 
-    Calling it gives the stored values. Using it as an array hands the op over to `_dispatch`.
-    """
 
-    def __init__(self, tensor: SparseTensor) -> None:
-        self.tensor = tensor
+class _Sparse(Client):
+    turn = Turn.SPARSE
 
-    def __call__(self) -> Tensor:
-        return self.tensor._entries._alias()
+    def takes(self, tensors: list[Tensor]) -> bool:
+        return any(isinstance(tensor, SparseTensor) for tensor in tensors)
 
-    def _refuse(self, *args: object, **kwargs: object) -> NoReturn:
-        raise NotPlainError(self.tensor)
+    def run(self, op: Op, args: Arguments, kwargs: Keywords) -> object:
+        from . import _rules  # they are written with this file's functions
 
-    __array__ = __array_ufunc__ = __getattr__ = __getitem__ = __len__ = _refuse
-    __class__ = property(_refuse)  # `isinstance(values, np.ndarray)` asks for this
+        if _rules.has_rule(op, args):
+            if op is not Tensor.index_select:  # its index is read on the host, as coordinates are
+                args, kwargs = on_one_device(op, args, kwargs)
+            return _rules.run(op, args, kwargs)
+        try:  # it may read only the shape, or be made of ops that have rules
+            return self.proceed(op, args, kwargs)
+        except _NoStorageError:
+            raise needs_dense(op.__name__) from None
+
+
+_client = _Sparse()
 
 
 def assemble(pattern: Pattern, values: Tensor, name: str | None = None) -> SparseTensor:
     """A sparse tensor that shares `values`. Its `grad_fn` is called `name`, or what theirs is."""
-    result = object.__new__(SparseTensor)
-    result._window = result._packed = result._known_storage = result._known_layout = None
-    result._node = result._base = result._saved_since = None
+    _client.join()
+    result = SparseTensor._blank()
     result._hold(pattern, values)
     if tracking(values):
         name = name or type(values.grad_fn).__name__

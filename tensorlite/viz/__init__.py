@@ -17,6 +17,7 @@ value │ 0    1    2  3    4    5
     t │ ·  0,0  0,1  ·  1,0  1,1
 """
 
+from .._core.naming import export as _export
 from ._bits import bits
 from ._broadcast import broadcast
 from ._gather import gather, index_select
@@ -33,3 +34,5 @@ __all__ = [
     "Picture", "bits", "broadcast", "cat", "gather", "graph", "index", "index_select", "layout",
     "mask", "playground", "set_tensor_html", "stack",
 ]  # fmt: skip
+
+_export(globals())

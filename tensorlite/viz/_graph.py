@@ -49,7 +49,7 @@ def _node_behind(tensor: object) -> Node | None:
         return tensor._step.node if tensor._step else None
     if not is_tensor(tensor):
         raise errors.not_a_tensor("viz.graph", tensor)
-    return node_of(tensor._unwrapped())
+    return node_of(tensor)
 
 
 class _Box(NamedTuple):

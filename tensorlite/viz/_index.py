@@ -14,8 +14,8 @@ from .._core.base import is_tensor
 from .._core.devices import CPU, move
 from .._core.layout import Layout, row_major
 from .._core.shape import Shape
-from .._ops.indexing.advanced import Selection, check_mask_shape
 from .._ops.indexing.driver import check_bounds
+from .._ops.indexing.index_put_take import Selection, check_mask_shape
 from .._ops.indexing.subscripts import MASK_DTYPES, parse
 from ._blocks import Heading, Note
 from ._picture import Picture

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from .._core.promotion import common_dtype
 from .._core.shape import Shape
-from .._ops.rearranging import joining
+from .._ops.rearranging import cat_stack
 from ._blocks import Block, Cell, Heading, Note, Row, Stage
 from ._colors import distinct, tint
 from ._grid import CELLS, Grid
@@ -84,7 +84,7 @@ def _refuse_as_the_join_does(op: str, parts: Sequence[Subject], dim: int, fits: 
     if fits and len(kinds) == 1 and sum(math.prod(part.shape) for part in parts) > REHEARSED:
         return
     if first is None:
-        getattr(joining, op)([part.core for part in parts], dim)
+        getattr(cat_stack, op)([part.core for part in parts], dim)
     else:
         getattr(first._plain, op)([part.candle for part in parts], dim)
 

@@ -8,7 +8,7 @@ from itertools import accumulate, islice, pairwise
 from operator import mul
 from typing import TYPE_CHECKING, NamedTuple
 
-from .._constructors.functions import Generator, arange, ones, randn, zeros
+from .._constructors import Generator, arange, ones, randn, zeros
 from .._core.layout import Layout, row_major
 from .._core.shape import Shape, fill_hole
 from ._layout import layout

@@ -78,7 +78,7 @@ class Subject:
                 f"{name}.to_dense(), or see what it stores with viz.layout({name})."
             )
         else:
-            self.dim_names, plain = tensor.names if tensor.has_names() else (), tensor._unwrapped()
+            self.dim_names, plain = tensor.names if tensor.has_names() else (), tensor
         self.core = plain._alias()
         self.layout = plain._layout
         self.shape = self.layout.shape

@@ -4,6 +4,7 @@ Each row runs on a few of its dtypes and layouts. With TENSORLITE_CUDA_TESTS=all
 """
 
 import ast
+import inspect
 import math
 import os
 import random
@@ -50,7 +51,9 @@ class Library:
 
     def __getattr__(self, name):
         found = getattr(tensorlite, name)
-        if isinstance(found, type) or "._constructors." not in getattr(found, "__module__", ""):
+        if isinstance(found, type) or "._constructors." not in getattr(
+            inspect.unwrap(found), "__module__", ""
+        ):
             return found
 
         def construct(*args, **kwargs):

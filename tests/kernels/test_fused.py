@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from tensorlite._kernels.fused import fused64
+from tensorlite._kernels.last_bits.fused import fused64
 
 
 def test_float64_rounds_once():

@@ -15,7 +15,11 @@ from tests.table.nn import ROWS
 
 def test_every_function_has_a_row_in_the_table():
     functions = {name for name, value in vars(F).items() if inspect.isfunction(value)}
-    assert functions - set().union(*[row.names() for row in ROWS]) == {"__getattr__", "_refusing"}
+    assert functions - set().union(*[row.names() for row in ROWS]) == {
+        "__getattr__",
+        "_export",
+        "_refusing",
+    }
 
 
 def windows_by_loops(x, kernel, stride, padding, dilation, border):

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import tensorlite as torch
-from tensorlite._ops.diagnosis import is_deliberate
+from tests.errors import is_deliberate
 
 
 def nested(depth):

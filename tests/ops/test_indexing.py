@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import tensorlite as torch
-from tensorlite._ops.diagnosis import is_deliberate
+from tests.errors import is_deliberate
 
 # Large enough to be cut into several blocks, and not a power of two.
 LARGE = (700, 801)

@@ -140,11 +140,6 @@ def test_an_array_can_be_divided_by_a_tensor():
     assert (np.ones(2) / torch.tensor([2.0, 4.0])).tolist() == [0.5, 0.25]
 
 
-def test_a_subclass_that_would_intercept_ops_is_refused():
-    with pytest.raises(TypeError, match="tensorlite lacks"):
-        type("Logged", (torch.Tensor,), {"__torch_function__": None})
-
-
 def test_a_dlpack_capsule_shares_memory_and_is_used_once():
     source = torch.zeros(2, 3).T
     capsule = torch.utils.dlpack.to_dlpack(source)

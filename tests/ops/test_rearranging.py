@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import tensorlite as torch
-from tensorlite._ops.diagnosis import is_deliberate
+from tests.errors import is_deliberate
 
 CALLS = {
     "cat": (lambda x: torch.cat([x, x[1:]]), lambda a: np.concatenate([a, a[1:]])),

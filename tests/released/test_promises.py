@@ -3,11 +3,14 @@
 import json
 import pickle
 import pkgutil
+import re
 from pathlib import Path
 
 import pytest
 
-from tests.released.make import described, parameters_of, read
+import tensorlite as torch
+from tensorlite import candle
+from tests.released.make import described, parameters_of, read, stored_values
 
 RELEASES = sorted(Path(__file__).parent.glob("version_*"))
 FILES = [file for release in RELEASES for file in sorted(release.glob("files/*"))]
@@ -62,3 +65,27 @@ def test_every_function_and_class_is_found_under_the_name_that_pickle_gave_it():
 def test_a_stored_file_opens_whole(file):
     contents = json.loads((file.parents[1] / "contents.json").read_text("utf-8"))
     assert described(read(file)) == contents[file.name]
+
+
+def test_new_pickles_name_public_paths_only():
+    functions = [
+        pkgutil.resolve_name(name)
+        for name, _, old in NAMES
+        if old and "." not in name.partition(":")[2]
+    ]
+    dialect = candle.Tensor.new([1.0])
+    others = [
+        torch.ones(1, names=("N",)),
+        torch.Tensor.view,
+        dialect,
+        dialect.dtype(),
+        dialect.shape(),
+        dialect.layout(),
+        dialect.device(),
+    ]
+    private = []
+    for value in [*stored_values().values(), *functions, *others, torch.finfo()]:
+        pickled = pickle.dumps(value)
+        pickle.loads(pickled)
+        private += re.findall(rb"tensorlite[\w.]*\._[\w.]+", pickled)
+    assert private == []

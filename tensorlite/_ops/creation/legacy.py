@@ -13,8 +13,8 @@ from ..._core.dtypes import DType
 from ..._core.layout import row_major
 from ..._core.shape import Dims, Shape, Size, spread_ints
 from ..._core.storage import adopt
-from ..conversion.converting import convert
-from ..guard import light_op, op
+from ..._dispatch import light_op, op
+from ..conversion.to_dtype_device import convert
 from .data import copy_data, is_sequence
 from .fresh import zeroed
 from .options import get_default_device
@@ -84,11 +84,13 @@ def _recast(tensor: Tensor, cls: type[Tensor]) -> Tensor:
         return tensor
     if not (isinstance(cls, type) and issubclass(cls, TensorBase)):
         raise TypeError(f"expected a subclass of Tensor, not {cls!r}")
-    result = object.__new__(cls)
+    result = cls._blank()
     result._point_at(tensor._storage, tensor._layout, tensor._dtype)
-    result._node, result._base, result._saved_since = tensor._node, tensor._base, None
+    result._node, result._base = tensor._node, tensor._base
     if tensor._base is not None:
         result._base_node = tensor._base_node
+    if tensor._names:
+        result._names = tensor._names
     return result
 
 

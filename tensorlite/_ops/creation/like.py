@@ -8,7 +8,7 @@ from ..._core.casting import Number
 from ..._core.layout import Layout, row_major
 from ..._core.ordering import MemoryFormat, preserve_format
 from ..._core.shape import Dims, spread_ints
-from ..guard import light_op, op
+from ..._dispatch import light_op, op
 from .arguments import layout_in_format, read_number, read_size, strided_layout
 from .data import copy_data
 from .fresh import filled, zeroed

@@ -12,7 +12,7 @@ from ..._core.devices import CPU, Device, DeviceLike, resolve_device
 from ..._core.dtypes import DType, as_dtype
 from ..._core.ordering import LayoutKind, strided
 from ..._core.shape import Names
-from ..doors import name_in_place
+from ..names.rename_align import name_in_place
 from ..writes import check_out, deliver, writable
 
 if TYPE_CHECKING:

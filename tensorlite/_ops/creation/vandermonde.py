@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from ..._core import dtypes
 from ..._core.promotion import promote_types
-from ..guard import light_op
+from ..._dispatch import light_op
 
 if TYPE_CHECKING:
     from ..._tensor import Tensor

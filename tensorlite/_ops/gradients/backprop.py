@@ -13,6 +13,7 @@ from ..._autograd.graph import Node, node_of
 from ..._autograd.modes import set_grad_enabled
 from ..._core.base import TensorBase
 from ..._core.devices import move
+from ..._dispatch import light_op
 
 if TYPE_CHECKING:
     from ..._tensor import Tensor
@@ -20,7 +21,6 @@ if TYPE_CHECKING:
 
 def seed_for(output: Tensor, gradient: Tensor | None, position: int = 0) -> tuple[Node, Tensor]:
     """Where the walk starts for one output, and with what gradient."""
-    output = output._unwrapped()
     node = node_of(output)
     if node is None:
         raise RuntimeError(
@@ -29,11 +29,10 @@ def seed_for(output: Tensor, gradient: Tensor | None, position: int = 0) -> tupl
     if gradient is None:
         if math.prod(output._shape) != 1:
             raise RuntimeError("grad can be implicitly created only for scalar outputs")
-        one = np.array(1, output._dtype._computed, ndmin=output._array.ndim)
+        one = np.array(1, output._dtype._computed, ndmin=len(output._shape))
         return node, output._from_values(move(one, output._device), output._dtype)
     if not isinstance(gradient, TensorBase):
         raise TypeError(f"gradients can be either Tensors or None, not {type(gradient).__name__}")
-    gradient = gradient._unwrapped()
     if gradient._shape != output._shape:
         raise RuntimeError(
             f"Mismatch in shape: grad_output[{position}] has a shape of {gradient.shape} and "
@@ -74,9 +73,10 @@ def fill_grads(
     with set_grad_enabled(create_graph):
         for node, grad in reached.items():
             if node.retained is None:  # the walk has served those
-                accumulate_grad(goals[node]._unwrapped(), grad, in_place=not node.targets)
+                accumulate_grad(goals[node], grad, in_place=not node.targets)
 
 
+@light_op
 def backward(
     input: Tensor,
     gradient: Tensor | None = None,

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-import warnings
 import weakref
 from typing import TYPE_CHECKING
 
 from ..._autograd.graph import Leaf, node_of
 from ..._autograd.inspection import RemovableHandle
 from ..._core.base import TensorBase
+from ..._core.errors import warn
 from ..._core.storage import Storage
-from ..guard import light_op
+from ..._dispatch import light_op
+from ..names.algebra import checked, unify
 
 if TYPE_CHECKING:
     from ..._autograd.graph import Hook
@@ -71,11 +72,9 @@ def set_requires_grad(tensor: Tensor, value: bool) -> None:
 def missing_grad(tensor: Tensor) -> Tensor | None:
     """None, with a warning if no `backward` would ever fill this `.grad`."""
     if not (tensor.is_leaf or tensor.retains_grad):
-        warnings.warn(
+        warn(
             "The .grad attribute of a Tensor that is not a leaf Tensor is being accessed. "
             "backward() fills it only after retain_grad().",
-            UserWarning,
-            stacklevel=3,
         )
     return None
 
@@ -104,10 +103,18 @@ def clear_grad(tensor: Tensor, set_to_none: bool) -> None:
         grad.zero_()
 
 
+@light_op
+def get_data(input: Tensor) -> Tensor:
+    """`input.data`: the same elements, with a count of writes of their own."""
+    return input._on(Storage(input._storage.buffer), input._layout, input._dtype)
+
+
 def set_data(tensor: Tensor, value: Tensor) -> None:
     if not isinstance(value, TensorBase):
         raise TypeError(f"Variable data has to be a tensor, but got {type(value).__name__}")
-    names, value = value._names, value._unwrapped()
+    names = value._names
+    if tensor._names:
+        names = checked(unify(tensor.names, value.names), value.ndim)
     if tensor.requires_grad and not value._dtype.is_floating_point:
         raise RuntimeError("data set to a tensor that requires gradients must be floating point")
     if value._storage.buffer is tensor._storage.buffer and value._layout is tensor._layout:

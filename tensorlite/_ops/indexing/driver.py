@@ -30,6 +30,40 @@ if TYPE_CHECKING:
 INDEX_DTYPES = (dtypes.int64, dtypes.int32)
 
 
+def fast_path(layout: Layout, key: object) -> Layout | None:
+    """The view that a valid subscript of ints, slices and None makes. Other keys need `parse`."""
+    dim = 0
+    for item in key if type(key) is tuple else (key,):
+        shape = layout.shape
+        if item is None:
+            layout = layout.unsqueeze(dim)
+            dim += 1
+        elif dim == len(shape):
+            return None
+        elif type(item) is int and -shape[dim] <= item < shape[dim]:
+            layout = layout.select(dim, item % shape[dim])
+        elif type(item) is slice:
+            if item.start is not None or item.stop is not None or item.step is not None:
+                layout = layout.narrow(dim, *slice_bounds(item, shape[dim]))
+            dim += 1
+        elif item is Ellipsis and type(key) is tuple and len(key) == 2 and key[0] is item:
+            dim = len(shape) - (key[1] is not None)
+        else:
+            return None
+    return layout
+
+
+def slice_bounds(item: slice, size: int) -> tuple[int, int, int]:
+    """The start, length and step of a slice of `size` elements."""
+    try:
+        start, stop, step = item.indices(size)
+    except (TypeError, ValueError) as error:  # Python's wording is PyTorch's too
+        raise type(error)(*error.args) from None
+    if step < 0:
+        raise ValueError("step must be greater than zero")
+    return start, (stop - start - 1) // step + 1 if stop > start else 0, step
+
+
 def out_of_bounds(index: int, dim: int, size: int) -> str:
     """The text for an index that its dim does not have."""
     return f"index {index} is out of bounds for dimension {dim} with size {size}"

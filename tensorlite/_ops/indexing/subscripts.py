@@ -14,7 +14,6 @@ Layout(shape=(2, 4), strides=(4, 1), offset=16)
 from __future__ import annotations
 
 import operator
-import warnings
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, SupportsIndex
 
@@ -23,11 +22,12 @@ import numpy as np
 from ..._core import dtypes
 from ..._core.base import is_tensor
 from ..._core.devices import CPU
+from ..._core.errors import warn
 from ..._core.layout import Layout
 from ..._core.shape import INT64_LIMIT
+from ..._dispatch.signatures import describe
 from ..creation.data import copy_data
-from ..signatures import describe
-from .driver import out_of_bounds
+from .driver import out_of_bounds, slice_bounds
 
 if TYPE_CHECKING:
     from ..._tensor import Tensor
@@ -56,29 +56,6 @@ class Subscript:
         """Apply one basic item."""
         self.layout = method(self.layout, *args)
         self.cuts.append((method, args))
-
-
-def plain_layout(layout: Layout, key: object) -> Layout | None:
-    """A shortcut past `parse` for the usual valid basic keys, and None for any other key."""
-    dim = 0
-    for item in key if type(key) is tuple else (key,):
-        shape = layout.shape
-        if item is None:
-            layout = layout.unsqueeze(dim)
-            dim += 1
-        elif dim == len(shape):
-            return None
-        elif type(item) is int and -shape[dim] <= item < shape[dim]:
-            layout = layout.select(dim, item % shape[dim])
-        elif type(item) is slice:
-            if item.start is not None or item.stop is not None or item.step is not None:
-                layout = layout.narrow(dim, *slice_bounds(item, shape[dim]))
-            dim += 1
-        elif item is Ellipsis and type(key) is tuple and len(key) == 2 and key[0] is item:
-            dim = len(shape) - (key[1] is not None)
-        else:
-            return None
-    return layout
 
 
 def parse(input: Tensor, key: object) -> Subscript:
@@ -128,17 +105,6 @@ def parse(input: Tensor, key: object) -> Subscript:
     return subscript
 
 
-def slice_bounds(item: slice, size: int) -> tuple[int, int, int]:
-    """The start, length and step of a slice of `size` elements."""
-    try:
-        start, stop, step = item.indices(size)
-    except (TypeError, ValueError) as error:  # Python's wording is PyTorch's too
-        raise type(error)(*error.args) from None
-    if step < 0:
-        raise ValueError("step must be greater than zero")
-    return start, (stop - start - 1) // step + 1 if stop > start else 0, step
-
-
 def dims_named(item: object) -> int:
     """How many of the input's dims an item of a subscript uses up."""
     if type(item) is int or type(item) is slice:
@@ -151,11 +117,9 @@ def dims_named(item: object) -> int:
 def warn_of_byte_mask(index: Tensor) -> None:
     """A uint8 index is a mask, which is seldom what was meant."""
     if index._dtype is dtypes.uint8:
-        warnings.warn(
+        warn(
             "indexing with dtype torch.uint8 is now deprecated, please use a dtype torch.bool "
             "instead.",
-            UserWarning,
-            stacklevel=5,
         )
 
 
@@ -165,11 +129,9 @@ def _items(key: object) -> Sequence[object]:
     if isinstance(key, list) and len(key) < _LONGEST_TUPLE_LIKE:
         for item in key:
             if type(item) is not int and _cannot_be_a_position(item):
-                warnings.warn(
+                warn(
                     "Using a non-tuple sequence for multidimensional indexing is deprecated: "
                     "use x[tuple(seq)] instead of x[seq].",
-                    UserWarning,
-                    stacklevel=5,
                 )
                 return key
     return (key,)

@@ -12,7 +12,7 @@ from ..._core import dtypes
 from ..._core.devices import CPU, move
 from ..._core.dtypes import DType
 from ..._core.storage import adopt
-from ..guard import light_op
+from ..._dispatch import light_op
 
 if TYPE_CHECKING:
     from numpy.typing import DTypeLike
@@ -51,6 +51,7 @@ def numpy(input: Tensor, *, force: bool = False) -> np.ndarray:
     return move(window, CPU).view()
 
 
+@light_op
 def as_array(input: Tensor, dtype: DTypeLike | None = None, copy: bool | None = None) -> np.ndarray:
     """What `np.asarray(input)` gives."""
     return np.array(input.numpy(), dtype, copy=copy)
@@ -82,6 +83,7 @@ def to_capsule(input: Tensor, *, copy: bool | None = None, **options: object) ->
     return export(**{name: value for name, value in options.items() if value is not None})
 
 
+@light_op
 def dlpack_device(input: Tensor) -> tuple[int, int]:
     """The DLPack code and index of the tensor's device."""
     return (DLPACK_CPU if input.device is CPU else DLPACK_CUDA), 0

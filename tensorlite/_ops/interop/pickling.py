@@ -11,7 +11,7 @@ from ..._core.dtypes import DType
 from ..._core.layout import Layout
 from ..._core.shape import Shape
 from ..._core.storage import Storage
-from ..guard import light_op
+from ..._dispatch import light_op
 
 if TYPE_CHECKING:
     from ..._tensor import Tensor
@@ -24,40 +24,48 @@ def rebuild(
     layout: tuple[Shape, Shape, int],
     requires_grad: bool,
 ) -> Tensor:
-    """Stored pickles call this by its module and name, so neither may change."""
-    tensor = cls._on(Storage(buffer), Layout(*layout), dtype)
+    """A tensor from the parts that its pickle holds."""
+    tensor = cls._blank()
+    tensor._point_at(Storage(buffer), Layout(*layout), dtype)
     tensor._storage.check_fits(tensor._layout, dtype)
-    tensor.__class__ = cls
     tensor.requires_grad = requires_grad
     return tensor
 
 
+def _parts(tensor: Tensor) -> tuple[np.ndarray, DType, tuple[Shape, Shape, int], bool]:
+    layout = tensor._layout
+    place = (layout.shape, layout.strides, layout.offset)
+    return tensor._storage.buffer, tensor._dtype, place, tensor.requires_grad
+
+
 def _user_attributes(tensor: Tensor) -> dict[str, object]:
-    return {name: value for name, value in vars(tensor).items() if name not in ("_grad", "_leaf")}
+    return {
+        name: value
+        for name, value in vars(tensor).items()
+        if name not in ("_grad", "_leaf", "_names")
+    }
 
 
 @light_op
 def reduce_for_pickle(input: Tensor) -> tuple[object, ...]:
     """How to pickle a tensor. Its history and `.grad` stay behind."""
-    layout = input._layout
-    parts = (input._storage.buffer, input._dtype, (layout.shape, layout.strides, layout.offset))
-    return rebuild, (type(input), *parts, input.requires_grad), _user_attributes(input) or None
+    if input._names:
+        unnamed = rebuild(type(input), *_parts(input))
+        vars(unnamed).update(_user_attributes(input))
+        return type(input).rename_, (unnamed, *input._names)
+    return rebuild, (type(input), *_parts(input)), _user_attributes(input) or None
 
 
 @light_op
 def deepcopy(input: Tensor, memo: dict[int, object]) -> Tensor:
     """A copy of a leaf with its whole storage and its `.grad`."""
-    layout = input._layout
     if not input.is_leaf:
         raise RuntimeError(
             "Only Tensors created explicitly by the user (graph leaves) support the deepcopy "
             "protocol: use clone(), or detach() first."
         )
     buffer = copy.deepcopy(input._storage.buffer, memo)
-    place = (layout.shape, layout.strides, layout.offset)
-    result = memo[id(input)] = rebuild(
-        type(input), buffer, input._dtype, place, input.requires_grad
-    )
+    result = memo[id(input)] = rebuild(type(input), buffer, *_parts(input)[1:])
     vars(result).update(copy.deepcopy(_user_attributes(input), memo))
     result._grad = copy.deepcopy(input._grad, memo)
     return result

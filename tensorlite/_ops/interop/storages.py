@@ -16,7 +16,7 @@ from ..._core.layout import Layout, row_major
 from ..._core.naming import PrintsAsTorch
 from ..._core.shape import as_ints
 from ..._core.storage import Storage
-from ..guard import light_op
+from ..._dispatch import light_op
 
 if TYPE_CHECKING:
     from ..._tensor import Tensor
@@ -186,6 +186,7 @@ def is_set_to(input: Tensor, tensor: Tensor) -> bool:
     return ours == theirs
 
 
+@light_op
 def is_pinned(input: Tensor) -> bool:
     """False: tensorlite does not pin memory."""
     return False

@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..._dispatch import light_op, operator
 from ..._kernels import elementwise
-from ..guard import light_op
-from .driver import binary, unary
+from ..arguments import array_as_operand
+from .driver import pointwise
+from .dtype_rules import TO_BOOL, scalar_of
 from .in_place import comparison_in_place
-from .typings import TO_BOOL, scalar_of
 
 if TYPE_CHECKING:
     from ..._tensor import Tensor
@@ -31,37 +32,37 @@ def eq(input: Tensor, other: Operand, *, out: Tensor | None = None) -> Tensor:
     >>> torch.tensor([1, 2]) == 2.0
     tensor([False,  True])
     """
-    return binary("eq", np.equal, TO_BOOL, input, other, out)
+    return pointwise("eq", np.equal, TO_BOOL, (input, other), out)
 
 
 @light_op
 def ne(input: Tensor, other: Operand, *, out: Tensor | None = None) -> Tensor:
     """`input != other`."""
-    return binary("ne", np.not_equal, TO_BOOL, input, other, out)
+    return pointwise("ne", np.not_equal, TO_BOOL, (input, other), out)
 
 
 @light_op
 def lt(input: Tensor, other: Operand, *, out: Tensor | None = None) -> Tensor:
     """`input < other`."""
-    return binary("lt", np.less, TO_BOOL, input, other, out)
+    return pointwise("lt", np.less, TO_BOOL, (input, other), out)
 
 
 @light_op
 def le(input: Tensor, other: Operand, *, out: Tensor | None = None) -> Tensor:
     """`input <= other`."""
-    return binary("le", np.less_equal, TO_BOOL, input, other, out)
+    return pointwise("le", np.less_equal, TO_BOOL, (input, other), out)
 
 
 @light_op
 def gt(input: Tensor, other: Operand, *, out: Tensor | None = None) -> Tensor:
     """`input > other`."""
-    return binary("gt", np.greater, TO_BOOL, input, other, out)
+    return pointwise("gt", np.greater, TO_BOOL, (input, other), out)
 
 
 @light_op
 def ge(input: Tensor, other: Operand, *, out: Tensor | None = None) -> Tensor:
     """`input >= other`."""
-    return binary("ge", np.greater_equal, TO_BOOL, input, other, out)
+    return pointwise("ge", np.greater_equal, TO_BOOL, (input, other), out)
 
 
 @light_op
@@ -84,7 +85,7 @@ def isclose(
                 f"{name} must be greater than or equal to zero, but got {tolerance:g}"
             )
     kernel = partial(elementwise.is_close, rtol=rtol, atol=atol, equal_nan=bool(equal_nan))
-    return binary("isclose", kernel, TO_BOOL, input, other)
+    return pointwise("isclose", kernel, TO_BOOL, (input, other))
 
 
 @light_op
@@ -102,37 +103,37 @@ def allclose(
 @light_op
 def isnan(input: Tensor) -> Tensor:
     """Where the element is NaN."""
-    return unary("isnan", np.isnan, TO_BOOL, input)
+    return pointwise("isnan", np.isnan, TO_BOOL, (input,))
 
 
 @light_op
 def isinf(input: Tensor) -> Tensor:
     """Where the element is inf or -inf."""
-    return unary("isinf", np.isinf, TO_BOOL, input)
+    return pointwise("isinf", np.isinf, TO_BOOL, (input,))
 
 
 @light_op
 def isfinite(input: Tensor) -> Tensor:
     """Where the element is neither infinite nor NaN."""
-    return unary("isfinite", np.isfinite, TO_BOOL, input)
+    return pointwise("isfinite", np.isfinite, TO_BOOL, (input,))
 
 
 @light_op
 def isreal(input: Tensor) -> Tensor:
     """True everywhere, as no dtype is complex."""
-    return unary("isreal", lambda x: np.ones_like(x, np.bool_), TO_BOOL, input)
+    return pointwise("isreal", lambda x: np.ones_like(x, np.bool_), TO_BOOL, (input,))
 
 
 @light_op
 def isposinf(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """Where the element is inf."""
-    return unary("isposinf", lambda x: x == np.inf, TO_BOOL, input, out)
+    return pointwise("isposinf", lambda x: x == np.inf, TO_BOOL, (input,), out)
 
 
 @light_op
 def isneginf(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """Where the element is -inf."""
-    return unary("isneginf", lambda x: x == -np.inf, TO_BOOL, input, out)
+    return pointwise("isneginf", lambda x: x == -np.inf, TO_BOOL, (input,), out)
 
 
 eq_ = comparison_in_place(eq)
@@ -147,3 +148,11 @@ less, less_ = lt, lt_
 less_equal, less_equal_ = le, le_
 greater, greater_ = gt, gt_
 greater_equal, greater_equal_ = ge, ge_
+
+
+_equals = operator(eq)
+
+
+def equals(self: Tensor, other: object) -> Tensor:
+    """`self == other`. As in PyTorch, this is the one comparison that takes an ndarray."""
+    return _equals(self, array_as_operand(other))

@@ -1,4 +1,4 @@
-"""The long way through a pointwise op: promotion, narrow floats, large tensors and `out=`."""
+"""The general path of a pointwise op: promotion, narrow floats, large tensors and `out=`."""
 
 from __future__ import annotations
 
@@ -10,15 +10,14 @@ import numpy as np
 from ..._core import dtypes, errors
 from ..._core.base import TensorBase
 from ..._core.casting import as_number, cast_array, cast_number, decode, encode
-from ..._core.devices import CPU
 from ..._core.dtypes import DType
 from ..._core.layout import Layout, row_major
 from ..._core.ordering import pointwise_layout
 from ..._core.promotion import can_cast, common_dtype, to_floating
 from ..._kernels.blocks import BLOCK_SIZE, Kernel, map_into
-from ..doors import tensor_class
+from ..._kernels.quiet import quietly
 from ..writes import check_out, fit_out, safe_to_read, writable
-from .typings import Typing
+from .dtype_rules import DTypeRule
 
 if TYPE_CHECKING:
     from ..._tensor import Tensor
@@ -41,37 +40,38 @@ def on_scalars(kernel: Kernel, values: Sequence[np.ndarray]) -> np.ndarray:
     return np.asarray(result) if isinstance(result, np.generic) else result.reshape(())
 
 
+@quietly
 def run(
     name: str,
     kernel: Kernel,
-    typing: Typing,
+    rule: DTypeRule,
     operands: Sequence[Operand],
     out: Tensor | None,
     dtype: DType | None,
     leading_mask: bool,
 ) -> Tensor:
-    """What `driver.pointwise` does, for any operands. NumPy's warnings must be off."""
-    for operand in operands[: typing.tensors]:
+    """What `driver.pointwise` does, for any operands."""
+    for operand in operands[: rule.tensors]:
         if not isinstance(operand, TensorBase):
             raise errors.not_a_tensor(name, operand)
     operands = [x if isinstance(x, TensorBase) else as_number(x) for x in operands]
     layout = result_layout(operands)
-    if typing.check:
-        typing.check(operands)
+    if rule.check:
+        rule.check(operands)
     dtype = dtype or common_dtype(operands[leading_mask:])
-    if dtype._kind not in typing.kinds:
+    if dtype._kind not in rule.kinds:
         raise errors.unsupported_dtype(f"{name}_cpu", dtype)
-    if typing.to_float:
+    if rule.to_float:
         dtype = to_floating(dtype)
-    result_dtype = dtypes.bool_ if typing.to_bool else dtype
+    result_dtype = dtypes.bool_ if rule.to_bool else dtype
 
     working = [dtype] * len(operands)
     if leading_mask:
         working[0] = dtypes.bool_
-    if typing.exact_scalar and dtype._codec and _is_scalar(operands[-1]):
+    if rule.exact_scalar and dtype._codec and _is_scalar(operands[-1]):
         working[-1] = dtypes.float32
     if out is not None:
-        check_out(out, *([] if typing.to_bool else operands))  # a comparison has no gradient
+        check_out(out, *([] if rule.to_bool else operands))  # a comparison has no gradient
         _check_takes_result(out, operands, layout, result_dtype)
     plan = _Plan(kernel, operands, working, result_dtype, out)
     if out is not None:
@@ -94,7 +94,7 @@ def _first_tensor(operands: Sequence[Operand]) -> Tensor:
     for operand in operands:
         if isinstance(operand, TensorBase):
             return operand
-    return tensor_class()._empty(_SCALAR, dtypes.bool_)
+    return TensorBase._empty(_SCALAR, dtypes.bool_)
 
 
 def _check_takes_result(
@@ -104,10 +104,6 @@ def _check_takes_result(
         raise errors.cannot_grow(out._shape, layout.shape)
     if not can_cast(dtype, out._dtype):
         raise errors.cannot_cast(dtype, out._dtype)
-    if any(isinstance(x, TensorBase) and x._device is not out._device for x in operands):
-        if out._device is CPU:
-            raise errors.mixed_devices()
-        raise TypeError("an operand is on the CPU")  # the guard moves it if it is 0-d
 
 
 class _Plan:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from ..._autograd.graph import record, tracking, zero_gradient
 from ..._core.base import TensorBase
-from ..guard import Function, light_op
+from ..._dispatch import Function, light_op
 from ..writes import deliver, update_directly
 
 if TYPE_CHECKING:

@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..._autograd.graph import record, tracking
+from ..._dispatch import light_op
 from ..._kernels import elementwise
-from ..guard import light_op
-from .driver import binary, transcendental, unary
+from ..._kernels.last_bits.widening import widened
+from .driver import pointwise, transcendental
+from .dtype_rules import TO_FLOAT, DTypeRule
 from .in_place import binary_in_place, unary_in_place
-from .typings import TO_FLOAT, Typing
 
 if TYPE_CHECKING:
     from ..._tensor import Tensor
@@ -25,7 +26,7 @@ __all__ = [
     "sinh_", "tan", "tan_",
 ]  # fmt: skip
 
-_ANGLE = Typing(tensors=2, to_float=True)
+_ANGLE = DTypeRule(tensors=2, to_float=True)
 
 
 @light_op
@@ -134,9 +135,7 @@ def atanh(input: Tensor, *, out: Tensor | None = None) -> Tensor:
 @light_op
 def atan2(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The angle of the point whose y is `input` and whose x is `other`."""
-    result = binary(
-        "atan2", lambda y, x: np.arctan2(elementwise.widened(y), x), _ANGLE, input, other, out
-    )
+    result = pointwise("atan2", lambda y, x: np.arctan2(widened(y), x), _ANGLE, (input, other), out)
     if tracking(input, other):
         record(
             result,
@@ -156,7 +155,7 @@ def _turn(grad: Tensor, across: Tensor, along: Tensor) -> Tensor:
 @light_op
 def sinc(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """`sin(πx) / (πx)`, and 1 at 0."""
-    result = unary("sinc", elementwise.sinc, TO_FLOAT, input, out)
+    result = pointwise("sinc", elementwise.sinc, TO_FLOAT, (input,), out)
     if tracking(input):
         record(result, "SincBackward0", (input, _sinc_rule, input))
     return result
@@ -170,7 +169,7 @@ def _sinc_rule(grad: Tensor, x: Tensor) -> Tensor:
 @light_op
 def deg2rad(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """Degrees to radians."""
-    result = unary("deg2rad", lambda x: x * (math.pi / 180), TO_FLOAT, input, out)
+    result = pointwise("deg2rad", lambda x: x * (math.pi / 180), TO_FLOAT, (input,), out)
     if tracking(input):
         record(result, "Deg2RadBackward0", (input, deg2rad))
     return result
@@ -179,7 +178,7 @@ def deg2rad(input: Tensor, *, out: Tensor | None = None) -> Tensor:
 @light_op
 def rad2deg(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """Radians to degrees."""
-    result = unary("rad2deg", lambda x: x * (180 / math.pi), TO_FLOAT, input, out)
+    result = pointwise("rad2deg", lambda x: x * (180 / math.pi), TO_FLOAT, (input,), out)
     if tracking(input):
         record(result, "Rad2DegBackward0", (input, rad2deg))
     return result

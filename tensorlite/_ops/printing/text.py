@@ -1,7 +1,7 @@
 """A tensor's whole text: its name, its body, and suffixes such as `dtype=...`.
 
-Named tensors pass `tensor_text` one more suffix. Sparse tensors put their own text together from
-`body_text`, the `*_suffixes` functions and `close_with`.
+Sparse tensors put their own text together from `body_text`, the `*_suffixes` functions and
+`close_with`.
 """
 
 from __future__ import annotations
@@ -10,13 +10,14 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from ..._core import dtypes
+from ..._dispatch import light_op
 from ..creation.options import get_default_device
-from ..guard import light_op
 from .body import body_text
 from .options import print_options
 
 if TYPE_CHECKING:
     from ..._tensor import Tensor
+    from ...viz._subject import AnyTensor
 
 
 def device_suffixes(tensor: Tensor) -> list[str]:
@@ -53,10 +54,10 @@ def close_with(text: str, suffixes: Sequence[str], indent: int, *, new_line: boo
     return text + ")"
 
 
-def tensor_text(tensor: Tensor, *last_suffixes: str) -> str:
+def _tensor_text(tensor: Tensor) -> str:
     """The text of a dense tensor."""
     kind, shape = type(tensor), tensor._shape
-    is_ours = kind.__module__.startswith("tensorlite.")
+    is_ours = kind.__module__.partition(".")[0] == "tensorlite"
     opening = "tensor(" if is_ours else f"{kind.__name__}("
     is_empty = 0 in shape
     hides_shape = len(shape) > 1 if is_empty else print_options().edgeitems == 0
@@ -65,7 +66,7 @@ def tensor_text(tensor: Tensor, *last_suffixes: str) -> str:
         *([f"size={shape}"] if hides_shape else []),
         *dtype_suffixes(tensor, is_empty=is_empty),
         *autograd_suffixes(tensor),
-        *last_suffixes,
+        *([f"names={tensor._names}"] if tensor._names else []),
     ]
     return close_with(opening + body_text(tensor, len(opening)), suffixes, len(opening))
 
@@ -77,9 +78,10 @@ def as_text(input: Tensor) -> str:
     >>> torch.tensor([[0.5, 10.0]], dtype=torch.float64, requires_grad=True)
     tensor([[ 0.5000, 10.0000]], dtype=torch.float64, requires_grad=True)
     """
-    return tensor_text(input)
+    return _tensor_text(input)
 
 
+@light_op
 def as_formatted(input: Tensor, spec: str, /) -> str:
     """`format(input, spec)`. A 0-d tensor formats as its number; others take no spec.
 
@@ -92,3 +94,10 @@ def as_formatted(input: Tensor, spec: str, /) -> str:
     if spec:
         raise TypeError(f"unsupported format string passed to {kind}.__format__")
     return str(input)
+
+
+def as_html(input: AnyTensor) -> str | None:
+    """The picture that a notebook shows, or None for plain text."""
+    from ...viz._notebook import tensor_html
+
+    return tensor_html(input)

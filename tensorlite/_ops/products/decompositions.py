@@ -11,12 +11,12 @@ import numpy as np
 
 from ..._autograd.graph import record, record_jointly, tracking
 from ..._core import errors
-from ..._kernels.elimination import first_bad_minor
-from ..guard import op
+from ..._dispatch import op
+from ..._kernels.last_bits.elimination import first_bad_minor
 from ..writes import deliver, deliver_all
 from . import results
+from .decomposition_gradients import cholesky_grad, eigh_grads, qr_grads, svd_grads
 from .lapack import LinAlgError, check_rank, failure, matrices_like, matrices_of
-from .slopes import cholesky_grad, eigh_grads, qr_grads, svd_grads
 
 if TYPE_CHECKING:
     from ..._tensor import Tensor

@@ -11,13 +11,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..._autograd.graph import known_as, record, record_jointly, tracking
-from ..._kernels.elimination import Factors, factor
-from ..guard import op
+from ..._dispatch import op
+from ..._kernels.last_bits.elimination import Factors, factor
 from ..writes import deliver, deliver_all
 from . import results
 from .decompositions import svd
+from .inv_solve import inverse_or_nan
 from .lapack import identity_like, matrices_like, matrices_of
-from .solving import inverse_or_nan
 
 if TYPE_CHECKING:
     from ..._autograd.graph import Grads

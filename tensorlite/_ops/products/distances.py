@@ -12,9 +12,9 @@ from ..._autograd.graph import record_jointly, tracking
 from ..._core.casting import as_number
 from ..._core.devices import array_module
 from ..._core.shape import broadcast
+from ..._dispatch import op
 from ..._kernels.blocks import BLOCK_SIZE, split_into_blocks
 from ..._kernels.matmul import matrix_product
-from ..guard import op
 from .driver import check_same_dtype
 
 if TYPE_CHECKING:
@@ -47,7 +47,7 @@ def cdist(
     p = as_number(p)
     _check_points(x1, x2, p, compute_mode)
     by_product = p == 2 and max(x1._shape[-2], x2._shape[-2]) > _PRODUCT_FROM[compute_mode]
-    values = _by_product(x1._values, x2._values) if by_product else _pair_by_pair(x1, x2, p)
+    values = _by_product(x1._numbers, x2._numbers) if by_product else _pair_by_pair(x1, x2, p)
     result = x1._from_values(values, x1._dtype)
     if tracking(x1, x2):
         if by_product:
@@ -90,7 +90,7 @@ def _by_product(left: np.ndarray, right: np.ndarray) -> np.ndarray:
 
 
 def _pair_by_pair(x1: Tensor, x2: Tensor, p: float) -> np.ndarray:
-    left, right = np.broadcast_arrays(x1._values[..., None, :], x2._values[..., None, :, :])
+    left, right = np.broadcast_arrays(x1._numbers[..., None, :], x2._numbers[..., None, :, :])
     distances: np.ndarray = array_module(x1._device).zeros(left.shape[:-1], left.dtype)
     if left.size:
         for block in split_into_blocks(distances.shape, max(BLOCK_SIZE // left.shape[-1], 1)):

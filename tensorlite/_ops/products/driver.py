@@ -104,7 +104,7 @@ def product(left: Tensor, right: Tensor) -> Tensor:
 
 
 def _product(left: Tensor, right: Tensor) -> Tensor:
-    return _finished(matrix_product(left._values, right._values), left)
+    return _finished(matrix_product(left._numbers, right._numbers), left)
 
 
 def _finished(values: np.ndarray, like: Tensor) -> Tensor:
@@ -118,9 +118,9 @@ def product_edges(left: Tensor, right: Tensor) -> tuple[Edge, Edge]:
     left_rank, right_rank = left._array.ndim, right._array.ndim
     if left_rank == 2 == right_rank:
         # The gradient of `weight.T` is made transposed too, so `weight`'s needs no reordering.
-        if left._packed is None and _is_column_major(left._layout):
+        if left._row_major is None and _is_column_major(left._layout):
             left_rule = _left_grad_by_columns
-        if right._packed is None and _is_column_major(right._layout):
+        if right._row_major is None and _is_column_major(right._layout):
             right_rule = _right_grad_by_columns
     elif right_rank == 2:
         right_rule = _shared_right_grad
@@ -137,14 +137,14 @@ def left_grad(grad: Tensor, right: Tensor) -> Tensor:
     """`grad @ right.mT`."""
     if mode.recording and tracking(grad, right):
         return grad @ right.mT
-    return _finished(matrix_product(grad._values, right._values.swapaxes(-1, -2)), grad)
+    return _finished(matrix_product(grad._numbers, right._numbers.swapaxes(-1, -2)), grad)
 
 
 def right_grad(grad: Tensor, left: Tensor) -> Tensor:
     """`left.mT @ grad`."""
     if mode.recording and tracking(grad, left):
         return left.mT @ grad
-    return _finished(matrix_product(left._values.swapaxes(-1, -2), grad._values), grad)
+    return _finished(matrix_product(left._numbers.swapaxes(-1, -2), grad._numbers), grad)
 
 
 def _left_grad_by_columns(grad: Tensor, right: Tensor) -> Tensor:

@@ -51,7 +51,7 @@ def matrices_of(op: str, input: Tensor, *, square: bool = False) -> np.ndarray:
     """`input`'s values on the host, if they are matrices that LAPACK can take."""
     check_rank(op, input, square=square)
     check_floating(op, input)
-    return move(input._values, CPU)
+    return move(input._numbers, CPU)
 
 
 def matrices_like(values: np.ndarray, like: Tensor, *, by_columns: bool = False) -> Tensor:

@@ -10,13 +10,13 @@ from ..._core.casting import Number
 from ..._core.dtypes import DType
 from ..._core.promotion import promote_types
 from ..._core.shape import Dims, as_ints, wrap_dim
+from ..._dispatch import light_op
 from ..arguments import check_floating
-from ..guard import light_op
 from ..reductions.norms import vector_norm
 from ..writes import deliver
 from .decompositions import svdvals
+from .inv_solve import inverse_or_nan
 from .lapack import check_rank, matrices_of
-from .solving import inverse_or_nan
 
 if TYPE_CHECKING:
     from ..._tensor import Tensor

@@ -15,7 +15,7 @@ from ..._core.dtypes import DType, as_dtype
 from ..._core.shape import Dims, Shape, wrap_dim, wrap_dims
 from ..._kernels.blocks import Kernel
 from ..._kernels.folds import Reducer, fold
-from ..conversion.converting import convert
+from ..conversion.to_dtype_device import convert
 from ..writes import check_out, check_out_dtype
 
 if TYPE_CHECKING:
@@ -103,7 +103,7 @@ def over_one_dim(input: Tensor, dim: int | None, keepdim: bool) -> Reduction:
 
 def lines_of(input: Tensor, dim: int) -> tuple[np.ndarray, int]:
     """The numbers of `input`, and `dim` counted from the front. A 0-d tensor is one short line."""
-    values = input._values
+    values = input._numbers
     dim = wrap_dim(dim, values.ndim)
     return values if values.ndim else values.reshape(1), dim
 
@@ -148,7 +148,7 @@ def refuse_backward(result: Tensor, node: str, op: str, *sources: object) -> Ten
 
 def on_host(input: Tensor) -> np.ndarray:
     """The numbers of `input` in main memory, for work that CuPy cannot do."""
-    return move(input._values, CPU)
+    return move(input._numbers, CPU)
 
 
 def from_host(like: Tensor, values: np.ndarray, dtype: DType = dtypes.int64) -> Tensor:

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..._core import dtypes, errors
-from ..._core.base import TensorBase, is_tensor
+from ..._core.base import TensorBase
 from ..._core.casting import Number, checked_number, decode, encode
 from ..._core.shape import check_shape
-from ..._kernels import spacing
-from ..arguments import check_one_device, number_of
-from ..guard import op
+from ..._dispatch import op
+from ..._kernels.last_bits import spacing
+from ..arguments import number_of
 from ..writes import deliver_exactly, deliver_named
 from . import results
 from .driver import check_flag, from_host, on_host, refuse_backward
@@ -57,7 +57,6 @@ def bincount(input: Tensor, weights: Tensor | None = None, minlength: int = 0) -
         return from_host(input, _tally(values, count))
     if weights._shape != values.shape:
         raise RuntimeError("weights should be 1-d and have the same length as input")
-    check_one_device(input, weights)
     dtype = dtypes.float32 if weights._dtype is dtypes.float32 else dtypes.float64
     result = from_host(input, _tally(values, count, on_host(weights).astype(np.float64)), dtype)
     return refuse_backward(result, "NotImplemented", "bincount", weights)
@@ -145,7 +144,6 @@ def histogram(
                 f"torch.histogram: input and {name} should have the same dtype, but got "
                 f"{input._dtype} and {given._dtype}"
             )
-    check_one_device(input, *filter(is_tensor, (bins, weight)))
     if weight is not None and weight._layout.numel != values.size:
         raise RuntimeError(
             f"torch.histogram: weight should have the shape of the input, {list(input._shape)}, "

@@ -14,15 +14,15 @@ from ..._core.casting import Number
 from ..._core.dtypes import DType, as_dtype
 from ..._core.promotion import promote_types
 from ..._core.shape import Dims, wrap_dim
+from ..._dispatch import light_op, op
 from ..._kernels.folds import largest, smallest
-from ..._kernels.sum_order import follows_pytorch, sum_of_squares
+from ..._kernels.last_bits.sum_order import follows_pytorch, sum_of_squares
 from ..._kernels.sums import total
 from ..arguments import check_floating, number_of
-from ..guard import light_op, op
 from ..writes import deliver_exactly, update
+from .all_any import nonzero_mask
 from .driver import Reduction, over_dims
 from .picking import share_among_ties
-from .truth import nonzero_mask
 
 if TYPE_CHECKING:
     from ..._tensor import Tensor

@@ -8,10 +8,9 @@ from typing import TYPE_CHECKING, SupportsIndex
 
 from ..._core import dtypes, errors
 from ..._core.base import TensorBase
+from ..._dispatch import op
 from ..._kernels import distributions
-from ..arguments import check_one_device
 from ..creation.arguments import read_number
-from ..guard import op
 from . import samplers
 from .driver import blockwise, overwrite
 
@@ -77,7 +76,6 @@ def normal_(
 def bernoulli_(input: Tensor, p: Operand = 0.5, *, generator: Generator | None = None) -> Tensor:
     """Fill with 1 with probability `p`, else with 0. A tensor gives each element its own `p`."""
     if isinstance(p, TensorBase):
-        check_one_device(input, p)
         sampler = samplers.bernoulli_each(input._dtype, input._layout, p)
         return overwrite(input, "BernoulliBackward1", sampler, generator, p)
     sampler = samplers.bernoulli_all(input._dtype, _real("bernoulli_", "p", p))

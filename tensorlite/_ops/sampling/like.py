@@ -6,9 +6,9 @@ from operator import index
 from typing import TYPE_CHECKING, Unpack
 
 from ..._core.ordering import MemoryFormat, preserve_format
+from ..._dispatch import op
 from ..creation.arguments import layout_in_format
 from ..creation.options import Options, finish, read_options
-from ..guard import op
 from . import samplers
 from .driver import draw
 

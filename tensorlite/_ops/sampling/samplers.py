@@ -144,7 +144,7 @@ def bernoulli_all(dtype: DType, p: float) -> Sampler:
 def bernoulli_each(dtype: DType, layout: Layout, p: Tensor) -> Sampler:
     """Like `bernoulli`, with a probability for each element of `layout`."""
     p._layout.expand(layout.shape)  # refuses a shape that does not broadcast
-    chances = move(p._values, CPU)
+    chances = move(p._numbers, CPU)
     if layout.numel:
         require_float("bernoulli_tensor_cpu_p_", p._dtype)
         if not (chances.min() >= 0 and chances.max() <= 1):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import warnings
 from collections.abc import Callable
 
 import numpy as np
@@ -12,12 +11,13 @@ from ..._autograd.graph import record, tracking
 from ..._autograd.modes import mode
 from ..._core.casting import as_number, checked_number
 from ..._core.dtypes import FROM_NUMPY, DType
+from ..._core.errors import warn
 from ..._core.shape import wrap_dim
+from ..._dispatch import light_op
 from ..._kernels import activations as kernels
 from ..._kernels.blocks import Kernel
-from ..._ops.guard import light_op
-from ..._ops.pointwise.driver import binary, unary
-from ..._ops.pointwise.typings import FLOATING, NUMERIC, Typing
+from ..._ops.pointwise.driver import pointwise
+from ..._ops.pointwise.dtype_rules import FLOATING, NUMERIC, DTypeRule
 from ..._ops.writes import update
 from ..._tensor import Tensor
 from .common import require_float, shown_as
@@ -43,12 +43,12 @@ def _activate(
     kernel: Kernel,
     rule: Rule,
     inplace: bool = False,
-    typing: Typing = FLOATING,
+    typing: DTypeRule = FLOATING,
 ) -> Tensor:
     """Run `kernel` on each element. `rule(grad, input)` is the gradient."""
 
     def activation(source: Tensor) -> Tensor:
-        result = unary(name, kernel, typing, source)
+        result = pointwise(name, kernel, typing, (source,))
         if tracking(source):
             number = int(inplace and name in _RENUMBERED_IN_PLACE)
             record(result, f"{name}Backward{number}", (source, rule, source))
@@ -63,7 +63,7 @@ def _fused(slope: Kernel, formula: Callable[[Tensor], Tensor]) -> Rule:
     def rule(grad: Tensor, input: Tensor) -> Tensor:
         if mode.recording:
             return grad * formula(input)
-        return binary("backward", lambda grad, x: grad * slope(x), FLOATING, grad, input)
+        return pointwise("backward", lambda grad, x: grad * slope(x), FLOATING, (grad, input))
 
     return rule
 
@@ -321,11 +321,9 @@ def glu(input: Tensor, dim: int = -1) -> Tensor:
 def _softmax_dim(name: str, input: Tensor, dim: int | None) -> int:
     if dim is not None:
         return dim
-    warnings.warn(
+    warn(
         f"Implicit dimension choice for {name} has been deprecated. Change the call to include "
         "dim=X as an argument.",
-        UserWarning,
-        stacklevel=4,
     )
     return 0 if len(input._shape) in (0, 1, 3) else 1
 
@@ -352,7 +350,7 @@ def log_softmax(input: Tensor, dim: int | None = None, *, dtype: DType | None = 
 def gumbel_softmax(logits: Tensor, tau: float = 1, hard: bool = False, *, dim: int = -1) -> Tensor:
     """A differentiable sample of a class. A `hard` one is one-hot, with the soft gradient."""
     require_float("exponential_cpu", logits)
-    noise = -logits.new_empty(logits._unwrapped()._layout.shape).exponential_().log()
+    noise = -logits.new_empty(logits._layout.shape).exponential_().log()
     soft = ((logits + noise) / tau).softmax(dim)
     if not hard:
         return soft

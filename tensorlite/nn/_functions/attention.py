@@ -7,7 +7,7 @@ import math
 from ..._autograd.graph import tracking
 from ..._core import dtypes
 from ..._core.ordering import dense_like
-from ..._ops.guard import light_op
+from ..._dispatch import light_op
 from ..._ops.products.driver import c_type
 from ..._tensor import Tensor
 from .common import laid_out, require_float, shown_as

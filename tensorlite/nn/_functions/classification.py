@@ -9,11 +9,11 @@ from operator import index
 import numpy as np
 
 from ..._autograd.graph import record, tracking
-from ..._core import dtypes, errors
+from ..._core import dtypes
 from ..._core.devices import array_module
 from ..._core.shape import Shape
-from ..._kernels.sum_order import follows_pytorch, in_levels
-from ..._ops.guard import op
+from ..._dispatch import op
+from ..._kernels.last_bits.sum_order import follows_pytorch, in_levels
 from ..._tensor import Tensor
 from .common import linear_map, require_float, shown_as
 from .losses import check_reduction, reduced, reduction_of
@@ -59,8 +59,6 @@ def _check_types(input: Tensor, target: Tensor, weight: Tensor | None) -> None:
         raise RuntimeError(
             f"expected target dtype to be Long or Byte, but got {target._dtype._label}"
         )
-    if target._device is not input._device:
-        raise errors.mixed_devices()
     require_float("nll_loss_out_frame", input)
     if weight is not None and weight._dtype is not input._dtype:
         raise RuntimeError(
@@ -98,7 +96,7 @@ class _Choices:
             self.places = (
                 self.samples // inner * self.count + labels
             ) * inner + self.samples % inner
-        self.weights = None if weight is None else weight._values[labels]
+        self.weights = None if weight is None else weight._numbers[labels]
         self.total_weight = len(labels) if self.weights is None else _total(self.weights)
 
     def pick(self, reduction: str, values: np.ndarray) -> np.ndarray:
@@ -126,7 +124,7 @@ class _Choices:
         name = "NllLossBackward0" if rank <= 2 else "NllLoss2DBackward0"
         if reduction == "none" and rank not in (1, 2, 4):
             name = "ViewBackward0"
-        result = input._from_values(self.pick(reduction, input._values), input._dtype)
+        result = input._from_values(self.pick(reduction, input._numbers), input._dtype)
         if tracking(input):
             spread, pick = partial(self.spread, reduction), partial(self.pick, reduction)
 

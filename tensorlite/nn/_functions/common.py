@@ -85,7 +85,7 @@ ArrayMap = Callable[[np.ndarray], np.ndarray]
 
 def linear_map(name: str, input: Tensor, forward: ArrayMap, transpose: ArrayMap) -> Tensor:
     """Apply a linear function of arrays. It and its transpose are each other's gradient."""
-    result = Tensor._from_values(forward(input._values), input._dtype)
+    result = Tensor._from_values(forward(input._numbers), input._dtype)
     if tracking(input):
         record(result, name, (input, lambda grad: linear_map(name, grad, transpose, forward)))
     return result

@@ -9,10 +9,10 @@ import numpy as np
 from ..._autograd.graph import record, tracking
 from ..._core import dtypes, errors
 from ..._core.shape import Dims, Shape
+from ..._dispatch import op
 from ..._kernels.convolution import convolve, filter_gradient, image_gradient
 from ..._kernels.normalization import totals
 from ..._kernels.windows import Grid, overlap_add, windows
-from ..._ops.guard import op
 from ..._ops.products.driver import c_type
 from ..._tensor import Tensor
 from .common import image_layout, linear_map, per_dim, require_float
@@ -47,7 +47,7 @@ class _Convolution:
         self.grid, self.groups, self.rank = grid, groups, rank
 
     def planes(self, tensor: Tensor) -> np.ndarray:
-        return tensor._values if self.rank == 2 else tensor._values[:, :, None]
+        return tensor._numbers if self.rank == 2 else tensor._numbers[:, :, None]
 
     def finish(self, planes: np.ndarray, *sources: Tensor) -> Tensor:
         values = planes if self.rank == 2 else planes[:, :, 0]
@@ -55,7 +55,7 @@ class _Convolution:
 
     def forward(self, input: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
         images, filters = self.planes(input), self.planes(weight)
-        shift = None if bias is None else bias._values
+        shift = None if bias is None else bias._numbers
         maps = convolve(images, filters, self.grid, self.groups, shift)
         result = self.finish(maps, input, weight)
         if tracking(input, weight, bias):
@@ -96,7 +96,7 @@ class _Convolution:
 def _channel_sums(grad: Tensor) -> Tensor:
     if tracking(grad):
         return grad.sum((0, *range(2, grad.ndim)))
-    return Tensor._from_values(totals(grad.flatten(2)._values)[:, 0], grad._dtype)
+    return Tensor._from_values(totals(grad.flatten(2)._numbers)[:, 0], grad._dtype)
 
 
 def _check_operands(input: Tensor, weight: Tensor, bias: Tensor | None, groups: int) -> None:

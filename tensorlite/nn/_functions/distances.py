@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..._core.promotion import promote_types
 from ..._core.shape import Dims, broadcast
-from ..._ops.guard import light_op
+from ..._dispatch import light_op
 from ..._ops.writes import deliver
 from ..._tensor import Tensor
 from .common import shown_as

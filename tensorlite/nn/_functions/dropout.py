@@ -5,7 +5,7 @@ from __future__ import annotations
 from ..._core import dtypes, errors
 from ..._core.layout import Layout, row_major
 from ..._core.ordering import dense_like
-from ..._ops.guard import light_op
+from ..._dispatch import light_op
 from ..._tensor import Tensor
 
 __all__ = ["dropout", "dropout1d", "dropout2d"]

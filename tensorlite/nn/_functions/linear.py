@@ -9,9 +9,9 @@ import numpy as np
 
 from ..._autograd.graph import record, tracking
 from ..._autograd.modes import no_grad
-from ..._core import dtypes, errors
+from ..._core import dtypes
 from ..._core.devices import array_module
-from ..._ops.guard import light_op
+from ..._dispatch import light_op
 from ..._tensor import Tensor
 
 __all__ = ["embedding", "linear", "one_hot"]
@@ -63,8 +63,6 @@ def embedding(
             f"Long, Int; but got torch.{input._dtype._label}Tensor instead (while checking "
             "arguments for embedding)"
         )
-    if input._device is not weight._device:
-        raise errors.mixed_devices()
     if sparse:
         raise NotImplementedError("tensorlite lacks sparse gradients: use sparse=False")
     count, width = table.shape

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Callable
 from functools import partial
 
@@ -10,13 +9,14 @@ import numpy as np
 
 from ..._autograd.graph import record, tracking
 from ..._core import errors
+from ..._core.errors import warn
 from ..._core.shape import broadcast
+from ..._dispatch import light_op
 from ..._kernels.activations import log_sigmoid
 from ..._kernels.blocks import Kernel
 from ..._ops.arguments import Operand
-from ..._ops.guard import light_op
-from ..._ops.pointwise.driver import binary, pointwise
-from ..._ops.pointwise.typings import FLOATING
+from ..._ops.pointwise.driver import pointwise
+from ..._ops.pointwise.dtype_rules import FLOATING
 from ..._tensor import Tensor
 from .activations import logsigmoid
 from .common import require_float
@@ -38,11 +38,9 @@ def reduction_of(size_average: bool | None, reduce: bool | None, reduction: str)
         return reduction
     averages, reduces = (flag is None or bool(flag) for flag in (size_average, reduce))
     reduction = ("mean" if averages else "sum") if reduces else "none"
-    warnings.warn(
+    warn(
         f"size_average and reduce args will be deprecated, please use reduction='{reduction}' "
         "instead.",
-        UserWarning,
-        stacklevel=4,
     )
     return reduction
 
@@ -71,7 +69,7 @@ def _fused_loss(
     if others or not isinstance(input, Tensor):
         losses = pointwise(name, kernel, FLOATING, operands)
     else:
-        losses = binary(name, kernel, FLOATING, input, target)
+        losses = pointwise(name, kernel, FLOATING, (input, target))
     if tracking(*others):
         raise RuntimeError(f"{name} is not differentiable with respect to its weights")
     result = reduced(losses, reduction)
@@ -86,12 +84,10 @@ def _fused_loss(
 
 def _warn_if_broadcast(input: Tensor, target: Tensor) -> None:
     if input._shape != target._shape:
-        warnings.warn(
+        warn(
             f"Using a target size ({target.shape}) that is different to the input size "
             f"({input.shape}). This will likely lead to incorrect results due to broadcasting. "
             "Please ensure they have the same size.",
-            UserWarning,
-            stacklevel=4,
         )
 
 
@@ -220,7 +216,7 @@ def binary_cross_entropy(
     if target._dtype is not input._dtype:
         raise RuntimeError(f"Found dtype {target._dtype._label} but expected {input._dtype._label}")
     require_float("binary_cross_entropy", input)
-    for name, values in (("input", input._values), ("target", target._values)):
+    for name, values in (("input", input._numbers), ("target", target._numbers)):
         if not ((values >= 0) & (values <= 1)).all():
             raise RuntimeError(f"all elements of {name} should be between 0 and 1")
     rules = (
@@ -292,11 +288,9 @@ def kl_div(
         raise RuntimeError("kl_div: Integral inputs not supported.")
     reduction = reduction_of(size_average, reduce, reduction)
     if reduction == "mean":
-        warnings.warn(
+        warn(
             "reduction: 'mean' divides the total loss by both the batch size and the support size. "
             "Use 'batchmean' for the Kullback-Leibler divergence.",
-            UserWarning,
-            stacklevel=3,
         )
     losses = (
         target.exp() * (target - input) if log_target else target.xlogy(target) - target * input

@@ -13,8 +13,8 @@ from ..._autograd.modes import mode
 from ..._core import dtypes
 from ..._core.layout import Layout, row_major
 from ..._core.shape import Shape, as_ints
+from ..._dispatch import op
 from ..._kernels.normalization import standardize, standardize_gradient, totals
-from ..._ops.guard import op
 from ..._tensor import Tensor
 from .common import gradients_by_formula, image_layout, require_float
 
@@ -31,7 +31,7 @@ class _Plan(NamedTuple):
 
 
 def _column(tensor: Tensor) -> np.ndarray:
-    return tensor._values.reshape(-1, 1)
+    return tensor._numbers.reshape(-1, 1)
 
 
 def _normalize(
@@ -43,7 +43,7 @@ def _normalize(
     bias: Tensor | None,
 ) -> tuple[Tensor, np.ndarray, np.ndarray]:
     """`(input - mean) / sqrt(variance + eps) * weight + bias`, with the means and variances."""
-    grouped = input._values.reshape(plan.statistics)
+    grouped = input._numbers.reshape(plan.statistics)
     if plan.given is None:
         standard, mean, variance = standardize(grouped, plan.eps)
     else:
@@ -86,7 +86,7 @@ def _backward(
 ) -> list[Tensor | None]:
     if mode.recording:
         return gradients_by_formula(lambda *s: _formula(plan, *s), grads[0], needed, *sources)
-    found = _gradients(grads[0]._values, needed, plan, standard, variance, sources[1])
+    found = _gradients(grads[0]._numbers, needed, plan, standard, variance, sources[1])
     return [
         None if a is None or s is None else Tensor._from_values(a.reshape(s._shape), s._dtype)
         for a, s in zip(found, sources, strict=True)
@@ -203,7 +203,7 @@ def _check_channels(channels: int, **given: Tensor | None) -> None:
 def _blend(running: Tensor | None, latest: np.ndarray, momentum: float) -> None:
     """Move a running statistic towards the latest batch's, unseen by autograd."""
     if running is not None:
-        blended = latest.reshape(running._shape) * momentum + running._values * (1 - momentum)
+        blended = latest.reshape(running._shape) * momentum + running._numbers * (1 - momentum)
         running.data.copy_(Tensor._from_values(blended, running._dtype))
 
 

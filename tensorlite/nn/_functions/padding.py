@@ -9,7 +9,7 @@ import numpy as np
 from ..._autograd.graph import record, tracking
 from ..._core.ordering import dense_like
 from ..._core.shape import Shape, as_ints
-from ..._ops.guard import light_op
+from ..._dispatch import light_op
 from ..._tensor import Tensor
 from .common import constant, image_layout, laid_out, shown_as
 

@@ -11,9 +11,9 @@ from ..._autograd.graph import record, tracking
 from ..._core import dtypes, errors
 from ..._core.devices import move
 from ..._core.shape import Dims, Shape, as_ints
+from ..._dispatch import op
 from ..._kernels.pooling import adaptive_windows, listed_maxima, window_maxima, window_sums
 from ..._kernels.windows import Grid, overlap_add
-from ..._ops.guard import op
 from ..._tensor import Tensor
 from .common import constant, image_layout, laid_out, linear_map, per_dim, require_float, shown_as
 from .convolution import make_grid
@@ -95,7 +95,7 @@ def _max_pool(input: Tensor, grid: Grid, return_indices: bool) -> Pooled:
         raise errors.unsupported_dtype("max_pool2d", input._dtype)
     shape, is_tracked = (*input._shape[:-2], *grid.output), tracking(input)
     layout = image_layout(shape, input)
-    maxima, found = window_maxima(_as_batch(input._values), grid, is_tracked or return_indices)
+    maxima, found = window_maxima(_as_batch(input._numbers), grid, is_tracked or return_indices)
     result = Tensor._from_values(maxima.reshape(shape), input._dtype, layout)
     if found is None:
         return result
@@ -258,7 +258,7 @@ def adaptive_max_pool2d(
     (rows, _), (columns, _) = map(adaptive_windows, (height, width), sizes)
     members = rows[:, None, :, None] * width + columns[None, :, None, :]
     members = members.reshape(sizes[0] * sizes[1], rows.shape[1] * columns.shape[1])
-    pixels = input._values.reshape(*outer, height * width)
+    pixels = input._numbers.reshape(*outer, height * width)
     maxima, found = listed_maxima(pixels, move(members, input._device))
     layout = image_layout((*outer, *sizes), input)
     result = Tensor._from_values(maxima.reshape(layout.shape), input._dtype, layout)

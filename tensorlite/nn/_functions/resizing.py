@@ -9,7 +9,7 @@ import numpy as np
 
 from ..._core import dtypes
 from ..._core.shape import Dims, as_ints
-from ..._ops.guard import op
+from ..._dispatch import op
 from ..._tensor import Tensor
 from .common import constant, image_layout, laid_out, require_float, shown_as
 from .pooling import adaptive_avg_pool1d, adaptive_avg_pool2d

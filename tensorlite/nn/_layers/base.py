@@ -9,7 +9,7 @@ from ..._core.devices import DeviceLike
 from ..._core.dtypes import DType
 from ..._core.mirroring import Mirrored
 from ..._core.shape import Shape
-from .._module.module import Module
+from ..module import Module
 from ..parameter import Parameter
 
 

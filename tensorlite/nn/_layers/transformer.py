@@ -14,7 +14,7 @@ from ..._tensor import Tensor
 from .. import functional as F
 from .. import init
 from .._module.containers import ModuleList
-from .._module.module import Module
+from ..module import Module
 from .activations import GELU, ReLU
 from .attention import MultiheadAttention, additive
 from .base import Layer

@@ -11,8 +11,8 @@ from typing import Any, Generic, Self, TypeVar, cast, overload
 from ..._core.mirroring import type_name
 from ..._tensor import Tensor
 from .._layers.base import Layer
+from ..module import Module
 from ..parameter import Parameter
-from .module import Module
 from .tree import indented
 
 __all__ = ["ModuleDict", "ModuleList", "ParameterDict", "ParameterList", "Sequential"]

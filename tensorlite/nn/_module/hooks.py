@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any, cast
 
 from ..._autograd.graph import record_jointly, tracking
 from ..._autograd.inspection import RemovableHandle
+from ..._dispatch.client import skipping_none
+from ..._ops.names.rename_align import set_names
 from ..._tensor import Tensor
 from .tree import Tree
 
@@ -142,7 +144,8 @@ class _BackwardWatch:
 
     def run(self, hooks: Hooks, grads: Grads, *extra: Grads) -> Grads:
         for hook in list(hooks.values()):
-            new = cast("Grads | None", hook(self.module, grads, *extra))
+            with skipping_none():
+                new = cast("Grads | None", hook(self.module, grads, *extra))
             if new is None:
                 continue
             if not isinstance(new, (tuple, list)) or len(new) != len(grads):
@@ -158,7 +161,7 @@ def _tapped(values: tuple[object, ...], tap: Callable[[Grads], Grads]) -> tuple[
     sources = {i: v for i, v in enumerate(values) if isinstance(v, Tensor) and tracking(v)}
     if not sources:
         return values
-    aliases = {i: source._view(source._layout) for i, source in sources.items()}
+    aliases = {i: set_names(s._view(s._layout), s.names) for i, s in sources.items()}
     count, positions = len(values), list(sources)
 
     def rule(grads: Grads, needed: Sequence[bool]) -> Grads:

@@ -7,7 +7,7 @@ from typing import Any
 
 from ..._core.devices import DeviceLike
 from .._layers.base import Layer
-from .module import Module
+from ..module import Module
 
 
 class DataParallel(Layer, torch_module="data_parallel"):

@@ -10,7 +10,7 @@ from ..._tensor import Tensor
 from ..parameter import Parameter
 
 if TYPE_CHECKING:
-    from .module import Module
+    from ..module import Module
 
 _TABLES = ("_parameters", "_buffers", "_modules")
 

@@ -1,6 +1,7 @@
 """Clipping gradients, and treating many parameters as one vector."""
 
 from ..._core.mirroring import publish as _publish
+from ..._core.naming import export as _export
 from ..._core.naming import refusing as _refusing
 from . import rnn
 from ._parameters import (
@@ -23,4 +24,5 @@ _publish(
     vector_to_parameters=vector_to_parameters,
 )
 
+_export(globals())
 __getattr__ = _refusing(__name__)

@@ -1,5 +1,6 @@
 """Datasets hold samples, samplers choose their order, and a DataLoader makes batches of them."""
 
+from ..._core.naming import export as _export
 from ..._core.naming import refusing as _refusing
 from ._collate import default_collate, default_convert
 from .dataloader import DataLoader, get_worker_info
@@ -29,4 +30,5 @@ __all__ = [
 ]  # fmt: skip
 
 
+_export(globals())
 __getattr__ = _refusing(__name__)

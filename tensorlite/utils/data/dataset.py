@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import bisect
 import math
-import warnings
 from collections.abc import Iterable, Iterator, Sequence, Sized
 from itertools import accumulate, chain
 from typing import Any, Generic, TypeVar, cast
 
 from ... import Generator, Tensor, randperm
+from ..._core.errors import warn
 from ..._core.mirroring import Mirrored
 from ..._core.naming import refusing
 
@@ -149,7 +149,7 @@ def _shares(size: int, fractions: Sequence[float]) -> list[int]:
     for position in range(size - sum(counts)):
         counts[position % len(counts)] += 1
     if 0 in counts:
-        warnings.warn(f"Length of split at index {counts.index(0)} is 0.", stacklevel=3)
+        warn(f"Length of split at index {counts.index(0)} is 0.")
     return counts
 
 

@@ -1,0 +1,48 @@
+"""This checkout beside an earlier commit, both in one process."""
+
+import importlib
+import subprocess
+import sys
+import tempfile
+import timeit
+from pathlib import Path
+from types import ModuleType
+
+import tensorlite
+
+from .measure import print_race, race, race_calls
+from .ops import SMALL, SMALL_SHAPE, scopes_for
+from .training import STEPS
+
+ROOT = Path(__file__).parents[1]
+
+
+def _take_out_modules() -> dict[str, ModuleType]:
+    names = [name for name in sys.modules if name.partition(".")[0] == "tensorlite"]
+    return {name: sys.modules.pop(name) for name in names}
+
+
+def _load(commit: str) -> ModuleType:
+    archive = subprocess.check_output(["git", "archive", commit, "tensorlite"], cwd=ROOT)
+    ours = _take_out_modules()
+    with tempfile.TemporaryDirectory() as folder:
+        subprocess.run(["tar", "-xC", folder], input=archive, check=True)
+        sys.path.insert(0, folder)
+        earlier = importlib.import_module("tensorlite")
+        for part in ("nn", "optim"):  # nothing can load lazily once the folder is gone
+            importlib.import_module(f"tensorlite.{part}")
+        sys.path.remove(folder)
+    _take_out_modules()
+    sys.modules.update(ours)
+    return earlier
+
+
+def against(commit: str) -> None:
+    libraries, rivals = (tensorlite, _load(commit)), ("now", commit)
+    scopes = scopes_for(SMALL_SHAPE, libraries)[:2]
+    ops = ((f"`{c}`", race(*[timeit.Timer(c, globals=s) for s in scopes])) for c in SMALL)
+    print_race("Small tensors: 8 x 8", rivals, "µs", ops)
+    steps = (
+        (name, race_calls(*map(build, libraries), pause=True)) for name, build in STEPS.items()
+    )
+    print_race("One training step", rivals, "ms", steps)

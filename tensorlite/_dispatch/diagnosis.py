@@ -1,0 +1,34 @@
+"""After an op has failed: say clearly what is wrong with the call. Nothing is run again.
+
+An op's body does not check the types of its arguments. A wrong one makes it fail early, with some
+error of Python's or NumPy's, and only then is the call held against the op's annotations.
+"""
+
+from __future__ import annotations
+
+from .._core import errors
+from .client import Arguments, Keywords, Op, tensors_in
+from .signatures import DIM_PARAMETERS, check_call, signature_of
+
+
+def diagnose(error: Exception, op: Op, args: Arguments, kwargs: Keywords) -> None:
+    """Raise a clearer error in the place of `error`, if there is one."""
+    if isinstance(error, MemoryError):
+        raise errors.out_of_memory(op.__name__, error) from None
+    # A wrong type leads to one of these. Any other error is the op's own word.
+    if isinstance(error, (TypeError, AttributeError, ValueError, KeyError, ArithmeticError)):
+        check_call(op, args, kwargs, _dims_by_name(op, args, kwargs))
+
+
+def _dims_by_name(op: Op, args: Arguments, kwargs: Keywords) -> set[str]:
+    """The parameters that were given names as dims. Refuses a name that the tensor lacks."""
+    tensors = tensors_in((*args, *kwargs.values()))
+    given = dict(zip(signature_of(op).parameters, args, strict=False)) | kwargs
+    found = set()
+    for key, value in given.items() if tensors else ():
+        for dim in value if isinstance(value, (tuple, list)) else [value]:
+            if key in DIM_PARAMETERS and isinstance(dim, str):
+                if not any(dim in tensor.names for tensor in tensors):
+                    raise errors.no_such_name(dim, tensors[0].names) from None
+                found.add(key)
+    return found

@@ -1,0 +1,136 @@
+"""Holding a failed call against its op's annotations, to say which argument is wrong.
+
+Lessons catch and print these errors, so they are worded as PyTorch words them.
+"""
+
+from __future__ import annotations
+
+import inspect
+import re
+from collections.abc import Callable, Container, Mapping
+from functools import lru_cache
+from types import UnionType
+from typing import SupportsIndex
+
+import numpy as np
+
+from .._core.base import TensorBase, is_tensor
+from .._core.casting import SCALAR_TYPES
+from .._core.dtypes import DType
+from .._core.shape import INT64_LIMIT
+
+signature_of = lru_cache(maxsize=2048)(inspect.signature)
+# The parameters that take a dim, and so the name of one.
+DIM_PARAMETERS = frozenset(
+    (
+        "dim",
+        "dims",
+        "dim0",
+        "dim1",
+        "dim2",
+        "order",
+        "source",
+        "destination",
+        "start_dim",
+        "end_dim",
+    )
+)
+
+_WORDING = {
+    "Sequence[Tensor]": "tuple of Tensors", "Sequence[int]": "tuple of ints", " | None": "",
+    "DType": "torch.dtype", "MemoryFormat": "torch.memory_format", " | ": " or ",
+}  # fmt: skip
+
+
+def check_call(
+    op: Callable[..., object],
+    args: tuple[object, ...],
+    kwargs: Mapping[str, object],
+    excused: Container[str],
+) -> None:
+    """Raise a TypeError if the arguments, other than the `excused` ones, do not fit `op`."""
+    name, signature = op.__name__, signature_of(op)
+    try:
+        bound = signature.bind(*args, **kwargs)
+    except TypeError as mismatch:
+        raise TypeError(f"{name}() {_why_unbound(signature, len(args), str(mismatch))}") from None
+    scope = inspect.unwrap(op).__globals__
+    # A method does not count its own tensor, but nothing here can tell a method from a function.
+    for position, (key, given) in enumerate(bound.arguments.items(), 1):
+        parameter = signature.parameters[key]
+        if parameter.kind is parameter.VAR_KEYWORD or key in excused:
+            continue
+        is_spread = parameter.kind is parameter.VAR_POSITIONAL
+        values = given if is_spread else [given]
+        annotation = str(parameter.annotation).replace("Operand", "Tensor | Number")
+        # `f(2, 3)` and `f((2, 3))` are both fine, but not a mixture.
+        annotation = annotation.replace("Dims", "int" if len(values) > 1 else "int | Sequence[int]")
+        place = "" if key in kwargs else f" (position {position})"
+        for value in values:
+            if annotation == "Sequence[Tensor]" and isinstance(value, (tuple, list)):
+                continue  # `tensor_list` has said which element is wrong
+            if not _matches(value, annotation, scope):
+                raise TypeError(
+                    f"{name}(): argument '{key}'{place} must be {_complaint(annotation, value)}"
+                ) from None
+            if annotation != "object" and _overflows(value):
+                raise OverflowError(f"{name}(): '{key}' does not fit in 64 bits") from None
+
+
+def _overflows(value: object) -> bool:
+    items = value if isinstance(value, (tuple, list)) else [value]
+    return any(isinstance(item, int) and not -INT64_LIMIT <= item < INT64_LIMIT for item in items)
+
+
+def _why_unbound(signature: inspect.Signature, given: int, reason: str) -> str:
+    if missing := re.fullmatch(r"missing a required argument: '(\w+)'", reason):
+        return f'missing 1 required positional arguments: "{missing[1]}"'
+    if reason.startswith("too many positional"):
+        most = sum(p.kind <= p.POSITIONAL_OR_KEYWORD for p in signature.parameters.values())
+        return f"takes {most} positional argument{'s' * (most != 1)} but {given} were given"
+    return reason
+
+
+def _complaint(annotation: str, value: object) -> str:
+    wanted = annotation
+    for ours, theirs in _WORDING.items():
+        wanted = wanted.replace(ours, theirs)
+    if isinstance(value, (tuple, list)) and (inner := re.search(r"Sequence\[(\w+)\]", annotation)):
+        for place, item in enumerate(value):
+            if not _matches(item, inner[1], {}):
+                return f"{wanted}, but found element of type {describe(item)} at pos {place}"
+    return f"{wanted}, not {describe(value)}"
+
+
+_MEANINGS: dict[str, type | tuple[type, ...]] = {
+    "Tensor": TensorBase, "None": type(None), "int": SupportsIndex, "bool": (bool, np.bool_),
+    "float": SCALAR_TYPES, "Number": SCALAR_TYPES, "str": str, "DType": DType,
+}  # fmt: skip
+
+
+def _matches(value: object, annotation: str, scope: Mapping[str, object]) -> bool:
+    """Whether `value` fits. An annotation that is not understood fits anything."""
+    options = re.split(r" \| (?![^\[]*\])", annotation)  # at each | outside brackets
+    if len(options) > 1:
+        return any(_matches(value, option, scope) for option in options)
+    if inner := re.fullmatch(r"(?:Sequence|list)\[(.*)\]|tuple\[(\w+), \.\.\.\]", annotation):
+        items = inner[1] or inner[2]
+        return isinstance(value, (tuple, list)) and all(_matches(v, items, scope) for v in value)
+    if annotation == "int" and is_tensor(value):
+        return value.numel() == 1 and not value._dtype.is_floating_point
+    if annotation == "int" and isinstance(value, np.ndarray):
+        return value.ndim == 0 and value.dtype.kind in "iu"
+    meaning = _MEANINGS.get(annotation) or scope.get(annotation)
+    try:
+        return not isinstance(meaning, (type, tuple, UnionType)) or isinstance(value, meaning)
+    except TypeError:  # an alias with parameters, such as `int | tuple[int, int]`
+        return True
+
+
+def describe(value: object) -> str:
+    """What an error calls the type of `value`."""
+    if hasattr(value, "to_torch"):
+        return "a Candle tensor (cross over with its to_torch())"
+    if hasattr(value, "__torch_function__") and not is_tensor(value):
+        return f"{type(value).__name__} (only a subclass of Tensor can have a __torch_function__)"
+    return "numpy." * (type(value).__module__ == "numpy") + type(value).__name__

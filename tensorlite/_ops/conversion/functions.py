@@ -1,4 +1,0 @@
-"""This family's top-level names."""
-
-from .copying import *
-from .reading import *

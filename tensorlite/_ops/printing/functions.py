@@ -1,3 +1,0 @@
-"""This family's top-level names."""
-
-from .options import *

@@ -1,4 +1,0 @@
-"""This family's top-level names."""
-
-from .from_parameters import *
-from .like import *

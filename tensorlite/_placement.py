@@ -1,0 +1,85 @@
+"""The rule for tensors on several devices, as a client of the dispatch point.
+
+The operands of an op share a device. A 0-d CPU tensor is moved to the others, unless it is written.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from ._constructors import from_data
+from ._core import devices, errors
+from ._core.base import is_tensor
+from ._core.devices import CPU, Device
+from ._dispatch.client import Arguments, Client, Keywords, Op, Turn, tensors_in
+from ._dispatch.signatures import signature_of
+from ._ops.creation import full_like
+from ._ops.pointwise import result_type
+from ._ops.views import atleast_1d, atleast_2d, atleast_3d, broadcast_tensors
+from ._tensor import Tensor
+
+# These copy across devices, read only a shape, a dtype or a number,
+# or keep their tensors apart.
+CROSSING: set[Op] = {
+    Tensor.to, Tensor.type_as, Tensor.copy_, Tensor.fill_, Tensor.set_, Tensor.new_tensor,
+    Tensor.new_full, Tensor.expand_as, Tensor.view_as, Tensor.reshape_as, Tensor.resize_as_,
+    Tensor.align_as, Tensor.is_same_size, Tensor.is_set_to, Tensor.tensor_split, Tensor.backward,
+    Tensor.__getitem__, Tensor.__setitem__, Tensor.index_put, Tensor.index_put_, Tensor.normal_,
+    Tensor.uniform_, Tensor.cauchy_, Tensor.log_normal_, from_data.tensor, from_data.as_tensor,
+    from_data.asarray, full_like, result_type, atleast_1d, atleast_2d, atleast_3d,
+    broadcast_tensors,
+}  # fmt: skip
+
+
+def _operands(op: Op, arguments: Keywords) -> Iterator[str]:
+    """The arguments that the op computes with. A tensor may also stand for a size or a number."""
+    parameters = signature_of(op).parameters
+    for key in arguments:
+        wanted = str(parameters[key].annotation)
+        is_fill = key == "value" and "Operand" in wanted
+        if ("Tensor" in wanted or "Operand" in wanted) and not is_fill:
+            yield key
+
+
+def _spread(value: object) -> Sequence[object]:
+    return value if isinstance(value, (tuple, list)) else [value]
+
+
+def _moved(value: object, device: Device) -> object:
+    if isinstance(value, (tuple, list)):
+        return type(value)([_moved(item, device) for item in value])
+    return value.to(device) if is_tensor(value) else value
+
+
+def _are_mixed(tensors: list[Tensor]) -> bool:
+    return any(tensor._device is not tensors[0]._device for tensor in tensors[1:])
+
+
+def on_one_device(op: Op, args: Arguments, kwargs: Keywords) -> tuple[Arguments, Keywords]:
+    """The call with its operands on one device, or else an error."""
+    if op in CROSSING or not _are_mixed(tensors_in((*args, *kwargs.values()))):
+        return args, kwargs
+    call = signature_of(op).bind(*args, **kwargs)
+    keys = list(_operands(op, call.arguments))
+    operands = [tensor for key in keys for tensor in tensors_in(_spread(call.arguments[key]))]
+    if elsewhere := {tensor._device for tensor in operands} - {CPU}:
+        written = tensors_in([kwargs.get("out"), *args[: op.__name__.endswith("_")]])
+        fixed = [*written, *(tensor for tensor in operands if tensor._shape)]
+        if len(elsewhere | {tensor._device for tensor in fixed}) > 1:
+            raise errors.mixed_devices()
+        [device] = elsewhere
+        call.arguments.update({key: _moved(call.arguments[key], device) for key in keys})
+    return call.args, call.kwargs
+
+
+class _Devices(Client):
+    turn = Turn.DEVICES
+
+    def takes(self, tensors: list[Tensor]) -> bool:
+        return _are_mixed(tensors)
+
+    def run(self, op: Op, args: Arguments, kwargs: Keywords) -> object:
+        return self.proceed(op, *on_one_device(op, args, kwargs))
+
+
+devices.on_second_device.append(_Devices().join)
