@@ -12,7 +12,7 @@ import tensorlite
 
 from .measure import print_race, race, race_calls
 from .ops import SMALL, SMALL_SHAPE, scopes_for
-from .training import STEPS
+from .training import STEPS, Step
 
 ROOT = Path(__file__).parents[1]
 
@@ -22,27 +22,28 @@ def _take_out_modules() -> dict[str, ModuleType]:
     return {name: sys.modules.pop(name) for name in names}
 
 
-def _load(commit: str) -> ModuleType:
+def _load(commit: str) -> tuple[ModuleType, list[Step]]:
+    """That commit's package, and its training steps."""
     archive = subprocess.check_output(["git", "archive", commit, "tensorlite"], cwd=ROOT)
     ours = _take_out_modules()
     with tempfile.TemporaryDirectory() as folder:
         subprocess.run(["tar", "-xC", folder], input=archive, check=True)
         sys.path.insert(0, folder)
         earlier = importlib.import_module("tensorlite")
-        for part in ("nn", "optim"):  # nothing can load lazily once the folder is gone
-            importlib.import_module(f"tensorlite.{part}")
+        steps = [build(earlier) for build in STEPS.values()]
         sys.path.remove(folder)
     _take_out_modules()
     sys.modules.update(ours)
-    return earlier
+    return earlier, steps
 
 
 def against(commit: str) -> None:
-    libraries, rivals = (tensorlite, _load(commit)), ("now", commit)
-    scopes = scopes_for(SMALL_SHAPE, libraries)[:2]
+    (earlier, earlier_steps), rivals = _load(commit), ("now", commit)
+    scopes = scopes_for(SMALL_SHAPE, (tensorlite, earlier))[:2]
     ops = ((f"`{c}`", race(*[timeit.Timer(c, globals=s) for s in scopes])) for c in SMALL)
     print_race("Small tensors: 8 x 8", rivals, "µs", ops)
     steps = (
-        (name, race_calls(*map(build, libraries), pause=True)) for name, build in STEPS.items()
+        (name, race_calls(build(tensorlite), step, pause=True))
+        for (name, build), step in zip(STEPS.items(), earlier_steps, strict=True)
     )
     print_race("One training step", rivals, "ms", steps)

@@ -16,7 +16,7 @@ from ._core.naming import PrintsAsTorch
 from ._core.ordering import LayoutKind, strided
 from ._core.shape import Names, Size
 from ._dispatch.torch_function import keep_subclass, overrides, subclasses
-from ._kernels.blocks import BLOCK_SIZE, copy_into
+from ._kernels.blocks import BLOCK_SIZE, copy_into, is_one_pass
 from ._kernels.quiet import quiet
 from ._ops.absent import AbsentAttributes
 from ._ops.conversion import ConversionMethods
@@ -72,6 +72,8 @@ class Tensor(
     __torch_function__ = classmethod(keep_subclass)
 
     def __init_subclass__(cls, **options: object) -> None:
+        if "__torch_dispatch__" in vars(cls):
+            raise TypeError(f"{cls.__name__} overrides __torch_dispatch__, which tensorlite lacks")
         super().__init_subclass__(**options)
         if overrides(cls):
             subclasses.join()
@@ -83,10 +85,10 @@ class Tensor(
         source, dtype = self._array, self._dtype if dtype is None else dtype
         if device is not None:
             source = move(source, device)
+        if layout.is_row_major and dtype is self._dtype and is_one_pass(source):
+            return self._new(source.copy(), dtype)
         if layout.is_row_major and layout.numel <= BLOCK_SIZE:
-            if dtype is self._dtype:
-                return self._new(source.copy(), dtype)
-            return Tensor._new(quiet().run(cast_array, source, self._dtype, dtype), dtype)
+            return self._new(quiet().run(cast_array, source, self._dtype, dtype), dtype)
         result = Tensor._empty(layout, dtype, device or self._device)
         quiet().run(copy_into, result._array, dtype, source, self._dtype)
         return result

@@ -80,6 +80,11 @@ def _in_memory_order(
     return out.transpose(order), sources
 
 
+def is_one_pass(source: np.ndarray) -> bool:
+    """Whether a row-major copy of `source` gains nothing from blocks or threads."""
+    return source.size <= (UFUNC_BLOCK_SIZE if source.flags.c_contiguous else BLOCK_SIZE)
+
+
 def copy_into(out: np.ndarray, out_dtype: DType, source: np.ndarray, source_dtype: DType) -> None:
     """Broadcast and cast `source` into `out`. The two must not partly overlap."""
     if out.size <= BLOCK_SIZE or type(out) is not np.ndarray:

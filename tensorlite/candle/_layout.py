@@ -75,6 +75,15 @@ class Layout:
     def __init__(self, core: CoreLayout, /) -> None:
         self._core = core
 
+    def __getstate__(self) -> tuple[Ints, Ints, int]:
+        return self._core.shape, self._core.strides, self._core.offset
+
+    def __setstate__(
+        self, state: tuple[Ints, Ints, int] | tuple[None, dict[str, CoreLayout]]
+    ) -> None:
+        # Format version 1 holds the core's own layout.
+        self._core = state[1]["_core"] if len(state) == 2 else CoreLayout(*state)
+
     def __repr__(self) -> str:
         return (
             f"Layout {{ shape: {self.shape()}, stride: {self.stride()}, "

@@ -175,3 +175,8 @@ def test_an_op_leaves_the_callers_context_variables_in_sight():
         torch.ones(1).var()
         torch.add(torch.ones(1), 1, out=torch.ones(5))
     assert seen == ["in sight"] * 2
+
+
+def test_a_subclass_that_needs_torch_dispatch_is_refused():
+    with pytest.raises(TypeError, match="tensorlite lacks"):
+        type("Logged", (torch.Tensor,), {"__torch_dispatch__": None})

@@ -12,7 +12,7 @@ from ..._autograd.graph import known_as, record, tracking, unchanged
 from ..._core import dtypes, errors
 from ..._core.base import TensorBase
 from ..._core.devices import CPU, move
-from ..._core.layout import Layout, row_major
+from ..._core.layout import Layout, remembered, row_major
 from ..._core.ordering import pointwise_layout
 from ..._core.shape import Dims, Shape, as_ints, broadcast, check_shape
 from ..._dispatch import light_op, op
@@ -25,6 +25,7 @@ from ..._kernels.lookups import (
     take_slices,
     within,
 )
+from ..._kernels.moving import select_where
 from ..writes import deliver_exactly, writable
 from .driver import (
     INDEX_DTYPES,
@@ -65,11 +66,8 @@ class Selection:
             for offset, positions in enumerate(_positions(index, dim, sizes)):
                 self.picks[dim + offset] = move(positions, device)
         check_index_count(len(self.picks))
-        self.block = _common_shape([positions.shape for positions in self.picks.values()])
-        self.kept = [dim for dim in range(len(sizes)) if dim not in self.picks]
-        self.first = dims[0] if max(self.picks) - dims[0] < len(self.picks) else 0
-        self.shape = self._around([sizes[dim] for dim in self.kept], self.block)
-        check_shape(self.shape)
+        shapes = tuple([positions.shape for positions in self.picks.values()])
+        self.block, self.kept, self.first, self.shape = _arrange(sizes, tuple(self.picks), shapes)
         self._check_bounds(sizes)
 
     def _around(self, kept: Sequence[int], block: Sequence[int]) -> Shape:
@@ -139,7 +137,20 @@ def check_mask_shape(mask: Shape, dim: int, sizes: Shape) -> None:
             )
 
 
-def _common_shape(shapes: list[Shape]) -> Shape:
+@remembered
+def _arrange(
+    sizes: Shape, dims: Shape, shapes: tuple[Shape, ...]
+) -> tuple[Shape, Shape, int, Shape]:
+    """For indexes of these shapes: their block, the dims that stay, its place, and the result."""
+    block = _common_shape(shapes)
+    kept = tuple(dim for dim in range(len(sizes)) if dim not in dims)
+    first = dims[0] if dims[-1] - dims[0] < len(dims) else 0
+    shape = (*[sizes[dim] for dim in kept[:first]], *block, *[sizes[dim] for dim in kept[first:]])
+    check_shape(shape)
+    return block, kept, first, shape
+
+
+def _common_shape(shapes: Sequence[Shape]) -> Shape:
     try:
         return broadcast(*shapes)
     except RuntimeError:
@@ -157,7 +168,15 @@ def pick(input: Tensor, dims: Sequence[int], indexes: Sequence[Tensor]) -> Tenso
     return result
 
 
+def _is_whole_mask(index: Tensor, input: Tensor) -> bool:
+    """Whether `index` has a bool for each element of `input`."""
+    is_alike = (index._shape, index._device) == (input._shape, input._device)
+    return is_alike and index._dtype is dtypes.bool_
+
+
 def _pick(input: Tensor, dims: Sequence[int], indexes: Sequence[Tensor]) -> Tensor:
+    if len(indexes) == 1 and _is_whole_mask(indexes[0], input):  # it needs no list of positions
+        return input._new(select_where(input._array, indexes[0]._array), input._dtype)
     selection = Selection(input, dims, indexes)
     if 0 in selection.shape:
         return input._empty(row_major(selection.shape), input._dtype, input._device)

@@ -13,11 +13,13 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any, NoReturn
 
+import numpy as np
 from numpy import ufunc
 
 from ..._autograd.graph import record, tracking
 from ..._core import dtypes
 from ..._core.base import TensorBase
+from ..._core.casting import encode
 from ..._core.dtypes import DType
 from ..._core.shape import Shape
 from ..._kernels.blocks import BLOCK_SIZE, Kernel
@@ -62,7 +64,7 @@ def pointwise(
     `dtype` replaces promotion. With `leading_mask`, the first operand is a bool tensor that takes
     no part in promotion and reaches the kernel as it is.
     """
-    result = quiet().run(fast_path, kernel, rule, operands, out, dtype, leading_mask)
+    result = fast_path(kernel, rule, operands, out, dtype, leading_mask)
     if result is None:
         return general.run(name, kernel, rule, operands, out, dtype, leading_mask)
     return result
@@ -76,7 +78,7 @@ def fast_path(
     forced: DType | None,
     leading_mask: bool,
 ) -> Tensor | None:
-    """The result for small operands that need no promotion, where Python's overhead is the cost."""
+    """The result for small operands of one dtype or a lower kind, where overhead is the cost."""
     like = operands[leading_mask]
     if not isinstance(like, TensorBase):
         like = operands[-1]
@@ -87,12 +89,11 @@ def fast_path(
     if result_dtype is None or (forced is not None and forced is not dtype):
         return None
 
+    is_ufunc = type(kernel) is ufunc
     values: list[Any] = []  # arrays and numbers, as the kernel takes them
     shape, is_regular = None, True  # regular: all tensors are row-major, and of one shape
     for operand in operands:
         if isinstance(operand, TensorBase):
-            if operand._dtype is not dtype and (values or not leading_mask):
-                return None
             array = operand._row_major
             if array is None:
                 array, is_regular = operand._array, False
@@ -100,9 +101,13 @@ def fast_path(
                 shape, size = array.shape, array.size
             elif array.shape != shape:
                 is_regular = False
+            if operand._dtype is not dtype and (values or not leading_mask):
+                if operand._dtype._kind >= dtype._kind or rule.check or array.size > BLOCK_SIZE:
+                    return None
+                array = array.astype(dtype._stored)  # a lower kind, such as a mask
             values.append(array)
         elif len(values) >= rule.tensors and _is_plain(operand, dtype):
-            values.append(operand if type(kernel) is ufunc else dtype._stored.type(operand))
+            values.append(operand if is_ufunc else dtype._stored.type(operand))
         else:
             return None
     layout = None
@@ -112,25 +117,26 @@ def fast_path(
     if size > BLOCK_SIZE:
         return None
 
-    if out is None:
-        result = (
-            kernel(*values)
-            if shape or type(kernel) is ufunc
-            else general.on_scalars(kernel, values)
-        )
-        return like._from_values(result, result_dtype, layout)
-    if (
-        leading_mask
-        or result_dtype is not dtype
-        or not shape
-        or not _can_overwrite(out, operands, shape)
-    ):
-        return None
-    if type(kernel) is ufunc:
-        kernel(*values, out=writable(out))
+    if out is not None:
+        if leading_mask or result_dtype is not dtype or not _can_overwrite(out, operands, shape):
+            return None
+        if is_ufunc:
+            quiet().run(kernel, *values, out=writable(out))
+        else:
+            writable(out)[...] = quiet().run(_apply, kernel, values, dtype, bool(shape))
+        return out
+    if is_ufunc:
+        result = quiet().run(kernel, *values)
     else:
-        writable(out)[...] = kernel(*values)
-    return out
+        result = quiet().run(_apply, kernel, values, result_dtype, bool(shape))
+    if layout is None:
+        return like._new(result, result_dtype)
+    return like._from_values(result, result_dtype, layout)
+
+
+def _apply(kernel: Kernel, values: list[Any], dtype: DType, has_dims: bool) -> np.ndarray:
+    result = kernel(*values) if has_dims else general.on_scalars(kernel, values)
+    return result if result.dtype is dtype._stored else encode(result, dtype)
 
 
 def _is_plain(number: object, dtype: DType) -> bool:
@@ -140,7 +146,7 @@ def _is_plain(number: object, dtype: DType) -> bool:
     return type(number) is int and number in _PLAIN_INTS[dtype]
 
 
-def _can_overwrite(out: Tensor, operands: Sequence[Operand], shape: Shape) -> bool:
+def _can_overwrite(out: Tensor, operands: Sequence[Operand], shape: Shape | None) -> bool:
     """Whether this is an in-place op that no gap, overlap or history gets in the way of."""
     if out is not operands[0] or (window := out._row_major) is None or window.shape != shape:
         return False
