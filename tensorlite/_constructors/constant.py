@@ -16,9 +16,17 @@ from .._core.shape import Dims, Shape, as_ints, spread_ints
 from .._core.storage import allocate
 from .._dispatch import light_op, op
 from .._ops.arguments import Operand
-from .._ops.creation.arguments import layout_in_format, read_number, read_size, strided_layout
 from .._ops.creation.fresh import filled, on_buffer, zeroed
-from .._ops.creation.options import Options, finish, get_default_device, read_options
+from .._ops.creation.options import (
+    Options,
+    finish,
+    get_default_device,
+    layout_in_format,
+    read_number,
+    read_options,
+    read_size,
+    strided_layout,
+)
 from .._tensor import Tensor
 
 __all__ = ["empty", "empty_strided", "eye", "full", "ones", "scalar_tensor", "zeros"]

@@ -16,8 +16,14 @@ from .._dispatch import op
 from .._kernels import distributions
 from .._kernels.twister import Stream
 from .._ops.arguments import Operand
-from .._ops.creation.arguments import read_number, read_size
-from .._ops.creation.options import Options, check_destination, finish, read_options
+from .._ops.creation.options import (
+    Options,
+    check_destination,
+    finish,
+    read_number,
+    read_options,
+    read_size,
+)
 from .._ops.sampling import samplers
 from .._ops.sampling.driver import draw, record_draw
 from .._ops.sampling.like import read_bounds

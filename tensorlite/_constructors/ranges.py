@@ -22,8 +22,7 @@ from .._kernels.last_bits import spacing
 from .._kernels.last_bits.fused import fused64
 from .._kernels.threads import for_each
 from .._ops.arguments import Operand, number_of
-from .._ops.creation.arguments import read_number
-from .._ops.creation.options import Options, finish, get_default_device, read_options
+from .._ops.creation.options import Options, finish, get_default_device, read_number, read_options
 from .._tensor import Tensor
 
 __all__ = ["arange", "linspace", "logspace", "range"]

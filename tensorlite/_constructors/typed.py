@@ -1,4 +1,4 @@
-"""`FloatTensor`, `LongTensor` and their kin."""
+"""`FloatTensor`, `LongTensor` and the like."""
 
 from __future__ import annotations
 

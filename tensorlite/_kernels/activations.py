@@ -1,4 +1,4 @@
-"""Activation functions and their slopes, with few passes over the data."""
+"""Activation functions and their derivatives, with few passes over the data."""
 
 import math
 
@@ -32,11 +32,11 @@ def log_sigmoid(x: np.ndarray) -> np.ndarray:
     return result
 
 
-def silu_slope(x: np.ndarray) -> np.ndarray:
+def silu_derivative(x: np.ndarray) -> np.ndarray:
     """The derivative of `x * sigmoid(x)`."""
     gate = 1 / (1 + np.exp(-x))
-    slope: np.ndarray = gate * (1 + x * (1 - gate))
-    return slope
+    derivative: np.ndarray = gate * (1 + x * (1 - gate))
+    return derivative
 
 
 def _normal_cdf(x: np.ndarray) -> np.ndarray:
@@ -53,15 +53,15 @@ def gelu(x: np.ndarray) -> np.ndarray:
     return result
 
 
-def gelu_slope(x: np.ndarray) -> np.ndarray:
+def gelu_derivative(x: np.ndarray) -> np.ndarray:
     """The derivative of `gelu`."""
-    slope: np.ndarray = x * x
-    slope *= -0.5
-    np.exp(slope, out=slope)
-    slope *= x
-    slope *= 1 / math.sqrt(2 * math.pi)
-    slope += _normal_cdf(x)
-    return slope
+    derivative: np.ndarray = x * x
+    derivative *= -0.5
+    np.exp(derivative, out=derivative)
+    derivative *= x
+    derivative *= 1 / math.sqrt(2 * math.pi)
+    derivative += _normal_cdf(x)
+    return derivative
 
 
 def _squashed(x: np.ndarray) -> np.ndarray:
@@ -82,15 +82,15 @@ def gelu_tanh(x: np.ndarray) -> np.ndarray:
     return result
 
 
-def gelu_tanh_slope(x: np.ndarray) -> np.ndarray:
+def gelu_tanh_derivative(x: np.ndarray) -> np.ndarray:
     """The derivative of `gelu_tanh`."""
     squashed = _squashed(x)
-    slope: np.ndarray = x * x
-    slope *= 1.5 * TANH_CUBIC
-    slope += 0.5 * TANH_LINEAR
-    slope *= x
-    slope *= 1 - squashed
-    slope += 0.5
+    derivative: np.ndarray = x * x
+    derivative *= 1.5 * TANH_CUBIC
+    derivative += 0.5 * TANH_LINEAR
+    derivative *= x
+    derivative *= 1 - squashed
+    derivative += 0.5
     squashed += 1
-    slope *= squashed
-    return slope
+    derivative *= squashed
+    return derivative

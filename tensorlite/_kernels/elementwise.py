@@ -89,7 +89,7 @@ def sigmoid(x: Values) -> Values:
     return np.divide(1, result, result)
 
 
-def times_tanh_slope(x: Values, tanh: Values) -> Values:
+def times_tanh_derivative(x: Values, tanh: Values) -> Values:
     return x * (1 - np.square(widened(tanh))).astype(x.dtype, copy=False)
 
 

@@ -154,17 +154,6 @@ def take_slices(array: np.ndarray, dim: int, index: np.ndarray) -> np.ndarray:
     return out
 
 
-def take_elements(array: np.ndarray, key: tuple[np.ndarray, ...]) -> np.ndarray | None:
-    """`array[key]` by way of NumPy's own checks. None if they fail, or cannot be relied on."""
-    if _NARROW_POINTERS or type(array) is not ndarray or array.size == 0:
-        return None
-    try:
-        picked: np.ndarray = array[key]
-    except (IndexError, ValueError):
-        return None
-    return picked
-
-
 @lru_cache(maxsize=128)
 def _starts_for_index(
     shape: Shape, dim: int, index_shape: Shape

@@ -12,8 +12,7 @@ from .._core.shape import Names
 from .._dispatch.client import Arguments, Client, Keywords, Op, Turn, skipping, tensors_in
 from .._dispatch.signatures import DIM_PARAMETERS, signature_of
 from .._ops.names.algebra import position_of
-from .._ops.names.regrouping import flatten_by_name, unflatten_by_name
-from .._ops.names.rename_align import set_names
+from .._ops.names.rename_align import flatten_by_name, set_names, unflatten_by_name
 from .._tensor import Tensor
 from .rules import Call
 from .table import COMPOSITE, RULES, UNTOUCHED

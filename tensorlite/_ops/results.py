@@ -41,7 +41,7 @@ class Field:
 
 
 class ValuesAndIndices(NamedResult):
-    """What `max(dim)`, `sort`, `topk` and their kin return."""
+    """What `max(dim)`, `sort`, `topk` and the like return."""
 
     __slots__ = ()
     values = Field()

@@ -14,7 +14,7 @@ from ._derivatives import grad
 
 
 class GradcheckError(RuntimeError):
-    """A gradient is not the slope that finite differences find."""
+    """A gradient is not the derivative that finite differences find."""
 
 
 def _outputs_of(func: Callable[..., object], inputs: Sequence[object]) -> list[Tensor]:
@@ -44,8 +44,8 @@ def _numerical(
     outputs: Sequence[Tensor],
     eps: float,
 ) -> list[Tensor]:
-    """For each output, its slopes: a row for each element of `source`, a column for its own."""
-    slopes = [source.new_zeros(source.numel(), output.numel()) for output in outputs]
+    """For each output, its Jacobian: a row for each element of `source`, a column for its own."""
+    derivatives = [source.new_zeros(source.numel(), output.numel()) for output in outputs]
     elements = source.data  # nudged in place, in case `func` reaches the source another way
     for row, index in enumerate(product(*map(range, source.shape))):
         original, sides = elements[index].clone(), []
@@ -55,20 +55,20 @@ def _numerical(
                 sides.append([each.detach().clone() for each in _outputs_of(func, inputs)])
         finally:
             elements[index] = original
-        for matrix, after, before in zip(slopes, *sides, strict=True):
+        for matrix, after, before in zip(derivatives, *sides, strict=True):
             matrix[row] = (after - before).flatten() / (2 * eps)
-    return slopes
+    return derivatives
 
 
 def _analytical(output: Tensor, sources: Sequence[Tensor]) -> list[Tensor]:
     """The same matrices by autograd, one for each source."""
-    slopes = [source.new_zeros(source.numel(), output.numel()) for source in sources]
+    derivatives = [source.new_zeros(source.numel(), output.numel()) for source in sources]
     for column in range(output.numel() if output.requires_grad else 0):
         grads = grad(output.flatten()[column], sources, retain_graph=True, allow_unused=True)
-        for matrix, found in zip(slopes, grads, strict=True):
+        for matrix, found in zip(derivatives, grads, strict=True):
             if found is not None:
                 matrix[:, column] = found.flatten()
-    return slopes
+    return derivatives
 
 
 @enable_grad

@@ -116,7 +116,7 @@ def neg(t: Tensor) -> Tensor:
 
 
 def abs(t: Tensor) -> Tensor:
-    """The absolute value. Its slope at 0 is 1."""
+    """The absolute value. Its derivative at 0 is 1."""
     return _map("abs", t, np.absolute, lambda grad, x, y: grad.where(x >= 0, -grad), None)
 
 
@@ -126,7 +126,7 @@ def sign(t: Tensor) -> Tensor:
 
 
 def relu(t: Tensor) -> Tensor:
-    """The larger of each element and 0. NaN gives 0, and the slope at 0 is 1."""
+    """The larger of each element and 0. NaN gives 0, and the derivative at 0 is 1."""
     return _map("relu", t, lambda x: np.fmax(x, 0), lambda grad, x, y: grad * (x >= 0), None)
 
 
@@ -164,19 +164,21 @@ def round_to(t: Tensor, decimals: int) -> Tensor:
     return affine(round(affine(t, scale, 0)), reciprocal(scale), 0)
 
 
-def _by_slope(slope: Kernel) -> UnaryRule:
-    return lambda grad, x, y: grad * pointwise("slope", slope, ANY, (x,))
+def _by_derivative(derivative: Kernel) -> UnaryRule:
+    return lambda grad, x, y: grad * pointwise("derivative", derivative, ANY, (x,))
 
 
 def gelu(t: Tensor) -> Tensor:
     """GELU by its tanh approximation. PyTorch's default is `gelu_erf`."""
-    rule = _by_slope(activations.gelu_tanh_slope)
+    rule = _by_derivative(activations.gelu_tanh_derivative)
     return _map("gelu", t, activations.gelu_tanh, rule, _refuse_zeros)
 
 
 def gelu_erf(t: Tensor) -> Tensor:
     """The exact GELU."""
-    return _map("gelu_erf", t, activations.gelu, _by_slope(activations.gelu_slope), _refuse_zeros)
+    return _map(
+        "gelu_erf", t, activations.gelu, _by_derivative(activations.gelu_derivative), _refuse_zeros
+    )
 
 
 def _erf_rule(grad: Core, x: Core, y: Core) -> Core:

@@ -24,8 +24,8 @@ class Var(Tensor):
     """A variable. Every `Tensor` method works on it, and gives a plain `Tensor`.
 
     >>> w = Var.new(3.)
-    >>> slope = w.sqr().backward().get(w)
-    >>> w.set(w - slope * 0.25)
+    >>> derivative = w.sqr().backward().get(w)
+    >>> w.set(w - derivative * 0.25)
     >>> w
     Var(Tensor[1.5; f32])
     """

@@ -14,8 +14,8 @@ from ._stepping import (
     buffers,
     count_step,
     descend,
+    effective_gradient,
     scalar,
-    slope,
     track_mean,
     track_mean_square,
 )
@@ -63,7 +63,7 @@ class Adam(BuiltInOptimizer, torch_module="adam"):
         def rule(
             param: Array, grad: Array, mean: Array, square: Array, peak: Array | None = None
         ) -> None:
-            grad = slope(group, param, grad)
+            grad = effective_gradient(group, param, grad)
             track_mean(mean, grad, beta1)
             track_mean_square(square, grad, beta2)
             scale = np.sqrt(square if peak is None else np.maximum(peak, square, out=peak))
@@ -135,7 +135,7 @@ class Adamax(BuiltInOptimizer, torch_module="adamax"):
         beta1, beta2 = map(float, group["betas"])
 
         def rule(param: Array, grad: Array, mean: Array, peak: Array) -> None:
-            grad = slope(group, param, grad)
+            grad = effective_gradient(group, param, grad)
             track_mean(mean, grad, beta1)
             np.maximum(peak * beta2, abs(grad) + float(group["eps"]), out=peak)
             descend(param, float(group["lr"]) / (1 - beta1**step), mean, peak)
@@ -179,7 +179,7 @@ class NAdam(BuiltInOptimizer, torch_module="nadam"):
         product = float(state.setdefault("mu_product", scalar(1)).mul_(momentum))
 
         def rule(param: Array, grad: Array, mean: Array, square: Array) -> None:
-            grad = slope(group, param, grad)
+            grad = effective_gradient(group, param, grad)
             track_mean(mean, grad, beta1)
             track_mean_square(square, grad, beta2)
             scale = np.sqrt(square / (1 - beta2**step)) + float(group["eps"])

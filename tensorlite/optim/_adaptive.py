@@ -14,8 +14,8 @@ from ._stepping import (
     buffers,
     count_step,
     descend,
+    effective_gradient,
     scalar,
-    slope,
     track_mean,
     track_mean_square,
 )
@@ -60,7 +60,7 @@ class Adagrad(BuiltInOptimizer, torch_module="adagrad"):
         lr = float(group["lr"]) / (1 + (count_step(state) - 1) * float(group["lr_decay"]))
 
         def rule(param: Array, grad: Array, total: Array) -> None:
-            grad = slope(group, param, grad)
+            grad = effective_gradient(group, param, grad)
             add_product(total, grad, grad)
             descend(param, lr, grad, np.sqrt(total) + float(group["eps"]))
 
@@ -96,7 +96,7 @@ class RMSprop(BuiltInOptimizer, torch_module="rmsprop"):
         lr, alpha, momentum = float(group["lr"]), float(group["alpha"]), float(group["momentum"])
 
         def rule(param: Array, grad: Array, square: Array, *optional: Array) -> None:
-            grad = slope(group, param, grad)
+            grad = effective_gradient(group, param, grad)
             track_mean_square(square, grad, alpha)
             if group["centered"]:
                 mean, square = optional[-1], square.copy()
@@ -146,7 +146,7 @@ class Adadelta(BuiltInOptimizer, torch_module="adadelta"):
         rho, eps = float(group["rho"]), float(group["eps"])
 
         def rule(param: Array, grad: Array, grad_square: Array, change_square: Array) -> None:
-            grad = slope(group, param, grad)
+            grad = effective_gradient(group, param, grad)
             track_mean_square(grad_square, grad, rho)
             change = np.sqrt(change_square + eps) / np.sqrt(grad_square + eps) * grad
             track_mean_square(change_square, change, rho)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from .._tensor import Tensor
-from ._stepping import Array, BuiltInOptimizer, add_product, apply, buffers, slope
+from ._stepping import Array, BuiltInOptimizer, add_product, apply, buffers, effective_gradient
 from .optimizer import Group, ParamsT
 
 
@@ -44,7 +44,7 @@ class SGD(BuiltInOptimizer, torch_module="sgd"):
         is_first = momentum and self.state[param].get("momentum_buffer") is None
 
         def rule(param: Array, grad: Array, velocity: Array | None = None) -> None:
-            grad = slope(group, param, grad)
+            grad = effective_gradient(group, param, grad)
             if velocity is not None:
                 velocity *= momentum
                 if is_first or not group["dampening"]:

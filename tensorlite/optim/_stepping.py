@@ -177,7 +177,7 @@ def add_product(total: Array, values: Array, factor: Array | float) -> None:
         total += values * factor
 
 
-def slope(group: Group, param: Array, grad: Array) -> Array:
+def effective_gradient(group: Group, param: Array, grad: Array) -> Array:
     """The gradient to descend, after `maximize` and weight decay. Read it, do not write it."""
     if group["maximize"]:
         grad = -grad

@@ -25,7 +25,7 @@ __all__ = [
     "rebuild_sparse_tensor", "softmax", "sparse_coo_tensor", "sparse_csr_tensor", "spmm", "sum",
 ]  # fmt: skip
 
-spmm = mm  # `torch.spmm`, the older name
+spmm = mm  # `torch.spmm`, the legacy name
 
 _export(globals())
 __getattr__ = _refusing(__name__)

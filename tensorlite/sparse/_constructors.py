@@ -103,7 +103,7 @@ def sparse_csr_tensor(
 def FloatTensor(  # noqa: N802
     indices: object, values: object, size: Sequence[int] | None = None
 ) -> Tensor:
-    """The older spelling of `sparse_coo_tensor`, for float32."""
+    """The legacy spelling of `sparse_coo_tensor`, for float32."""
     return sparse_coo_tensor(indices, values, size, dtype=dtypes.float32)
 
 

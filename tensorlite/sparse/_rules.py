@@ -134,7 +134,7 @@ def run(op: Callable[..., object], args: tuple[object, ...], kwargs: dict[str, o
     out = kwargs.pop("out", None)
     if (
         op in (Tensor.add_, Tensor.sub_) and len(args) == 3 and not _has_sparse_input(args[1:2])
-    ):  # the older `x.add_(alpha, y)`
+    ):  # the legacy `x.add_(alpha, y)`
         args, kwargs["alpha"] = (args[0], args[2]), args[1]
     if op in _IN_PLACE and args and isinstance(args[0], Tensor):
         return _overwrite(op.__name__, args[0], _IN_PLACE[op](*args, **kwargs))

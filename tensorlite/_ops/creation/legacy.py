@@ -1,4 +1,4 @@
-"""PyTorch's older spellings: `Tensor(...)`, `LongTensor(...)`, `x.new(...)` and `x.type(...)`."""
+"""PyTorch's legacy spellings: `Tensor(...)`, `LongTensor(...)`, `x.new(...)` and `x.type(...)`."""
 
 from __future__ import annotations
 

@@ -9,10 +9,17 @@ from ..._core.layout import Layout, row_major
 from ..._core.ordering import MemoryFormat, preserve_format
 from ..._core.shape import Dims, spread_ints
 from ..._dispatch import light_op, op
-from .arguments import layout_in_format, read_number, read_size, strided_layout
 from .data import copy_data
 from .fresh import filled, zeroed
-from .options import Options, finish, read_options
+from .options import (
+    Options,
+    finish,
+    layout_in_format,
+    read_number,
+    read_options,
+    read_size,
+    strided_layout,
+)
 
 if TYPE_CHECKING:
     from ..._tensor import Tensor

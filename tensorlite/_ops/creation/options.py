@@ -8,15 +8,19 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, TypedDict
 
+from ..._core.base import TensorBase
+from ..._core.casting import Number, as_number
 from ..._core.devices import CPU, Device, DeviceLike, resolve_device
 from ..._core.dtypes import DType, as_dtype
-from ..._core.ordering import LayoutKind, strided
-from ..._core.shape import Names
+from ..._core.layout import Layout
+from ..._core.ordering import LayoutKind, MemoryFormat, dense_like, preserve_format, strided
+from ..._core.shape import Dims, Names, Shape, as_ints
 from ..names.rename_align import name_in_place
 from ..writes import check_out, deliver, writable
 
 if TYPE_CHECKING:
     from ..._tensor import Tensor
+    from ..arguments import Operand
 
 
 class Options(TypedDict, total=False):
@@ -96,3 +100,46 @@ def finish(result: Tensor, options: Options) -> Tensor:
     if options.get("requires_grad"):
         result.requires_grad = True
     return name_in_place(result, options["names"]) if "names" in options else result
+
+
+def read_number(op: str, name: str, value: Operand) -> Number:
+    """A number given as itself, as a NumPy scalar or as a 0-d tensor that needs no gradient."""
+    if type(value) is float:
+        return value
+    if not isinstance(value, TensorBase):
+        return as_number(value)
+    if value._shape or value.requires_grad:
+        raise TypeError(f"{op}(): argument '{name}' must be Number, not Tensor")
+    return value.item()
+
+
+def read_size(op: str, size: Dims | None, name: str = "size") -> Shape:
+    """Sizes that must come as a tuple or list, because other arguments stand beside them."""
+    if not isinstance(size, (tuple, list)):
+        raise TypeError(
+            f"{op}(): argument '{name}' must be tuple of ints, not {type(size).__name__}"
+        )
+    return as_ints(size)
+
+
+def strided_layout(op: str, size: Dims, stride: Dims) -> Layout:
+    """The layout with these sizes and strides."""
+    shape, strides = read_size(op, size), read_size(op, stride, "stride")
+    if len(shape) != len(strides):
+        raise RuntimeError(
+            f"dimensionality of sizes ({len(shape)}) must match dimensionality of strides "
+            f"({len(strides)})"
+        )
+    return Layout(shape, strides)
+
+
+def layout_in_format(model: Layout, memory_format: MemoryFormat | None) -> Layout:
+    """The layout of a new tensor of `model`'s shape, given a `memory_format=` argument."""
+    if memory_format is preserve_format or memory_format is None:
+        return dense_like(model)
+    if not isinstance(memory_format, MemoryFormat):
+        raise TypeError(
+            "argument 'memory_format' must be torch.memory_format, "
+            f"not {type(memory_format).__name__}"
+        )
+    return memory_format.layout_for(model)

@@ -38,7 +38,7 @@ class DTypeRule:
         self.to_bool = to_bool
         # Whether a scalar last operand of a narrow float keeps float32 precision.
         self.exact_scalar = exact_scalar
-        # Refuses bool operands in the op's own words. The short cuts never meet one.
+        # Refuses bool operands in the op's own words. The fast path never meets one.
         self.check = check
         # The dtypes that a kernel can take as they are stored, and the result's dtype for each.
         self.direct = {

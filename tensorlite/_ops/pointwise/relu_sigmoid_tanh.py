@@ -92,7 +92,7 @@ def tanh(input: Tensor, *, out: Tensor | None = None) -> Tensor:
 
 
 def _tanh_rule(grad: Tensor, y: Tensor) -> Tensor:
-    result = pointwise("tanh", elementwise.times_tanh_slope, FLOATING, (grad, y))
+    result = pointwise("tanh", elementwise.times_tanh_derivative, FLOATING, (grad, y))
     if tracking(grad, y):
         record(
             result,

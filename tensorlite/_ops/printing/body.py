@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import math
+from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..._core.casting import decode
+from ..._core.casting import Number, decode
 from ..._core.devices import CPU, move
 from ..._core.layout import row_major
 from ..._core.shape import Shape
-from .elements import write_numbers
-from .options import print_options
+from .options import PrintOptions, print_options
 
 if TYPE_CHECKING:
     from ..._tensor import Tensor
@@ -75,3 +75,28 @@ class _Brackets:
         room = (self.options.linewidth - indent) / (self.width + len(", "))
         per_line = int(max(1, min(room, len(items))))
         return [", ".join(items[i : i + per_line]) for i in range(0, len(items), per_line)]
+
+
+def write_numbers(values: np.ndarray, options: PrintOptions) -> tuple[list[str], int]:
+    """The text of each number, right-aligned, and the width that they were aligned to."""
+    numbers: list[Number] = values.ravel().tolist()
+    write: Callable[[Number], str] = str
+    deciding = numbers
+    if values.dtype.kind == "f":
+        # Zeros, infinities and NaNs have no say, even if they come out wider than the rest.
+        deciding = [number for number in numbers if number and math.isfinite(number)]
+        write = _notation(deciding, options)
+    width = max((len(write(number)) for number in deciding), default=1)
+    return [write(number).rjust(width) for number in numbers], width
+
+
+def _notation(numbers: list[Number], options: PrintOptions) -> Callable[[Number], str]:
+    scientific = options.sci_mode
+    if scientific is None and numbers:
+        smallest, largest = min(map(abs, numbers)), max(map(abs, numbers))
+        scientific = largest / smallest > 1000 or largest > 1e8 or smallest < 1e-4
+    if scientific and numbers:
+        return f"{{:.{options.precision}e}}".format
+    if all(number == int(number) for number in numbers):
+        return "{:#.0f}".format  # with its point: `3.`
+    return f"{{:.{options.precision}f}}".format

@@ -55,7 +55,7 @@ def det(A: Tensor, *, out: Tensor | None = None) -> Tensor:
 
 
 def _det_grad(grad: Tensor, A: Tensor, determinant: Tensor) -> Tensor:
-    """Each element's slope is its cofactor, which a singular matrix has too."""
+    """Each element's derivative is its cofactor, which a singular matrix has too."""
     cofactors = determinant[..., None, None] * inverse_or_nan(A).mT
     if not cofactors.isfinite().all() and A.isfinite().all():
         U, S, Vh = svd(A)

@@ -128,11 +128,11 @@ def _grads(
 ) -> Grads:
     gaps, distances = x1.unsqueeze(-2) - x2.unsqueeze(-3), distances.unsqueeze(-1)
     if p == 0:
-        slopes = gaps * 0
+        derivatives = gaps * 0
     elif p == math.inf:
-        slopes = gaps.sign() * (gaps.abs() == distances)
-    else:  # the slope is 0 where there is no gap
+        derivatives = gaps.sign() * (gaps.abs() == distances)
+    else:  # the derivative is 0 where there is no gap
         shares = gaps.abs().where(gaps != 0, 1.0) / distances.where(distances != 0, 1.0)
-        slopes = gaps.sign() * shares ** (p - 1)
-    weighted = grads[0].unsqueeze(-1) * slopes
+        derivatives = gaps.sign() * shares ** (p - 1)
+    weighted = grads[0].unsqueeze(-1) * derivatives
     return weighted.sum(-2), -weighted.sum(-3)

@@ -18,8 +18,7 @@ from ..._kernels.lines import map_lines
 from ..._kernels.selection import running_extreme_positions
 from ..writes import deliver, deliver_exactly, deliver_named, update
 from . import results
-from .driver import accumulation_input, lines_of
-from .picking import values_and_indices
+from .driver import accumulation_input, lines_of, values_and_indices
 
 if TYPE_CHECKING:
     from ..._tensor import Tensor

@@ -1,4 +1,4 @@
-"""What the family shares: reading `dim` and `keepdim`, and choosing the dtype."""
+"""What the family shares: reading `dim` and `keepdim`, choosing the dtype, picking elements."""
 
 from __future__ import annotations
 
@@ -12,9 +12,12 @@ from ..._autograd.graph import record, tracking
 from ..._core import dtypes, errors
 from ..._core.devices import CPU, move
 from ..._core.dtypes import DType, as_dtype
+from ..._core.layout import Layout, row_major
 from ..._core.shape import Dims, Shape, wrap_dim, wrap_dims
 from ..._kernels.blocks import Kernel
 from ..._kernels.folds import Reducer, fold
+from ..._kernels.lines import LineKernel
+from ..._kernels.selection import take_from_lines
 from ..conversion.to_dtype_device import convert
 from ..writes import check_out, check_out_dtype
 
@@ -154,3 +157,40 @@ def on_host(input: Tensor) -> np.ndarray:
 def from_host(like: Tensor, values: np.ndarray, dtype: DType = dtypes.int64) -> Tensor:
     """Fresh `values` as a tensor on the device of `like`."""
     return like._from_values(move(np.asarray(values), like._device), dtype)
+
+
+def values_and_indices(
+    input: Tensor, dim: int, positions: np.ndarray, node: str, layout: Layout
+) -> tuple[Tensor, Tensor]:
+    """The elements at `positions` along `dim`, and those positions, as tensors in `layout`."""
+    shape, stored = input._shape, input._array
+    picked = take_from_lines(stored if shape else stored.reshape(1), positions, dim)
+    values = input._new(picked.reshape(layout.shape), input._dtype)
+    if not layout.is_row_major:
+        values = values._copy(layout)
+    indices = input._from_values(positions.reshape(layout.shape), dtypes.int64, layout)
+    if tracking(input):
+        lines = positions.shape
+
+        def rule(grad: Tensor, indices: Tensor) -> Tensor:
+            if not shape:
+                return grad
+            return grad.new_zeros(shape).scatter_add(dim, indices.view(lines), grad.reshape(lines))
+
+        record(values, node, (input, rule, indices))
+    return values, indices
+
+
+def pick_one(
+    input: Tensor, over: Reduction, locate: LineKernel, node: str
+) -> tuple[Tensor, Tensor]:
+    """`values_and_indices` along one dim, with a kernel that finds a position in each line."""
+    lines, dim = lines_of(input, over.dims[0] if over.dims else 0)
+    return values_and_indices(input, dim, locate(lines, dim), node, row_major(over.result_shape))
+
+
+def share_among_ties(grad: Tensor, input: Tensor, result: Tensor, over: Reduction) -> Tensor:
+    """The rule for a result without indexes: the elements equal to it get equal parts."""
+    result = over.restore(result)
+    is_source = (input == result) | (input.isnan() & result.isnan())
+    return over.restore(grad) / over.sum(is_source) * is_source

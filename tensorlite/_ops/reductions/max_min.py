@@ -16,8 +16,7 @@ from ..._kernels import folds, selection
 from ..results import ValuesAndIndices
 from ..writes import deliver, deliver_exactly, deliver_named
 from . import results
-from .driver import EVERY_DIM, Reduction, over_dims, over_one_dim
-from .picking import pick_one, share_among_ties
+from .driver import EVERY_DIM, Reduction, over_dims, over_one_dim, pick_one, share_among_ties
 
 if TYPE_CHECKING:
     from ..._tensor import Tensor

@@ -20,8 +20,7 @@ from ..._kernels.lines import map_lines
 from ..results import ValuesAndIndices
 from ..writes import deliver_exactly, deliver_named
 from . import results
-from .driver import from_host, over_dims, over_one_dim
-from .picking import pick_one, share_among_ties
+from .driver import from_host, over_dims, over_one_dim, pick_one, share_among_ties
 
 if TYPE_CHECKING:
     from ..._tensor import Tensor

@@ -21,8 +21,7 @@ from ..._kernels.sums import total
 from ..arguments import check_floating, number_of
 from ..writes import deliver_exactly, update
 from .all_any import nonzero_mask
-from .driver import Reduction, over_dims
-from .picking import share_among_ties
+from .driver import Reduction, over_dims, share_among_ties
 
 if TYPE_CHECKING:
     from ..._tensor import Tensor

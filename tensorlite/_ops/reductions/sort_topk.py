@@ -15,8 +15,7 @@ from ..._dispatch import light_op
 from ..._kernels.selection import sorting_positions, top_positions
 from ..writes import check_out, deliver_exactly, deliver_named
 from . import results
-from .driver import check_flag, lines_of
-from .picking import values_and_indices
+from .driver import check_flag, lines_of, values_and_indices
 
 if TYPE_CHECKING:
     from ..._tensor import Tensor

@@ -14,8 +14,7 @@ from ..._core.layout import row_major
 from ..._core.ordering import dense_like
 from ..._dispatch import op
 from ..._kernels import distributions
-from ..creation.arguments import read_number
-from ..creation.options import check_destination
+from ..creation.options import check_destination, read_number
 from ..writes import deliver
 from . import samplers
 from .driver import blockwise, draw, record_draw

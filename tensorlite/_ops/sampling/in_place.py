@@ -10,7 +10,7 @@ from ..._core import dtypes, errors
 from ..._core.base import TensorBase
 from ..._dispatch import op
 from ..._kernels import distributions
-from ..creation.arguments import read_number
+from ..creation.options import read_number
 from . import samplers
 from .driver import blockwise, overwrite
 

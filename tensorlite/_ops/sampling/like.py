@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, Unpack
 
 from ..._core.ordering import MemoryFormat, preserve_format
 from ..._dispatch import op
-from ..creation.arguments import layout_in_format
-from ..creation.options import Options, finish, read_options
+from ..creation.options import Options, finish, layout_in_format, read_options
 from . import samplers
 from .driver import draw
 

@@ -12,7 +12,7 @@ from ..._core.dtypes import DType
 from ..._core.layout import Layout, row_major
 from ..._core.shape import Dims, Shape, as_ints, fill_hole, spread_ints, wrap_dim, wrap_dims
 from ..._dispatch import light_op
-from ..names.regrouping import NamedSize, flatten_by_name, unflatten_by_name
+from ..names.rename_align import NamedSize, flatten_by_name, unflatten_by_name
 from .driver import update_layout
 
 if TYPE_CHECKING:

@@ -200,20 +200,20 @@ def celu(input: Tensor, alpha: float = 1.0, inplace: bool = False) -> Tensor:
     return _exponential_unit("Celu", input, float(alpha), 1.0, 1 / float(alpha), inplace)
 
 
-def _gelu_slope(x: Tensor) -> Tensor:
+def _gelu_derivative(x: Tensor) -> Tensor:
     density = (x * x * -0.5).exp() / math.sqrt(2 * math.pi)
     return (1 + (x * math.sqrt(0.5)).erf()) / 2 + x * density
 
 
-def _gelu_tanh_slope(x: Tensor) -> Tensor:
+def _gelu_tanh_derivative(x: Tensor) -> Tensor:
     squashed = (x * (kernels.TANH_LINEAR + kernels.TANH_CUBIC * x * x)).tanh()
-    inner_slope = kernels.TANH_LINEAR + 3 * kernels.TANH_CUBIC * x * x
-    return (1 + squashed + x * (1 - squashed * squashed) * inner_slope) / 2
+    inner_derivative = kernels.TANH_LINEAR + 3 * kernels.TANH_CUBIC * x * x
+    return (1 + squashed + x * (1 - squashed * squashed) * inner_derivative) / 2
 
 
 _GELU_FORMS = {
-    "none": (kernels.gelu, _fused(kernels.gelu_slope, _gelu_slope)),
-    "tanh": (kernels.gelu_tanh, _fused(kernels.gelu_tanh_slope, _gelu_tanh_slope)),
+    "none": (kernels.gelu, _fused(kernels.gelu_derivative, _gelu_derivative)),
+    "tanh": (kernels.gelu_tanh, _fused(kernels.gelu_tanh_derivative, _gelu_tanh_derivative)),
 }
 
 
@@ -225,7 +225,7 @@ def gelu(input: Tensor, approximate: str = "none") -> Tensor:
     return _activate("Gelu", input, *_GELU_FORMS[approximate])
 
 
-_SILU_RULE = _fused(kernels.silu_slope, lambda x: x.sigmoid() * (1 + x * (-x).sigmoid()))
+_SILU_RULE = _fused(kernels.silu_derivative, lambda x: x.sigmoid() * (1 + x * (-x).sigmoid()))
 
 
 @light_op

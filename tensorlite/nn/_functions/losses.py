@@ -33,7 +33,7 @@ Slope = Callable[[Tensor, float], Tensor]
 
 
 def reduction_of(size_average: bool | None, reduce: bool | None, reduction: str) -> str:
-    """`reduction`, unless the two older flags that it replaced are given."""
+    """`reduction`, unless the two legacy flags that it replaced are given."""
     if size_average is None and reduce is None:
         return reduction
     averages, reduces = (flag is None or bool(flag) for flag in (size_average, reduce))
@@ -92,12 +92,12 @@ def _warn_if_broadcast(input: Tensor, target: Tensor) -> None:
 
 
 def _distance_loss(
-    name: str, kernel: Kernel, slope: Slope, input: Tensor, target: Tensor, reduction: str
+    name: str, kernel: Kernel, derivative: Slope, input: Tensor, target: Tensor, reduction: str
 ) -> Tensor:
-    """A loss whose `kernel` is a function of `input - target`. `slope` scales its derivative."""
+    """A loss whose `kernel` is a function of `input - target`. `derivative` gives its gradient."""
     rules = (
-        lambda count, grad, x, y: slope(x - y, 1 / count) * grad,
-        lambda count, grad, x, y: slope(y - x, 1 / count) * grad,
+        lambda count, grad, x, y: derivative(x - y, 1 / count) * grad,
+        lambda count, grad, x, y: derivative(y - x, 1 / count) * grad,
     )
     return _fused_loss(name, lambda x, y: kernel(x - y), rules, reduction, input, target)
 
