@@ -20,7 +20,7 @@ PACKAGE = Path(tensorlite.__file__).parent
 # From the bottom up. A module may import from its own layer and from those below.
 LAYERS = [
     {"_core", "_moved"},
-    {"_kernels"},
+    {"_kernels", "_source"},
     {"_dispatch"},
     {"_autograd"},
     {"_ops"},
