@@ -97,6 +97,7 @@ _SUBMODULES = (
     "_C", "accelerator", "autograd", "backends", "candle", "cuda", "linalg", "mps", "nn", "optim",
     "overrides", "random", "return_types", "safetensors", "serialization", "sparse", "special",
     "testing", "torch_version", "utils", "version", "viz",
+    "hub",
 )  # fmt: skip
 _LAZY_NAMES = {
     "save": "serialization",
@@ -120,6 +121,7 @@ if TYPE_CHECKING:  # the same names again, for editors and type checkers
     from . import backends as backends
     from . import candle as candle
     from . import cuda as cuda
+    from . import hub as hub
     from . import linalg as linalg
     from . import mps as mps
     from . import nn as nn

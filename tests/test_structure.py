@@ -28,7 +28,7 @@ LAYERS = [
     {"__init__", "_constructors", "_files", "_placement", "_settings", "pickling"},
     {"_C", "accelerator", "autograd", "backends", "candle", "cuda", "linalg", "mps", "overrides"}
     | {"random", "return_types", "safetensors", "special", "testing", "torch_version", "version"},
-    {"_named", "nn", "optim", "serialization", "sparse", "utils"},
+    {"_named", "nn", "optim", "serialization", "sparse", "utils", "hub"},
     {"viz"},
     {"_course", "__main__"},
 ]

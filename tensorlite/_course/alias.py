@@ -9,6 +9,7 @@ from types import ModuleType
 import tensorlite
 
 from .._core.naming import export
+from .release import serve_version
 
 SHIM_FOLDER = os.path.join(os.path.dirname(__file__), "shim")
 
@@ -56,6 +57,7 @@ def install_as_torch() -> None:
             "Restart Python or the kernel, and load tensorlite before the first `import torch`"
         )
     sys.modules["torch"] = tensorlite
+    serve_version()
     if not any(isinstance(finder, _Alias) for finder in sys.meta_path):
         sys.meta_path.insert(0, _Alias())
     if SHIM_FOLDER not in sys.path:
