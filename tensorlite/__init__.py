@@ -163,4 +163,4 @@ def __getattr__(name: str) -> object:
         return _importlib.import_module(f"{__name__}.{name}")
     if name in _LAZY_NAMES:
         return getattr(_importlib.import_module(f"{__name__}.{_LAZY_NAMES[name]}"), name)
-    raise _naming.lacks("module 'tensorlite'", name)
+    raise _naming.lacks(__name__, name)

@@ -32,4 +32,4 @@ _export(globals())
 
 
 def __getattr__(name: str) -> object:
-    raise _lacks("module 'tensorlite.linalg'", name)
+    raise _lacks(__name__, name)

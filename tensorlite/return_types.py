@@ -38,4 +38,4 @@ __all__ = [
 
 
 def __getattr__(name: str) -> object:
-    raise _naming.lacks("module 'tensorlite.return_types'", name)
+    raise _naming.lacks(__name__, name)

@@ -38,4 +38,4 @@ _export(globals())
 
 
 def __getattr__(name: str) -> object:
-    raise _lacks("module 'tensorlite.special'", name)
+    raise _lacks(__name__, name)

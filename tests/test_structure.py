@@ -10,7 +10,6 @@ import pytest
 
 import tensorlite
 from tensorlite._dispatch import is_op
-from tensorlite._ops.absent import AbsentAttributes
 from tensorlite._ops.names import NameMethods
 from tensorlite._ops.sparsity import SparsityMethods
 from tests.table import ROWS
@@ -30,7 +29,7 @@ LAYERS = [
     | {"random", "return_types", "safetensors", "special", "testing", "torch_version", "version"},
     {"_named", "nn", "optim", "serialization", "sparse", "utils", "hub"},
     {"viz"},
-    {"_course", "__main__"},
+    {"_course", "__main__", "absent"},
 ]
 LAYER_OF = {part: level for level, parts in enumerate(LAYERS) for part in parts}
 
@@ -127,11 +126,6 @@ def test_every_public_op_has_a_docstring():
 def test_an_absent_name_says_that_tensorlite_lacks_it(reach):
     with pytest.raises(AttributeError, match="tensorlite lacks it"):
         reach()
-
-
-def test_the_list_of_absent_attributes_has_none_that_exists():
-    listed = [name for name in vars(AbsentAttributes) if not name.startswith("_")]
-    assert [name for name in listed if hasattr(tensorlite.Tensor, name)] == []
 
 
 def test_only_one_file_knows_that_a_tensor_is_lazy():

@@ -37,7 +37,7 @@ class GradFn:
         )
 
     def __getattr__(self, name: str) -> object:
-        raise lacks(f"'{type(self).__name__}' object", name)
+        raise lacks("torch.autograd.graph.Node", name, type(self).__name__)
 
     def __repr__(self) -> str:
         return f"<{self._node.name} object at {id(self):#x}>"

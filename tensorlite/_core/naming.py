@@ -6,6 +6,10 @@ from collections.abc import Callable, Mapping
 from types import FunctionType
 from typing import Any, Protocol
 
+from .pytorch_names import is_member, pytorch_path
+
+GAP = 'PyTorch has it, but tensorlite lacks it. See help("tensorlite.absent")'
+
 _public_paths: dict[type, str] = {}  # of the classes that keep their own `__module__`
 
 
@@ -43,13 +47,24 @@ class NamedAsTorch(metaclass=PrintsAsTorch):
         return super().__repr__() if name is None else f"<{name} object at {id(self):#x}>"
 
 
-def lacks(owner: str, name: str) -> AttributeError:
-    """The error for a name that `owner`, a module or class of ours, does not have."""
-    return AttributeError(
-        f"{owner} has no attribute {name!r}: if PyTorch has it, tensorlite lacks it "
-        "(see docs/differences.md)",
-        name=name,
-    )
+def lacks(owner: str, name: str, called: str | None = None) -> AttributeError:
+    """The error for a name that a module or class, given by its path, does not have.
+
+    `called` is how the message speaks of an object of that class.
+    """
+    path = pytorch_path(owner)
+    subject = f"module {path!r}" if called is None else f"{called!r} object"
+    message = f"{subject} has no attribute {name!r}"
+    if is_member(path, name):
+        # Python suggests a similar name only where `name` is left for it to fill in.
+        return AttributeError(f"{message}: {GAP}", name=name)
+    return AttributeError(message)
+
+
+def no_module(path: str) -> ModuleNotFoundError:
+    """The error for importing a module, named as in PyTorch, that we do not have."""
+    reason = f": {GAP}" if is_member(*path.rsplit(".", 1)) else ""
+    return ModuleNotFoundError(f"No module named {path!r}{reason}", name=path)
 
 
 def require_extra(module: str, extra: str, purpose: str) -> None:
@@ -68,7 +83,7 @@ def refusing(module: str) -> Callable[[str], object]:
     """A `__getattr__` for a module that mirrors one of PyTorch's."""
 
     def refuse(name: str) -> object:
-        raise lacks(f"module {module!r}", name)
+        raise lacks(module, name)
 
     return refuse
 

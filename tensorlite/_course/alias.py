@@ -8,7 +8,7 @@ from types import ModuleType
 
 import tensorlite
 
-from .._core.naming import export
+from .._core.naming import export, no_module
 from .release import serve_version
 
 SHIM_FOLDER = os.path.join(os.path.dirname(__file__), "shim")
@@ -32,11 +32,7 @@ class _Alias:
                 raise
             if sys._getframe(2).f_globals.get("__name__") == "importlib.util":
                 return None  # `importlib.util.find_spec` only asks whether the module exists
-            raise ModuleNotFoundError(
-                f"No module named {name!r}: if PyTorch has it, tensorlite lacks it "
-                "(see docs/differences.md)",
-                name=name,
-            ) from None
+            raise no_module(name) from None
         return ModuleSpec(name, self, is_package=hasattr(module, "__path__"))  # type: ignore[arg-type]
 
     def create_module(self, spec: ModuleSpec) -> None:

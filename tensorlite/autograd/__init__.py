@@ -24,4 +24,4 @@ _export(globals())
 
 
 def __getattr__(name: str) -> object:
-    raise _lacks("module 'tensorlite.autograd'", name)
+    raise _lacks(__name__, name)

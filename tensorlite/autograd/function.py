@@ -286,4 +286,4 @@ def _refuse_second_derivative(grads: Grads, needed: Sequence[bool]) -> NoReturn:
 
 
 def __getattr__(name: str) -> object:
-    raise lacks("module 'tensorlite.autograd.function'", name)
+    raise lacks(__name__, name)

@@ -209,4 +209,4 @@ def hvp(
 
 
 def __getattr__(name: str) -> object:
-    raise lacks("module 'tensorlite.autograd.functional'", name)
+    raise lacks(__name__, name)

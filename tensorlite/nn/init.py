@@ -194,7 +194,7 @@ def orthogonal_(tensor: Tensor, gain: float = 1, generator: Generator | None = N
 def __getattr__(name: str) -> object:
     """Old lessons leave the underscore off."""
     if f"{name}_" not in __all__:
-        raise lacks(f"module {__name__!r}", name)
+        raise lacks(__name__, name)
     message = f"`nn.init.{name}` is now deprecated in favor of `nn.init.{name}_`."
     warn(message, FutureWarning)
     return globals()[f"{name}_"]

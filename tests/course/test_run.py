@@ -77,7 +77,7 @@ def test_every_spelling_gives_tensorlites_own_modules(course):
     )
     done = course.tensorlite("run", "a.py")
     assert done.stdout == "Linear(in_features=2, out_features=1, bias=True)\n", done.stderr
-    assert "No module named 'torch.fft': if PyTorch has it, tensorlite lacks it" in done.stderr
+    assert "No module named 'torch.fft': PyTorch has it, but tensorlite lacks it" in done.stderr
 
 
 def test_only_install_as_torch_takes_the_name_and_never_from_pytorch(course):
