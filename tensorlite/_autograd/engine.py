@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from .._core.base import is_tensor
 from .._core.ordering import dense_like
 from .._dispatch.client import Turn, skipping, skipping_none
+from .._dispatch.observers import Work, observed, observers, report_gradient
 from .._kernels.quiet import quietly
 from . import messages
 from .graph import Joint, Leaf, Node, Port, reachable, record, tracking, unchanged
@@ -40,7 +41,7 @@ def walk(
     try:
         # A rule computes with saved tensors as plain ones, whatever their class or names.
         with skipping(Turn.SUBCLASSES, Turn.NAMES):
-            return _Walk(seeds, goals).run(retain_graph)
+            return observed(Work.BACKWARD, None, lambda: _Walk(seeds, goals).run(retain_graph))
     finally:
         mode.recording = previous
 
@@ -115,6 +116,8 @@ class _Walk:
             if found is not None:
                 if anomalies.check_nan:
                     _refuse_nan(found, node, position)
+                if observers:
+                    report_gradient(node, target, found)
                 self.send(target, found)
         return True
 
@@ -128,6 +131,8 @@ class _Walk:
             if target is not None and found is not None and (wanted is None or target in wanted):
                 if anomalies.check_nan:
                     _refuse_nan(found, joint, position)
+                if observers:
+                    report_gradient(joint, target, found)
                 self.send(target, found)
         return True
 

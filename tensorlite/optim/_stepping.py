@@ -17,6 +17,7 @@ from .._core import errors
 from .._core.casting import encode
 from .._core.dtypes import float32, float64, get_default_dtype
 from .._core.mirroring import Mirrored
+from .._dispatch.observers import Work, observed
 from .._kernels.blocks import BLOCK_SIZE, split_into_blocks
 from .._kernels.quiet import quietly
 from .._kernels.threads import for_each
@@ -47,7 +48,7 @@ class BuiltInOptimizer(Optimizer, Mirrored):
         if closure is not None:
             with enable_grad():
                 loss = closure()
-        self._update_all_()
+        observed(Work.UPDATE, self, self._update_all_)
         self._has_stepped = True
         return loss
 

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any, cast
 
 from ..._autograd.graph import record_jointly, tracking
 from ..._autograd.inspection import RemovableHandle
 from ..._dispatch.client import skipping_none
+from ..._dispatch.observers import Work, observed, observers
 from ..._ops.names.rename_align import set_names
 from ..._tensor import Tensor
 from .tree import Tree
@@ -46,6 +48,9 @@ class Hookable(Tree):
 
     def __call__(self, *args: object, **kwargs: object) -> Any:
         """Run `forward`, with any hooks."""
+        if observers:
+            run = partial(self._call_with_hooks_, args, kwargs)
+            return observed(Work.FORWARD, self, run, (*args, *kwargs.values()))
         if (
             self._forward_pre_hooks
             or self._forward_hooks
