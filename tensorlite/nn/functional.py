@@ -16,6 +16,7 @@ from ._functions.normalization import *
 from ._functions.padding import *
 from ._functions.pooling import *
 from ._functions.resizing import *
+from ._functions.warping import *
 
 _export(globals())
 __getattr__ = _refusing(__name__)

@@ -204,3 +204,30 @@ def test_nearest_picks_the_same_pixels_at_fractional_scales(mode, shape):
                 for library in (tensorlite, torch)
             )
             assert ours.tolist() == theirs.tolist()
+
+
+@pytest.mark.parametrize("antialias", [False, True])
+@pytest.mark.parametrize("mode", ["bilinear", "bicubic"])
+def test_resized_bytes_are_the_same(mode, antialias):
+    def run(library):
+        library.manual_seed(0)
+        image = library.randint(256, (1, 3, 37, 50), dtype=library.uint8)
+        resize = library.nn.functional.interpolate
+        sizes = [(8, 11), (37, 20), (64, 99), (1, 2)]
+        return [resize(image, size, mode=mode, antialias=antialias).tolist() for size in sizes]
+
+    assert run(tensorlite) == run(torch)
+
+
+@pytest.mark.parametrize("size", [6, 7, 28])
+def test_grid_sample_picks_the_same_pixel_halfway_between_two(size):
+    halfway = torch.arange(size + 1.0) * 2 / size - 1
+    grid = torch.stack([halfway, halfway.flip(0)], -1)[None, None]
+    image = torch.arange(1.0, size * size + 1).view(1, 1, size, size)
+    ours, theirs = (
+        library.nn.functional.grid_sample(
+            library.tensor(image.numpy()), library.tensor(grid.numpy()), "nearest", "zeros", False
+        )
+        for library in LIBRARIES
+    )
+    assert ours.tolist() == theirs.tolist()

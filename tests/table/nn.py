@@ -171,8 +171,53 @@ ROWS = [
             "F.interpolate(x, scale_factor=1.5, mode='bilinear')",
             "F.interpolate(x, (2, 7), mode='bilinear', align_corners=True)",
             "F.interpolate(x[0], 6, mode='linear'), F.interpolate(x, 2, mode='area')",
+            "F.interpolate(x[None], (3, 2, 5), mode='trilinear')",
+            "F.interpolate(x, 2, mode='trilinear')",
+            "F.interpolate(x, 2, antialias=True)",
         ],
         (2, 2, 3, 4),
+        **FEW,
+    ),
+    *functional(
+        "F.upsample(x, 5), F.upsample_nearest(x, None, 2), F.upsample_bilinear(x, 5)",
+        (2, 2, 3, 4),
+        **FEW,
+    ),
+    *each(
+        [
+            "F.interpolate(x, (9, 4), mode='bicubic'), F.interpolate(x, None, 1.3, 'bicubic')",
+            "F.interpolate(x, (1, 12), mode='bicubic', align_corners=True)",
+            "F.interpolate(x, (3, 12), mode='bilinear', antialias=True)",
+            "F.interpolate(x, None, (1.2, 0.3), 'bicubic', antialias=True)",
+            "F.interpolate(x, (4, 5), None, 'bilinear', True, antialias=True)",
+            "F.interpolate(x, (9, 2), mode='lanczos', antialias=True)",
+        ],
+        (2, 2, 7, 9),
+        dtypes=("uint8", *WIDE),
+        skip=SHAPED + FINITE,
+        slack=5,
+    ),
+    *[
+        made
+        for mode in ("bilinear", "nearest", "bicubic")
+        for made in functional(
+            f"[F.grid_sample(x, y, {mode!r}, padding, aligned) for aligned in (False, True) "
+            "for padding in ('zeros', 'border', 'reflection')]",
+            (2, 2, 3, 4),
+            (2, 2, 5, 2),
+            **SUMS,
+        )
+    ],
+    *each(
+        ["F.grid_sample(x, y, 'bilinear', 'reflection', False)", "F.grid_sample(x[0], y[0])"],
+        (2, 2, 3, 1, 4),
+        (2, 2, 1, 3, 3),
+        **SUMS,
+    ),
+    *functional(
+        "F.affine_grid(x, (2, 1, 3, 4), False), F.affine_grid(y, (2, 1, 2, 3, 4), True)",
+        (2, 2, 3),
+        (2, 3, 4),
         **FEW,
     ),
     # Losses

@@ -23,6 +23,19 @@ def require_float(op: str, input: Tensor) -> None:
         raise errors.unsupported_dtype(op, input._dtype)
 
 
+def require_same_dtype(input: Tensor, other: Tensor) -> None:
+    """Refuse a second operand of another dtype."""
+    if other._dtype is not input._dtype:
+        raise RuntimeError(
+            f"expected scalar type {input._dtype._label} but found {other._dtype._label}"
+        )
+
+
+def widened(input: Tensor) -> Tensor:
+    """A narrow float as float32, so that an op of many steps rounds once. Others as they are."""
+    return input.float() if input._dtype._codec else input
+
+
 def per_dim(name: str, value: Dims, count: int) -> Shape:
     """A setting given once for all spatial dims, or for each, as `count` ints."""
     values = as_ints(value)

@@ -16,7 +16,7 @@ from ..._core.shape import Shape, as_ints
 from ..._dispatch import op
 from ..._kernels.normalization import standardize, standardize_gradient, totals
 from ..._tensor import Tensor
-from .common import gradients_by_formula, image_layout, require_float
+from .common import gradients_by_formula, image_layout, require_float, widened
 
 __all__ = ["batch_norm", "group_norm", "instance_norm", "layer_norm", "rms_norm"]
 
@@ -178,7 +178,7 @@ def rms_norm(
     """Divide by the root mean square over the last dims; then scale."""
     dims = tuple(range(-len(_trailing_shape(input, normalized_shape, weight=weight)), 0))
     require_float("rms_norm", input)
-    wide = input.float() if input._dtype._codec else input
+    wide = widened(input)
     if eps is None:
         eps = float(np.finfo(wide._dtype._stored).eps)
     result = wide * ((wide * wide).mean(dims, keepdim=True) + eps).rsqrt()

@@ -1,4 +1,4 @@
-"""Resizing sequences and images, one dim at a time."""
+"""Resizing sequences, images and volumes, one dim at a time."""
 
 from __future__ import annotations
 
@@ -7,30 +7,86 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..._core import dtypes
+from ..._core import dtypes, errors
 from ..._core.shape import Dims, as_ints
-from ..._dispatch import op
+from ..._dispatch import light_op, op
+from ..._kernels import resampling
+from ..._kernels.resampling import Taps
 from ..._tensor import Tensor
-from .common import constant, image_layout, laid_out, require_float, shown_as
+from .common import constant, image_layout, laid_out, require_float, shown_as, widened
 from .pooling import adaptive_avg_pool1d, adaptive_avg_pool2d
 
-__all__ = ["interpolate"]
+__all__ = ["interpolate", "upsample", "upsample_bilinear", "upsample_nearest"]
 
-# What each mode is called in a `grad_fn`, and how many dims it resizes.
-_MODES = {
-    "nearest": ("Nearest", (1, 2, 3)),
-    "nearest-exact": ("NearestExact", (1, 2, 3)),
-    "linear": ("Linear", (1,)),
-    "bilinear": ("Bilinear", (2,)),
-    "area": ("", (1, 2)),
-}
+Factors = float | Sequence[float]
+
+# How many dims each mode resizes.
+_RANKS = {
+    "nearest": (1, 2, 3), "linear": (1,), "bilinear": (2,), "bicubic": (2,), "trilinear": (3,),
+    "lanczos": (2,), "area": (1, 2, 3), "nearest-exact": (1, 2, 3),
+}  # fmt: skip
+_AREA_POOLS = (adaptive_avg_pool1d, adaptive_avg_pool2d)
 
 
-def _nearest(input: Tensor, dim: int, count: int, step: float, is_exact: bool) -> Tensor:
-    # In float32, as PyTorch rounds it: an exact multiple may fall on either side.
-    places = (np.arange(count, dtype=np.float32) + 0.5 * is_exact) * np.float32(step)
-    sources = np.minimum(places.astype(np.int64), input.shape[dim] - 1)
-    return input.index_select(dim, constant(sources, input))
+def _check_mode(rank: int, mode: str, align_corners: bool | None, antialias: bool) -> None:
+    if align_corners is not None and mode in ("nearest", "area", "nearest-exact"):
+        raise ValueError(
+            "align_corners option can only be set with the interpolating modes: linear | bilinear "
+            "| bicubic | trilinear"
+        )
+    if antialias and (rank != 2 or mode not in ("bilinear", "bicubic", "lanczos")):
+        raise ValueError(
+            "Anti-alias option is restricted to bilinear, bicubic, and lanczos modes and requires "
+            "a 4-D tensor as input"
+        )
+    if rank not in _RANKS.get(mode, ()):
+        if mode in ("linear", "bilinear", "trilinear") and 1 <= rank <= 3:
+            raise NotImplementedError(
+                f"Got {rank + 2}D input, but {mode} mode needs {_RANKS[mode][0] + 2}D input"
+            )
+        raise NotImplementedError(
+            f"Input Error: Only 3D, 4D and 5D input Tensors supported (got {rank + 2}D) for the "
+            f"modes: {' | '.join(_RANKS)} (got {mode})"
+        )
+    if mode == "lanczos" and not antialias:
+        raise ValueError("Lanczos mode requires antialias=True")
+    if mode == "lanczos" and align_corners:
+        raise ValueError("Lanczos mode does not support align_corners=True")
+
+
+def _sizes_and_steps(
+    old: Sequence[int], size: Dims | None, factor: Factors | None, recompute: bool
+) -> tuple[list[int], list[float]]:
+    """The new sizes, and how far apart the new elements lie in the old ones."""
+    if size is not None and factor is not None:
+        raise ValueError("only one of size or scale_factor should be defined")
+    given = factor if size is None else size
+    if given is None:
+        raise ValueError("either size or scale_factor should be defined")
+    wanted = given if isinstance(given, Sequence) else [given] * len(old)
+    if len(wanted) != len(old):
+        raise ValueError(
+            "Input and output must have the same number of spatial dimensions, but got input with "
+            f"spatial dimensions of {list(old)} and output size of {given}. Please provide input "
+            "tensor in (N, C, d1, d2, ...,dK) format and output size in (o1, o2, ...,oK) format."
+        )
+    if not all(map(math.isfinite, wanted)):
+        raise ValueError(f"scale_factor must be finite, but got {given}")
+    if size is None:
+        sizes = [math.floor(n * scale) for n, scale in zip(old, wanted, strict=True)]
+    else:
+        sizes = list(as_ints(size)) * (1 if isinstance(size, Sequence) else len(old))
+    if min(*old, *sizes) <= 0:
+        before, after = (
+            ", ".join(map("{}: {}".format, "DHW"[-len(old) :], shape)) for shape in (old, sizes)
+        )
+        raise RuntimeError(
+            f"Input and output sizes should be greater than 0, but got input ({before}) and output "
+            f"({after})"
+        )
+    if size is None and not recompute:
+        return sizes, [1 / float(scale) for scale in wanted]
+    return sizes, [before / after for before, after in zip(old, sizes, strict=True)]
 
 
 def _has_whole_steps(input: Tensor, sizes: Sequence[int]) -> bool:
@@ -44,91 +100,120 @@ def _has_whole_steps(input: Tensor, sizes: Sequence[int]) -> bool:
     return has_channels_last or (input.ndim == 4 and sum(sizes) <= 128)
 
 
-def _linear(input: Tensor, dim: int, count: int, step: float, align_corners: bool) -> Tensor:
-    last, places = input.shape[dim] - 1, np.arange(count, dtype=input._dtype._computed)
-    if align_corners or count == last + 1:
-        places *= last / max(count - 1, 1)
-    else:
-        places = ((places + 0.5) * step - 0.5).clip(0)
-    below = np.minimum(places.astype(np.int64), last)
-    share = constant((places - below).clip(0, 1).reshape(-1, *[1] * (input.ndim - dim - 1)), input)
-    low, high = (
-        input.index_select(dim, constant(i, input)) for i in (below, np.minimum(below + 1, last))
+def _nearest(input: Tensor, sizes: list[int], steps: list[float], is_exact: bool) -> Tensor:
+    result, rounds_steps = input, not is_exact and _has_whole_steps(input, sizes)
+    for dim in reversed(range(-len(sizes), 0)):
+        size, count = input._shape[dim], sizes[dim]
+        step = size / count if rounds_steps and count in (size, 2 * size) else steps[dim]
+        sources = resampling.nearest_sources(size, count, step, is_exact)
+        result = result.index_select(dim, constant(sources, input))
+    return result
+
+
+def _taps(
+    input: Tensor, dim: int, count: int, step: float, mode: str, aligned: bool, antialias: bool
+) -> Taps:
+    size, is_bytes = input._shape[dim], input._dtype is dtypes.uint8
+    dtype = np.dtype(np.float64) if is_bytes else input._dtype._computed
+    if aligned:
+        step = (size - 1) / (count - 1) if count > 1 else 0
+    if count == size and (antialias or is_bytes or mode != "bicubic"):  # whatever the scale factor
+        return Taps(np.arange(size, dtype=np.int64)[None], np.ones((1, size), dtype))
+    if antialias:
+        return resampling.antialiased_taps(size, count, step, mode, dtype)
+    places = resampling.places_of(count, step, aligned, dtype)
+    return (resampling.cubic_taps if mode == "bicubic" else resampling.linear_taps)(size, places)
+
+
+def _blend(input: Tensor, dim: int, taps: Taps) -> Tensor:
+    if input._dtype is dtypes.uint8:
+        return Tensor._new(resampling.blend_bytes(input._array, dim, taps), input._dtype)
+    weights = taps.weights.reshape(*taps.weights.shape, *[1] * (input.ndim - dim - 1))
+    terms = (
+        input.index_select(dim, constant(sources, input)) * constant(weight, input)
+        for sources, weight in zip(taps.sources, weights, strict=True)
     )
-    return low * (1 - share) + high * share
-
-
-def _sizes_and_steps(
-    old: Sequence[int], size: Dims | None, factor: float | Sequence[float] | None, recompute: bool
-) -> tuple[list[int], list[float]]:
-    """The new sizes, and how far apart the new elements lie in the old ones."""
-    if size is not None and factor is not None:
-        raise ValueError("only one of size or scale_factor should be defined")
-    given = factor if size is None else size
-    if given is None:
-        raise ValueError("either size or scale_factor should be defined")
-    wanted = given if isinstance(given, Sequence) else [given] * len(old)
-    if len(wanted) != len(old):
-        raise ValueError(
-            "Input and output must have the same number of spatial dimensions, but got input with "
-            f"spatial dimensions of {list(old)} and output size of {given}."
-        )
-    if not all(map(math.isfinite, wanted)):
-        raise ValueError(f"scale_factor must be finite, but got {given}")
-    if size is None:
-        sizes = [math.floor(n * scale) for n, scale in zip(old, wanted, strict=True)]
-    else:
-        sizes = list(as_ints(size)) * (1 if isinstance(size, Sequence) else len(old))
-    if min(*old, *sizes) <= 0:
-        raise RuntimeError(
-            f"Input and output sizes should be greater than 0, but got {list(old)} and {sizes}"
-        )
-    if size is None and not recompute:
-        return sizes, [1 / scale for scale in wanted]
-    return sizes, [before / after for before, after in zip(old, sizes, strict=True)]
+    return sum(terms, next(terms))
 
 
 @op
 def interpolate(
     input: Tensor,
     size: Dims | None = None,
-    scale_factor: float | Sequence[float] | None = None,
+    scale_factor: Factors | None = None,
     mode: str = "nearest",
     align_corners: bool | None = None,
     recompute_scale_factor: bool | None = None,
+    antialias: bool = False,
 ) -> Tensor:
-    """Resize the dims after (N, C), to `size` or by `scale_factor`.
+    """Resize the dims after (N, C). The result is a new tensor.
 
-    The modes are "nearest", "nearest-exact", "linear", "bilinear" and "area".
+    Args:
+        input: (N, C, L), (N, C, H, W) or (N, C, D, H, W). Images may also be uint8.
+        size: the new sizes, or one size for all those dims.
+        scale_factor: in place of `size`. A dim of size n becomes floor(n * scale_factor).
+        mode: "nearest", "nearest-exact" or "area" at any rank; "linear" for sequences;
+            "bilinear", "bicubic" or "lanczos" for images; "trilinear" for volumes.
+        align_corners: line up the centres of the corner pixels, and not their outer edges.
+        recompute_scale_factor: place the pixels by the rounded sizes, not by `scale_factor`.
+        antialias: when an image shrinks, let every pixel count, as Pillow does.
+
+    It fails if the mode does not suit the rank, as for an image without its batch dim, or unless
+    exactly one of `size` and `scale_factor` is given.
 
     >>> torch.nn.functional.interpolate(torch.tensor([[[1.0, 2.0]]]), scale_factor=2)
     tensor([[[1., 1., 2., 2.]]])
     """
     old = input._shape[2:]
-    if mode not in _MODES:
-        raise NotImplementedError(f"tensorlite lacks the mode {mode!r}: it has {', '.join(_MODES)}")
-    name, ranks = _MODES[mode]
-    if len(old) not in ranks:
-        wanted = " or ".join(f"{rank + 2}D" for rank in ranks)
-        raise NotImplementedError(f"Got {input.ndim}D input, but {mode} mode needs {wanted} input")
-    is_linear = mode.endswith("linear")
-    if align_corners is not None and not is_linear:
-        raise ValueError("align_corners option can only be set with the interpolating modes")
+    _check_mode(len(input._shape) - 2, mode, align_corners, antialias)
     sizes, steps = _sizes_and_steps(old, size, scale_factor, bool(recompute_scale_factor))
     if mode == "area":
-        return (adaptive_avg_pool1d if len(old) == 1 else adaptive_avg_pool2d)(input, sizes)
-    if is_linear or input._dtype is not dtypes.uint8:
+        return _AREA_POOLS[len(old) - 1](input, sizes)
+    if input._dtype is not dtypes.uint8 or mode in ("linear", "trilinear"):
         require_float(f"upsample_{mode}", input)
-    if mode == "nearest" and _has_whole_steps(input, sizes):
-        steps = [
-            before / after if after in (before, 2 * before) else step
-            for before, after, step in zip(old, sizes, steps, strict=True)
-        ]
-    result = input
-    for dim, count, step in zip(range(2, input.ndim), sizes, steps, strict=True):
-        if is_linear:
-            result = _linear(result, dim, count, step, bool(align_corners))
-        else:
-            result = _nearest(result, dim, count, step, mode == "nearest-exact")
+    if mode.startswith("nearest"):
+        result = _nearest(input, sizes, steps, mode == "nearest-exact")
+    else:
+        result = widened(input)
+        for i in reversed(range(len(old))):
+            taps = _taps(input, 2 + i, sizes[i], steps[i], mode, bool(align_corners), antialias)
+            result = _blend(result, 2 + i, taps)
+        result = result.to(input._dtype)
     result = laid_out(result, image_layout(result._shape, input))
-    return shown_as(f"Upsample{name}{len(old)}DBackward0", result)
+    name = f"{mode.title().replace('-', '')}{len(old)}D{'Aa' if antialias else ''}"
+    return shown_as(f"Upsample{name}Backward0", result)
+
+
+def _warn_of_old_name(name: str) -> None:
+    errors.warn(f"`nn.functional.{name}` is deprecated. Use `nn.functional.interpolate` instead.")
+
+
+@light_op
+def upsample(
+    input: Tensor,
+    size: Dims | None = None,
+    scale_factor: Factors | None = None,
+    mode: str = "nearest",
+    align_corners: bool | None = None,
+) -> Tensor:
+    """The old name of `interpolate`."""
+    _warn_of_old_name("upsample")
+    return interpolate(input, size, scale_factor, mode, align_corners)
+
+
+@light_op
+def upsample_nearest(
+    input: Tensor, size: Dims | None = None, scale_factor: Factors | None = None
+) -> Tensor:
+    """The old name of `interpolate` in its default mode."""
+    _warn_of_old_name("upsample_nearest")
+    return interpolate(input, size, scale_factor)
+
+
+@light_op
+def upsample_bilinear(
+    input: Tensor, size: Dims | None = None, scale_factor: Factors | None = None
+) -> Tensor:
+    """The old name of `interpolate` with `mode="bilinear"` and `align_corners=True`."""
+    _warn_of_old_name("upsample_bilinear")
+    return interpolate(input, size, scale_factor, "bilinear", align_corners=True)
