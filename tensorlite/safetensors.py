@@ -1,4 +1,4 @@
-"""State dicts as safetensors files. This needs the `safetensors` extra."""
+"""State dicts as safetensors files. Writing one needs the `safetensors` extra."""
 
 from collections.abc import Mapping as _Mapping
 

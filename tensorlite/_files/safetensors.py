@@ -1,7 +1,15 @@
-"""Safetensors files, through the official package. It sees bytes only, so every dtype passes."""
+"""Safetensors files: a length, a header in JSON, and then each tensor's bytes.
 
+We read them ourselves, because the official package holds a second copy of the whole file, and a
+browser may not have it. Writing goes through that package. It sees bytes only, so any dtype passes.
+"""
+
+import json
+import math
 import os
 from collections.abc import Mapping
+from io import BufferedReader
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,34 +29,76 @@ _DTYPE_NAMES = {
     "F8_E4M3": "float8_e4m3fn", "F8_E5M2": "float8_e5m2", "F8_E8M0": "float8_e8m0fnu",
     "F4": "float4_e2m1fn",
 }  # fmt: skip
+_LONGEST_HEADER = 100_000_000  # the format's own limit, in bytes
+_OTHER_FILES = {
+    b"PK\3\4": "it is a zip archive: try torch.load",
+    b"vers": "it is a Git LFS pointer: fetch the real file with `git lfs pull`",
+}
 
 
 def read(path: PathLike) -> dict[str, Tensor]:
-    """The tensors in a file, in the order of their names, each on a storage of its own."""
-    require_extra("safetensors", "safetensors", "reading a safetensors file")
-    import safetensors
-
+    """The tensors in a file, in the order of their names, each read straight into its storage."""
     path = os.fspath(path)
     with open(path, "rb") as file:
-        contents = file.read()
+        try:
+            entries = _read_header(file)
+            tensors = {entry.name: _read_tensor(file, entry) for entry in entries}
+        except (ValueError, RuntimeError) as error:
+            raise RuntimeError(f"cannot read {path!r} as safetensors: {error}") from None
+    return dict(sorted(tensors.items()))
+
+
+class _Entry(NamedTuple):
+    start: int
+    stop: int
+    name: str
+    dtype: str
+    shape: tuple[int, ...]
+
+
+def _read_header(file: BufferedReader) -> list[_Entry]:
+    """The entries in the order of their bytes, which must fill the rest of the file exactly."""
+    opening, size = file.read(8), os.fstat(file.fileno()).st_size
+    length = int.from_bytes(opening, "little")
+    if len(opening) < 8 or length > min(size - 8, _LONGEST_HEADER):
+        raise ValueError(_OTHER_FILES.get(opening[:4], "its header is missing or cut short"))
     try:
-        entries = dict(safetensors.deserialize(contents))  # type: ignore[no-untyped-call]
-        return {name: _tensor(name, **entries[name]) for name in sorted(entries)}
-    except (safetensors.SafetensorError, RuntimeError) as error:
-        hint = " (it is a zip archive: try torch.load)" if contents.startswith(b"PK\3\4") else ""
-        raise RuntimeError(f"cannot read {path!r} as safetensors: {error}{hint}") from None
+        header = json.loads(file.read(length).decode("utf-8"))
+    except (ValueError, RecursionError) as error:
+        raise ValueError(f"its header is not JSON ({error})") from None
+    if not isinstance(header, dict):
+        raise ValueError("its header is not a JSON object")
+    entries = sorted(
+        _entry(name, facts) for name, facts in header.items() if name != "__metadata__"
+    )
+    edges = [0, *[entry.stop for entry in entries]]
+    if edges != [*[entry.start for entry in entries], size - 8 - length]:
+        raise ValueError("it is truncated or corrupt: its tensors do not fill it exactly")
+    return entries
 
 
-def _tensor(name: str, dtype: str, shape: list[int], data: bytearray) -> Tensor:
-    if dtype not in _DTYPE_NAMES:
-        raise RuntimeError(f"{name!r} has dtype {dtype}, which tensorlite cannot read")
-    ours = dtype_named(_DTYPE_NAMES[dtype])
-    stored = np.frombuffer(data, np.uint8)
-    if dtype == "BOOL":
+def _entry(name: str, facts: object) -> _Entry:
+    match facts:
+        case {"dtype": str(dtype), "shape": list(shape), "data_offsets": [start, stop]}:
+            if all(type(count) is int and count >= 0 for count in (*shape, start, stop)):
+                if dtype not in _DTYPE_NAMES:
+                    raise ValueError(f"{name!r} has dtype {dtype}, which tensorlite cannot read")
+                bits = 4 if dtype == "F4" else 8 * dtype_named(_DTYPE_NAMES[dtype]).itemsize
+                if math.prod(shape) * bits == 8 * (stop - start):
+                    return _Entry(start, stop, name, dtype, tuple(shape))
+    raise ValueError(f"it is corrupt: the shape, dtype and offsets of {name!r} do not agree")
+
+
+def _read_tensor(file: BufferedReader, entry: _Entry) -> Tensor:
+    stored = np.empty(entry.stop - entry.start, np.uint8)
+    if file.readinto(stored.data) != len(stored):
+        raise ValueError(f"it ends in the middle of {entry.name!r}")
+    if entry.dtype == "BOOL":
         stored = stored != 0
-    elif dtype == "F4":  # two to a byte, the first in the low half
+    elif entry.dtype == "F4":  # two to a byte, the first in the low half
         stored = np.stack([stored & 0xF, stored >> 4], axis=-1).ravel()
-    return Tensor._on(Storage(stored.view(ours._stored)), row_major(tuple(shape)), ours)
+    dtype = dtype_named(_DTYPE_NAMES[entry.dtype])
+    return Tensor._on(Storage(stored.view(dtype._stored)), row_major(entry.shape), dtype)
 
 
 def write(

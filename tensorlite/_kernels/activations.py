@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from .special_erf import erf
+from .wasm import simd
 
 # GELU's approximation is `x * (1 + tanh(TANH_LINEAR * x + TANH_CUBIC * x**3)) / 2`.
 TANH_LINEAR = math.sqrt(2 / math.pi)
@@ -32,6 +33,14 @@ def log_sigmoid(x: np.ndarray) -> np.ndarray:
     return result
 
 
+@simd
+def silu(x: np.ndarray) -> np.ndarray:
+    """`x * sigmoid(x)`."""
+    result: np.ndarray = x / (1 + np.exp(-x))
+    return result
+
+
+@simd
 def silu_derivative(x: np.ndarray) -> np.ndarray:
     """The derivative of `x * sigmoid(x)`."""
     gate = 1 / (1 + np.exp(-x))
@@ -46,6 +55,7 @@ def _normal_cdf(x: np.ndarray) -> np.ndarray:
     return chance
 
 
+@simd
 def gelu(x: np.ndarray) -> np.ndarray:
     """`x` times the standard normal distribution function."""
     result = _normal_cdf(x)
@@ -53,6 +63,7 @@ def gelu(x: np.ndarray) -> np.ndarray:
     return result
 
 
+@simd
 def gelu_derivative(x: np.ndarray) -> np.ndarray:
     """The derivative of `gelu`."""
     derivative: np.ndarray = x * x
@@ -73,6 +84,7 @@ def _squashed(x: np.ndarray) -> np.ndarray:
     return inner
 
 
+@simd
 def gelu_tanh(x: np.ndarray) -> np.ndarray:
     """The usual approximation of `gelu`."""
     result = _squashed(x)
@@ -82,6 +94,7 @@ def gelu_tanh(x: np.ndarray) -> np.ndarray:
     return result
 
 
+@simd
 def gelu_tanh_derivative(x: np.ndarray) -> np.ndarray:
     """The derivative of `gelu_tanh`."""
     squashed = _squashed(x)

@@ -3,8 +3,11 @@
 import numpy as np
 
 from .last_bits.widening import PRECISE_SIZE, Values, widened
+from .wasm import simd
 
 Mask = np.ndarray[tuple[int, ...], np.dtype[np.bool_]]
+
+exp, tanh = simd(np.exp), simd(np.tanh)
 
 # A float32 product is exact in float64, so `widened(a) * b + c` is a fused multiply-add.
 
@@ -45,6 +48,7 @@ def clamp(x: Values, low: Values, high: Values) -> Values:
     return np.minimum(np.maximum(x, low), high)
 
 
+@simd
 def relu(x: Values) -> Values:
     """Both ways keep -0.0, as PyTorch does. `clip` starts slower and runs faster."""
     if x.size > PRECISE_SIZE and x.dtype.kind == "f":
@@ -82,6 +86,7 @@ def rsqrt(x: Values) -> Values:
     return np.divide(1, root, root)
 
 
+@simd
 def sigmoid(x: Values) -> Values:
     exponent = widened(-x)
     result = np.exp(exponent, exponent).astype(x.dtype, copy=False)
@@ -93,6 +98,7 @@ def times_tanh_derivative(x: Values, tanh: Values) -> Values:
     return x * (1 - np.square(widened(tanh))).astype(x.dtype, copy=False)
 
 
+@simd
 def where_positive(x: Values, gate: Values) -> Values:
     """`x`, or 0 where `gate` is at most 0. Multiplying the bits makes no -0.0 and no NaN."""
     bits: np.ndarray = x.view(f"u{x.itemsize}") * ~(gate <= 0)

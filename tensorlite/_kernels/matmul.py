@@ -5,11 +5,14 @@ import sys
 
 import numpy as np
 
+from . import wasm
 from .last_bits.sum_order import follows_pytorch, in_turn
 
 _HAS_BLAS = sys.platform not in ("emscripten", "wasi")
 # Up to this many elements, the cost of a call outweighs that of the arithmetic.
 _SMALL_PRODUCT = 1024
+# With fewer multiplications than this, setting up a SIMD kernel costs more than it saves.
+_FEWEST_FOR_SIMD = 1 << 15
 # PyTorch has a plain loop for batches of matrices that each take fewer multiplications than this.
 _FEW_TERMS = 400
 
@@ -20,6 +23,8 @@ def matrix_product(left: np.ndarray, right: np.ndarray) -> np.ndarray:
     if left.shape[-1] == 1:  # nothing to add up, and BLAS would take NaN * 0 to be 0
         product = left * right
         product += 0  # a sum starts from +0, so it is never -0
+    elif is_large and wasm.IN_BROWSER and (by_simd := _by_simd(left, right)) is not None:
+        product = by_simd
     elif is_large and not (_HAS_BLAS and left.dtype.kind == "f"):
         # Unlike `matmul`'s own loop, `einsum`'s walks along rows and is vectorised.
         product = np.einsum("...ij,...jk->...ik", left, right)
@@ -35,6 +40,19 @@ def matrix_product(left: np.ndarray, right: np.ndarray) -> np.ndarray:
         product = np.matmul(_for_blas(left), _for_blas(right)) if is_large else left @ right
     result: np.ndarray = product
     return result
+
+
+def _by_simd(left: np.ndarray, right: np.ndarray) -> np.ndarray | None:
+    is_small = max(left.size * right.shape[-1], right.size * left.shape[-2]) < _FEWEST_FOR_SIMD
+    if is_small or not (type(left) is np.ndarray and left.dtype == right.dtype == np.float32):
+        return None
+    from .wasm.products import add_product
+
+    batch = (
+        np.broadcast_shapes(left.shape[:-2], right.shape[:-2]) if left.ndim + right.ndim > 4 else ()
+    )
+    out = np.zeros((*batch, left.shape[-2], right.shape[-1]), np.float32)
+    return out if out.size and add_product(out, left, right) else None
 
 
 def _is_tiny(left: np.ndarray, right: np.ndarray) -> bool:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy import ndarray
 
 from .._core.dtypes import FROM_NUMPY
+from . import wasm
 from .blocks import Block, Kernel, copy_into, map_into, split_into_blocks
 from .folds import fold, is_fastest, largest
 from .lines import LINES_BLOCK_SIZE
@@ -23,6 +24,11 @@ _sum: Kernel = np.add.reduce
 
 def softmax(array: np.ndarray, dim: int, log: bool) -> np.ndarray:
     """`exp(x) / sum(exp(x))` along `dim`, or with `log` its logarithm."""
+    if wasm.IN_BROWSER and wasm.suits(array):
+        from .wasm import rows
+
+        if (result := rows.softmax(array.swapaxes(dim, -1), log)) is not None:
+            return result.swapaxes(dim, -1)
     if array.size <= LINES_BLOCK_SIZE or type(array) is not ndarray:
         return _at_once(array, dim, log)
     out = np.empty(array.shape, array.dtype)

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from .._kernels.updates import descend, scaled_root
 from .._tensor import Tensor
 from ._stepping import (
     Array,
@@ -13,7 +14,6 @@ from ._stepping import (
     apply,
     buffers,
     count_step,
-    descend,
     effective_gradient,
     scalar,
     track_mean,
@@ -66,10 +66,10 @@ class Adam(BuiltInOptimizer, torch_module="adam"):
             grad = effective_gradient(group, param, grad)
             track_mean(mean, grad, beta1)
             track_mean_square(square, grad, beta2)
-            scale = np.sqrt(square if peak is None else np.maximum(peak, square, out=peak))
+            if peak is not None:
+                square = np.maximum(peak, square, out=peak)
             # Both averages start at 0, so they fall short by a factor of 1 - beta**step.
-            scale /= (1 - beta2**step) ** 0.5
-            scale += float(group["eps"])
+            scale = scaled_root(square, (1 - beta2**step) ** 0.5, float(group["eps"]))
             descend(param, float(group["lr"]) / (1 - beta1**step), mean, scale)
 
         kept = buffers(state, param, "exp_avg", "exp_avg_sq")

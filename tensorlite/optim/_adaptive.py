@@ -5,15 +5,14 @@ from __future__ import annotations
 import numpy as np
 
 from .. import full_like
+from .._kernels.updates import add_product, descend
 from .._tensor import Tensor
 from ._stepping import (
     Array,
     BuiltInOptimizer,
-    add_product,
     apply,
     buffers,
     count_step,
-    descend,
     effective_gradient,
     scalar,
     track_mean,

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from .._kernels.updates import add_product
 from .._tensor import Tensor
-from ._stepping import Array, BuiltInOptimizer, add_product, apply, buffers, effective_gradient
+from ._stepping import Array, BuiltInOptimizer, apply, buffers, effective_gradient
 from .optimizer import Group, ParamsT
 
 

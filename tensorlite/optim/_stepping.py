@@ -21,6 +21,7 @@ from .._dispatch.observers import Work, observed
 from .._kernels.blocks import BLOCK_SIZE, split_into_blocks
 from .._kernels.quiet import quietly
 from .._kernels.threads import for_each
+from .._kernels.updates import add_product, approach, decay_and_add_square
 from .._ops.writes import writable
 from .._tensor import Tensor
 from .optimizer import Group, Optimizer, ParamsT, State
@@ -29,7 +30,6 @@ Array = np.ndarray
 Loss = TypeVar("Loss")
 
 _OPTION_LABELS = {"lr": "learning rate", "eps": "epsilon value"}
-_FEW_ELEMENTS = 64
 
 
 class BuiltInOptimizer(Optimizer, Mirrored):
@@ -164,20 +164,6 @@ def apply(rule: Callable[..., None], param: Tensor, grad: Tensor, kept: list[Ten
 # Pieces of rules
 
 
-def add_product(total: Array, values: Array, factor: Array | float) -> None:
-    """`total += values * factor`.
-
-    PyTorch rounds this once, and a lesson with a handful of weights prints every digit. So a few
-    float32 elements go through float64, where their product is exact.
-    """
-    if total.size <= _FEW_ELEMENTS and total.itemsize == 4:
-        total += values.astype(np.float64) * (
-            np.float32(factor) if isinstance(factor, float) else factor
-        )
-    else:
-        total += values * factor
-
-
 def effective_gradient(group: Group, param: Array, grad: Array) -> Array:
     """The gradient to descend, after `maximize` and weight decay. Read it, do not write it."""
     if group["maximize"]:
@@ -193,22 +179,14 @@ def effective_gradient(group: Group, param: Array, grad: Array) -> Array:
 
 def track_mean(mean: Array, values: Array, memory: float) -> None:
     """Update a moving average, which keeps the share `memory` of its past."""
-    gap = values - mean
     if memory > 0.5:
-        add_product(mean, gap, 1 - memory)
+        approach(mean, values, 1 - memory)
     else:  # more exact from the nearer end
+        gap = values - mean
         mean[...] = values
         add_product(mean, gap, -memory)
 
 
 def track_mean_square(mean: Array, values: Array, memory: float) -> None:
     """Update a moving average of squares."""
-    mean *= memory
-    add_product(mean, values * (1 - memory), values)
-
-
-def descend(param: Array, rate: float, direction: Array, scale: Array) -> None:
-    """`param -= rate * direction / scale`."""
-    change = direction * rate
-    change /= scale
-    param -= change
+    decay_and_add_square(mean, values, memory, 1 - memory)

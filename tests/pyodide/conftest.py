@@ -7,7 +7,7 @@ import pytest
 
 from tests.building import ROOT, build_wheel, pip
 
-collect_ignore = ["facts.py"]  # it runs only in Pyodide
+collect_ignore = ["facts.py", "kernels.py"]  # they run only in Pyodide
 
 PYODIDE = "pyodide@314.0.8"
 PLATFORM = ["--python-version=3.14", "--platform=pyemscripten_2026_0_wasm32", "--only-binary=:all:"]

@@ -21,6 +21,10 @@ def test_cells_and_wide_integers(in_pyodide):
     assert in_pyodide("tests/pyodide/facts.py") == f"{len(CASES)} cells\n"
 
 
+def test_simd_kernels(in_pyodide):
+    assert in_pyodide("tests/pyodide/kernels.py") == "8 passed\n"
+
+
 def agrees(there, here, dtype, slack):
     if [facts for facts, _ in there] != [facts for facts, _ in here]:
         return False

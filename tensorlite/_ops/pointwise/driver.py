@@ -156,7 +156,7 @@ def _can_overwrite(out: Tensor, operands: Sequence[Operand], shape: Shape | None
     return not tracking(*operands)
 
 
-def transcendental(name: str, function: ufunc, input: Tensor, out: Tensor | None) -> Tensor:
+def transcendental(name: str, function: Kernel, input: Tensor, out: Tensor | None) -> Tensor:
     """`pointwise` for `exp`, `sin` and the like, whose float32 loops often miss the last bit."""
     is_rough = input._dtype is not dtypes.float64 and input._array.size <= PRECISE_SIZE
     kernel = partial(in_float64, function) if is_rough else function

@@ -40,7 +40,7 @@ def exp(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     >>> torch.exp(torch.tensor([0, 1]))
     tensor([1.0000, 2.7183])
     """
-    result = transcendental("exp", np.exp, input, out)
+    result = transcendental("exp", elementwise.exp, input, out)
     if tracking(input):
         record(result, "ExpBackward0", (input, mul, result))
     return result

@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from ..._autograd.graph import record, tracking, zero_gradient
 from ..._core.dtypes import Kind
 from ..._dispatch import light_op
@@ -85,7 +83,7 @@ def _sigmoid_rule(grad: Tensor, y: Tensor) -> Tensor:
 @light_op
 def tanh(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The hyperbolic tangent."""
-    result = transcendental("tanh", np.tanh, input, out)
+    result = transcendental("tanh", elementwise.tanh, input, out)
     if tracking(input):
         record(result, "TanhBackward0", (input, _tanh_rule, result))
     return result

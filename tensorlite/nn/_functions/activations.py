@@ -231,7 +231,7 @@ _SILU_RULE = _fused(kernels.silu_derivative, lambda x: x.sigmoid() * (1 + x * (-
 @light_op
 def silu(input: Tensor, inplace: bool = False) -> Tensor:
     """`x * sigmoid(x)`, also called swish."""
-    return _activate("Silu", input, lambda x: x / (1 + np.exp(-x)), _SILU_RULE, inplace)
+    return _activate("Silu", input, kernels.silu, _SILU_RULE, inplace)
 
 
 @light_op

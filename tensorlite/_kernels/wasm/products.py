@@ -1,0 +1,166 @@
+"""Matrix products, at any strides.
+
+The right matrix is copied, eight columns at a time, into a small panel that stays in the cache.
+Each four rows of the left matrix meet that panel in a 4 x 8 tile of sums, which stays in registers.
+A vector has no use for a panel: it meets each element of the matrix once.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import lru_cache
+
+import numpy as np
+
+from .assembler import Function, load
+from .lanes import WIDTH, Lanes
+from .pointwise import in_fours
+
+_ROWS, _COLUMNS = 4, 2 * WIDTH
+_PANEL_ROW = 4 * _COLUMNS  # in bytes, as all strides and addresses here are
+# The inner dim is taken in stretches of this length, which also keeps a long sum accurate.
+_DEPTH = 512
+# A vector meets this many rows of the matrix at once, and sums longer than this go in stretches.
+_STREAMS, _LONGEST = 8, 16 * _DEPTH
+# The engine optimises a function between its calls, so each inner loop is a function of its own.
+_PACK, _TILE = 0, 1
+
+
+def _pack() -> Function:
+    """Copy `depth` rows of the right matrix to the panel. Past the edge, repeat its last column."""
+    f = Function(6)
+    source, down, across, columns, depth, panel = f.parameters
+    offsets = [f.let((columns - 1).at_most(column) * across) for column in range(_COLUMNS)]
+    for _ in f.loop(0, depth):
+        for column, offset in enumerate(offsets):
+            Lanes.load(f, source + offset, 1).store(panel, 1, 4 * column)
+        f.advance(source, down)
+        f.advance(panel, _PANEL_ROW)
+    return f
+
+
+def _tile() -> Function:
+    """Add four rows times the panel to the output, as far as that has `rows` and `columns`."""
+    f = Function(10)
+    left, down, across, rows, columns, depth, panel, out, out_down, tile = f.parameters
+    offsets = [f.let((rows - 1).at_most(row) * down) for row in range(_ROWS)]
+    sums = [[Lanes.constant(f, 0), Lanes.constant(f, 0)] for _ in offsets]
+    for _ in f.loop(0, depth):
+        halves = [Lanes.load(f, panel, offset=4 * WIDTH * half) for half in range(2)]
+        for offset, totals in zip(offsets, sums, strict=True):
+            factor = Lanes.load(f, left + offset, 1)
+            for total, half in zip(totals, halves, strict=True):
+                total += factor * half
+        f.advance(left, across)
+        f.advance(panel, _PANEL_ROW)
+    for place, total in enumerate(total for totals in sums for total in totals):
+        total.store(tile, offset=4 * WIDTH * place)
+    for _ in f.loop(0, rows):
+        for offset, width in in_fours(f, columns):
+            total = Lanes.load(f, out + offset, width) + Lanes.load(f, tile + offset, width)
+            total.store(out + offset, width)
+        f.advance(out, out_down)
+        f.advance(tile, _PANEL_ROW)
+    return f
+
+
+@lru_cache(maxsize=1)
+def _batches_kernel() -> Callable[..., None] | None:
+    f = Function(12)
+    lefts, rights, out, panel, count, m, k, n, *strides = f.parameters
+    left_down, left_across, right_down, right_across = strides
+    tile = panel + _DEPTH * _PANEL_ROW
+    for batch in f.loop(0, count):
+        left, right = (f.let((addresses + batch * 4).load()) for addresses in (lefts, rights))
+        for start in f.loop(0, k, _DEPTH):
+            depth = f.let((k - start).at_most(_DEPTH))
+            for j in f.loop(0, n, _COLUMNS):
+                columns = f.let((n - j).at_most(_COLUMNS))
+                source = right + start * right_down + j * right_across
+                f.call(_PACK, source, right_down, right_across, columns, depth, panel)
+                for i in f.loop(0, m, _ROWS):
+                    source = left + i * left_down + start * left_across
+                    size = (m - i).at_most(_ROWS), columns, depth
+                    target = out + ((batch * m + i) * n + j) * 4
+                    f.call(_TILE, source, left_down, left_across, *size, panel, target, n * 4, tile)
+    return load(_pack(), _tile(), f)
+
+
+def _dots(count: int) -> Function:
+    """Add to `count` outputs the vector's dot product with as many rows of the matrix."""
+    f = Function(5)
+    vector, matrix, step, length, out = f.parameters
+    rows = [f.let(matrix + step * row) for row in range(count)]
+    sums = {width: [Lanes.constant(f, 0) for _ in rows] for width in (WIDTH, 1)}
+    for offset, width in in_fours(f, length):
+        factors = Lanes.load(f, vector + offset, width)
+        for total, row in zip(sums[width], rows, strict=True):
+            total += factors * Lanes.load(f, row + offset, width)
+    for place, (wide, rest) in enumerate(zip(sums[WIDTH], sums[1], strict=True)):
+        (Lanes.load(f, out, 1, 4 * place) + (wide.across("add") + rest)).store(out, 1, 4 * place)
+    return f
+
+
+def _scaled_rows(count: int) -> Function:
+    """Add to the output `count` rows of the matrix, each times its element of the vector."""
+    f = Function(5)
+    vector, matrix, step, length, out = f.parameters
+    rows = [f.let(matrix + step * row) for row in range(count)]
+    factors = [Lanes.load(f, vector, 1, 4 * row) for row in range(count)]
+    for offset, width in in_fours(f, length):
+        terms = [
+            x * Lanes.load(f, row + offset, width) for x, row in zip(factors, rows, strict=True)
+        ]
+        (Lanes.load(f, out + offset, width) + sum(terms[1:], terms[0])).store(out + offset, width)
+    return f
+
+
+@lru_cache(maxsize=2)
+def _vector_kernel(by_dots: bool) -> Callable[..., None] | None:
+    """Walks the matrix along its rows in memory: several rows at a time, and then the rest."""
+    f = Function(6)
+    vector, matrix, step, count, length, out = f.parameters
+    whole = f.let(count & -_STREAMS)
+    for number, rows in enumerate((f.loop(0, whole, _STREAMS), f.loop(whole, count))):
+        for row in rows:
+            factors, target = (vector, out + row * 4) if by_dots else (vector + row * 4, out)
+            f.call(number, factors, matrix + row * step, step, length, target)
+    inner = _dots if by_dots else _scaled_rows
+    return load(inner(_STREAMS), inner(1), f)
+
+
+def _times_vector(matrix: np.ndarray, vector: np.ndarray, out: np.ndarray) -> bool:
+    """Add `matrix @ vector` to `out`, if the matrix has its rows or columns in one piece."""
+    by_dots = matrix.strides[1] == 4
+    rows = matrix if by_dots else matrix.T
+    if rows.strides[1] != 4 or len(vector) > _LONGEST or not (kernel := _vector_kernel(by_dots)):
+        return False
+    vector = np.ascontiguousarray(vector)
+    kernel(vector.ctypes.data, rows.ctypes.data, rows.strides[0], *rows.shape, out.ctypes.data)
+    return True
+
+
+def _addresses(matrices: np.ndarray, batch: tuple[int, ...]) -> np.ndarray:
+    """Where each matrix of the broadcast batch starts. Sums wrap round, as addresses do."""
+    starts = np.full(batch or 1, matrices.ctypes.data, np.uint32)
+    for dim in range(-1, 1 - matrices.ndim, -1):
+        if (size := matrices.shape[dim - 2]) > 1:
+            steps = np.arange(size, dtype=np.uint32) * np.uint32(matrices.strides[dim - 2] % 2**32)
+            starts += steps.reshape(-1, *[1] * (-dim - 1))
+    return starts
+
+
+def add_product(out: np.ndarray, left: np.ndarray, right: np.ndarray) -> bool:
+    """`out += left @ right` for a row-major `out`. False if the kernel cannot be loaded."""
+    (m, k), n = left.shape[-2:], right.shape[-1]
+    if out.size == m * n and 1 in (m, n):
+        left, right = left.reshape(m, k), right.reshape(k, n)
+        if _times_vector(*((right.T, left[0]) if m == 1 else (left, right[:, 0])), out):
+            return True
+    if (kernel := _batches_kernel()) is None:
+        return False
+    lefts, rights = (_addresses(matrices, out.shape[:-2]) for matrices in (left, right))
+    scratch = np.empty((_DEPTH + _ROWS) * _COLUMNS, np.float32)  # the panel, then the tile
+    addresses = [array.ctypes.data for array in (lefts, rights, out, scratch)]
+    kernel(*addresses, lefts.size, m, k, n, *left.strides[-2:], *right.strides[-2:])
+    return True
