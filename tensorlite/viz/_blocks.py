@@ -6,19 +6,19 @@ Blocks hold plain text, and escape it when they write markup.
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Sequence
 from enum import Enum
 from html import escape
 from itertools import zip_longest
 from typing import NamedTuple, Protocol
 
 from ._colors import FAINT, LINE, RED, tint
+from ._numerals import told_apart
+from ._style import Flow, classes_for, rules
+from ._style import Links as Links
 
 _TEXT_WIDTH, _HTML_WIDTH = 100, 136  # in characters
 MONOSPACE = "font-family:Menlo,Consolas,monospace"
-
-# The number that stands for each key in class names. Cells with a key in common light up together.
-Links = dict[Hashable, int]
 
 
 class Block(Protocol):
@@ -30,8 +30,8 @@ class Block(Protocol):
 
 
 def tag(name: str, content: str, style: str = "", classes: str = "", title: str = "") -> str:
-    """An element around `content`, which is markup already."""
-    given = (("class", classes), ("title", title), ("style", style))
+    """An element around `content`, which is markup already. With a title, it takes the focus."""
+    given = (("class", classes), ("title", title), ("tabindex", title and "0"), ("style", style))
     attributes = "".join(f' {key}="{escape(value)}"' for key, value in given if value)
     return f"<{name}{attributes}>{content}</{name}>"
 
@@ -56,12 +56,19 @@ class Cell(NamedTuple):
     look: Look = Look.PLAIN
     note: str = ""
     role: str = ""  # a class name
+    reads: Sequence[Hashable] = ()  # it lights the cells that feed these keys, and they light it
+    feeds: Sequence[Hashable] = ()
 
     def html(self, links: Links, style: str) -> str:
         content = self.look.value[1].format(escape(self.text)) if self.text else ""
         if self.note:
             content += "<br>" + Look.LABEL.value[1].format(escape(self.note))
-        classes = [self.role, *(f"k{links.setdefault(key, len(links))}" for key in self.keys)]
+        classes = [
+            self.role,
+            *classes_for(links, "k", self.keys),
+            *classes_for(links, "o", map(Flow, self.reads)),
+            *classes_for(links, "i", map(Flow, self.feeds)),
+        ]
         fill = f"background:{self.fill}" if self.fill else ""
         style = ";".join(filter(None, (fill, style)))
         return tag("td", content, style, " ".join(classes).strip(), self.title)
@@ -73,6 +80,12 @@ class Cell(NamedTuple):
 def label(text: object) -> Cell:
     """A cell that heads a row or a column."""
     return Cell(str(text), look=Look.LABEL)
+
+
+def with_enough_digits(cells: Sequence[Cell]) -> list[Cell]:
+    """`cells`, in which different numbers read differently."""
+    texts = told_apart([cell.text for cell in cells])
+    return [cell._replace(text=text) for cell, text in zip(cells, texts, strict=True)]
 
 
 class Table(NamedTuple):
@@ -133,6 +146,7 @@ class Heading(NamedTuple):
 
     name: str
     facts: Sequence[tuple[str, object]] = ()
+    axes: Sequence[str | None] = ()  # what a grid beneath it calls its dims
 
     def html(self, links: Links) -> str:
         parts = [tag("b", escape(self.name), f"{MONOSPACE};margin-right:4px")]
@@ -160,6 +174,43 @@ class Note(NamedTuple):
 
     def lines(self) -> list[str]:
         return [self.text]
+
+
+class Caption(NamedTuple):
+    """A few words in small print."""
+
+    text: str
+
+    def html(self, links: Links) -> str:
+        return tag("div", escape(self.text), "font-size:11px;opacity:0.65;white-space:pre")
+
+    def lines(self) -> list[str]:
+        return [self.text]
+
+
+class Formula(NamedTuple):
+    """A sum that is written out."""
+
+    text: str
+
+    def html(self, links: Links) -> str:
+        return tag("div", escape(self.text), f"font-size:12px;{MONOSPACE}")
+
+    def lines(self) -> list[str]:
+        return [self.text]
+
+
+class Variants(NamedTuple):
+    """One block for the page, and another in its place for plain text."""
+
+    drawn: Block
+    printed: Block
+
+    def html(self, links: Links) -> str:
+        return self.drawn.html(links)
+
+    def lines(self) -> list[str]:
+        return self.printed.lines()
 
 
 class Column(NamedTuple):
@@ -203,7 +254,7 @@ class Row(NamedTuple):
 
 
 class Stage(NamedTuple):
-    """A block with a line beneath it, in which the style sheet writes the hovered cell's title."""
+    """A block in which the style sheet writes out the title of the cell that is pointed at."""
 
     block: Block
 
@@ -214,31 +265,6 @@ class Stage(NamedTuple):
         return self.block.lines()
 
 
-def style_sheet(links: Mapping[Hashable, int]) -> str:
-    """The polish and the hover links. Each rule looks inside one picture, so two never mix."""
-    lit = ",".join(f".tlv:has(.k{n}:hover) .k{n}" for n in links.values())
-    glow = "{outline:2px solid;outline-offset:-1px;--lit:block}"
-    return tag("style", _STYLE + (lit + glow if lit else ""))
-
-
-_READOUT = (
-    "position:absolute;left:0;bottom:0;max-width:100%;overflow:hidden;text-overflow:ellipsis;"
-    "white-space:nowrap;font:12px/20px Menlo,Consolas,monospace;pointer-events:none"
-)
-_STYLE = (
-    # Said three times, the class outweighs JupyterLab's own rules for tables.
-    ".tlv.tlv.tlv td{padding:1px 5px;text-align:center;border:0;border-radius:5px;"
-    "line-height:1.25;color:inherit}"
-    ".tlv td[title]{min-width:20px;height:26px;box-sizing:content-box;cursor:default}"
-    ".tlv .stage{position:relative;padding-bottom:24px;flex:auto}"
-    ".tlv .stage:has(td[title]):not(:has(td[title]:hover))::after"
-    f"{{content:'Point at a cell.';opacity:.45;{_READOUT}}}"
-    f".tlv .stage td[title]:hover::after{{content:attr(title);{_READOUT}}}"
-    ".tlv .planes{padding:28px 0 24px}"
-    ".tlv .planes>div{transform:perspective(900px) rotateY(32deg) skewY(-14deg);margin-right:-24px;"
-    f"padding:4px 8px 8px 2px;border:1px solid {LINE};border-radius:8px;background:{FAINT}}}"
-    # Nothing can be positioned from inside a tilted plane, so there the lit slot speaks instead.
-    ".tlv .stage .planes td[title]:hover::after{content:none}"
-    ".tlv:has(.planes td:hover) .slot::after"
-    f"{{content:attr(title);display:var(--lit,none);{_READOUT}}}"
-)
+def style_sheet(links: Links) -> str:
+    """The `<style>` element for blocks that have been written with these links."""
+    return tag("style", rules(links))

@@ -7,17 +7,22 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple, SupportsIndex
 
-from .._core.base import is_tensor
+from .._core.casting import Number
 from .._core.layout import Layout, row_major
 from .._core.shape import Shape
+from ._arithmetic import term
 from ._blocks import Block, Cell, Heading, Look, Note, Row, Stage, Table, label
 from ._colors import BLUE, FAINT, GREEN, ORANGE, RED, Color, tint
 from ._grid import Grid
+from ._names import names_for
+from ._numerals import plain, short
 from ._picture import Picture
-from ._subject import Subject, explains_sparse, is_candle, names_for, subscripted
+from ._subject import Subject, explains_sparse, is_any_tensor, subscripted
 
 if TYPE_CHECKING:
     from ._subject import AnyTensor
+
+_CELLS = 150  # in each of three grids
 
 
 class _Operand(NamedTuple):
@@ -30,6 +35,19 @@ class _Operand(NamedTuple):
         """The shape, lined up on the right of `rank` dims."""
         return [*[None] * (rank - len(self.layout.shape)), *self.layout.shape]
 
+    def source_of(self, index: Shape) -> Shape:
+        """The element that an element of the result reads."""
+        own = self.layout.shape
+        pairs = zip(index[len(index) - len(own) :], own, strict=True)
+        return tuple(i if size > 1 else 0 for i, size in pairs)
+
+    def text(self, index: Shape) -> str:
+        return self.subject.text(index) if self.subject else f"#{self.layout.position(index)}"
+
+    def axes(self, rank: int) -> list[str | None]:
+        names = self.subject.dim_names if self.subject else ()
+        return [*[None] * (rank - len(names)), *names]
+
 
 @explains_sparse
 def broadcast(
@@ -38,8 +56,11 @@ def broadcast(
     *,
     labels: Sequence[str] | None = None,
 ) -> Picture:
-    """Draw how two tensors, or two shapes, stretch to one shape, or exactly where they cannot."""
-    names = names_for("broadcast", 2, labels)
+    """Draw how two tensors, or two shapes, stretch to one shape, or exactly where they cannot.
+
+    The result's grid shows their sum. Any other pointwise op pairs the elements in the same way.
+    """
+    names = names_for("broadcast", labels, a=[a], b=[b])
     operands = [_operand(a, names[0], BLUE), _operand(b, names[1], ORANGE)]
     rank = max(len(operand.layout.shape) for operand in operands)
     pairs = list(zip(*(operand.sizes(rank) for operand in operands), strict=True))
@@ -54,14 +75,15 @@ def broadcast(
         rule = "Sizes must be equal, or one of them must be 1 or missing."
         blocks.append(Note(" ".join(["They do not broadcast.", *clashes, rule]), is_alarm=True))
     else:
-        grid = Grid(tuple(size for size in sizes if size is not None))
-        blocks.append(Stage(Row([_stretched(operand, grid) for operand in operands])))
+        grid = Grid(tuple(size for size in sizes if size is not None), _CELLS)
+        stretched = [_stretched(operand, grid) for operand in operands]
+        blocks.append(Stage(Row([*stretched, _summed(operands, grid)])))
         blocks.append(Note(_verdict(operands, grid.shape)))
     return Picture(f"Broadcasting {names[0]} and {names[1]}", *blocks)
 
 
 def _operand(value: object, name: str, color: Color) -> _Operand:
-    if is_tensor(value) or is_candle(value):
+    if is_any_tensor(value):
         subject = Subject("broadcast", value, name)
         return _Operand(name, color, subject.layout, subject)
     if isinstance(value, Sequence) and all(isinstance(size, SupportsIndex) for size in value):
@@ -99,22 +121,19 @@ def _lined_up(operands: Sequence[_Operand], sizes: Sequence[int | None]) -> Tabl
 
 def _stretched(operand: _Operand, grid: Grid) -> Block:
     own, subject = operand.layout.shape, operand.subject
-    added = len(grid.shape) - len(own)
-
-    def source_of(index: Shape) -> Shape:
-        return tuple(i if size > 1 else 0 for i, size in zip(index[added:], own, strict=True))
-
     uses = defaultdict(list)
     for index in grid:
-        uses[source_of(index)].append(index)
+        uses[operand.source_of(index)].append(index)
 
     def cell_at(index: Shape) -> Cell:
-        source = source_of(index)
-        text = subject.text(source) if subject else f"#{operand.layout.position(source)}"
-        title = f"{subscripted('result', index)} reads {subscripted(operand.name, source)}"
+        source = operand.source_of(index)
+        text = operand.text(source)
+        title = f"{subscripted(operand.name, source)} is read for {subscripted('result', index)}"
         if index == uses[source][0]:
-            return Cell(text, tint(operand.color, 0.36), title, uses[source])
-        return Cell(text, tint(operand.color, 0.1), f"{title} again", [index], Look.REPEAT)
+            return Cell(text, tint(operand.color, 0.36), title, feeds=uses[source])
+        return Cell(
+            text, tint(operand.color, 0.1), f"{title} again", look=Look.REPEAT, feeds=[index]
+        )
 
     facts = [
         ("shape", _change(own, grid.shape)),
@@ -122,7 +141,40 @@ def _stretched(operand: _Operand, grid: Grid) -> Block:
     ]
     if subject and subject.dim_names:
         facts.append(("names", str(tuple(subject.dim_names))))
-    return grid.draw(Heading(operand.name, facts), cell_at)
+    return grid.draw(Heading(operand.name, facts, operand.axes(len(grid.shape))), cell_at)
+
+
+def _summed(operands: Sequence[_Operand], grid: Grid) -> Block:
+    """The result of adding the two, or for bare shapes, which slots meet."""
+    a, b = operands
+    rank = len(grid.shape)
+
+    def cell_at(index: Shape) -> Cell:
+        i, j = a.source_of(index), b.source_of(index)
+        title = (
+            f"{subscripted('result', index)} = {subscripted(a.name, i)} + {subscripted(b.name, j)}"
+        )
+        text = f"{a.text(i)}+{b.text(j)}"
+        if a.subject and b.subject:
+            total = _sum_of(a.subject, i, b.subject, j)
+            title += (
+                f" = {term(a.subject.number(i))} + {term(b.subject.number(j))} = {plain(total)}"
+            )
+            text = short(total)
+        return Cell(text, tint(GREEN), title, reads=[index])
+
+    axes = [ours or theirs for ours, theirs in zip(a.axes(rank), b.axes(rank), strict=True)]
+    facts = [("shape", grid.shape), ("", f"{a.name} + {b.name}")]
+    return grid.draw(Heading("result", facts, axes), cell_at)
+
+
+def _sum_of(a: Subject, i: Shape, b: Subject, j: Shape) -> Number:
+    """One element of `a + b`, by the real op. A 0-d tensor stays one, as that decides the dtype."""
+    x, y = (s.core[at][(None,) * bool(at)].cpu() for s, at in ((a, i), (b, j)))
+    try:
+        return (x + y).item()
+    except RuntimeError:  # any two tensors have a picture, even if their dtypes cannot be added
+        return a.number(i) + b.number(j)
 
 
 def _change(before: Shape, after: Shape) -> str:

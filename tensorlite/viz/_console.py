@@ -4,7 +4,9 @@ import codecs
 import sys
 
 # One character for one, so that columns stay lined up.
-_LOOK_ALIKES = dict(zip("─│└├┼…⋮→✗·", "-|`|+.:>x.", strict=True))
+_LOOK_ALIKES = dict(
+    zip("─│┌┐└┘├┼…⋮→↓✗·\N{MULTIPLICATION SIGN}░▒▓█", "-|..`'|+.:>vx.x.:*#", strict=True)
+)
 
 
 def _look_alike(error: UnicodeError) -> tuple[str, int]:

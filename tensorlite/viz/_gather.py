@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from .._core.dtypes import Kind
@@ -13,8 +13,9 @@ from .._ops.indexing.driver import INDEX_DTYPES, check_bounds
 from ._blocks import Cell, Heading, Note
 from ._colors import FAINT
 from ._grid import Grid
+from ._names import subjects_for
 from ._picture import Picture
-from ._subject import REHEARSED, Subject, explains_sparse, subscripted
+from ._subject import REHEARSED, Subject, explains_sparse, index_letters, subscripted
 from ._tracing import Trace, checked, is_too_long_to_check, unchecked_note
 
 if TYPE_CHECKING:
@@ -23,23 +24,27 @@ if TYPE_CHECKING:
 
 
 @explains_sparse
-def gather(t: AnyTensor, dim: Dim | str, index: AnyTensor) -> Picture:
+def gather(
+    t: AnyTensor, dim: Dim | str, index: AnyTensor, *, labels: Sequence[str] | None = None
+) -> Picture:
     """Draw `torch.gather(t, dim, index)`: each element of `index` picks one element along `dim`."""
-    source, ids = Subject("gather", t, "t"), Subject("gather", index, "index")
+    source, ids = subjects_for("gather", labels, t=t, index=index)
     along = source.dim("gather", dim)
     sizes, wanted = source.shape or (1,), ids.shape or (1,)
     fits = len(sizes) == len(wanted) and all(
         wanted[d] <= size for d, size in enumerate(sizes) if d != along
     )
     _refuse_as_the_lookup_does("gather", source, along, ids, ids.shape, fits)
-    letters = _letters(len(ids.shape))
+    letters = index_letters(len(ids.shape))
     return _draw_lookup("gather", source, along, ids, ids.shape, lambda at: at, letters, letters)
 
 
 @explains_sparse
-def index_select(t: AnyTensor, dim: Dim | str, index: AnyTensor) -> Picture:
+def index_select(
+    t: AnyTensor, dim: Dim | str, index: AnyTensor, *, labels: Sequence[str] | None = None
+) -> Picture:
     """Draw `torch.index_select(t, dim, index)`: each element of `index` picks a slice of `dim`."""
-    source, ids = Subject("index_select", t, "t"), Subject("index_select", index, "index")
+    source, ids = subjects_for("index_select", labels, t=t, index=index)
     along = source.dim("index_select", dim)
     shape = tuple(ids.layout.numel if d == along else n for d, n in enumerate(source.shape))
     _refuse_as_the_lookup_does("index_select", source, along, ids, shape, len(ids.shape) <= 1)
@@ -47,21 +52,15 @@ def index_select(t: AnyTensor, dim: Dim | str, index: AnyTensor) -> Picture:
     def id_index(at: Shape) -> Shape:
         return (at[along] if at else 0,) if ids.shape else ()
 
-    letters = _letters(len(shape))
+    letters = index_letters(len(shape))
     own = letters[along : along + len(ids.shape)]
     return _draw_lookup("index_select", source, along, ids, shape, id_index, letters, own)
-
-
-def _letters(rank: int) -> list[str]:
-    return list("ijklmn"[:rank]) if rank <= 6 else [f"i{dim}" for dim in range(rank)]
 
 
 def _refuse_as_the_lookup_does(
     op: str, source: Subject, dim: int, ids: Subject, shape: Shape, fits: bool
 ) -> None:
     """Run the real op if that is quick, or if it is sure to refuse before it does any work."""
-    if (source.candle is None) != (ids.candle is None):
-        raise TypeError(f"viz.{op}(): t and index must be of one front end, PyTorch's or Candle's")
     size = (source.shape or (1,))[dim]
     is_index = ids.dtype in INDEX_DTYPES if ids.candle is None else ids.dtype._kind is Kind.INTEGER
     is_checked = is_index and not is_too_long_to_check(ids.core)
@@ -103,9 +102,10 @@ def _draw_lookup(
         fill = trace.fills[origins[0]] if origins else FAINT
         return Cell(text, fill, f"{ids.at(at)} picks {text} along dim {dim}", origins)
 
-    picked = [*letters[:dim], subscripted("index", id_letters), *letters[dim + 1 :]]
-    rule = f"{subscripted('result', letters)} = {subscripted('t', picked[: len(source.shape)])}"
+    picked = [*letters[:dim], subscripted(ids.name, id_letters), *letters[dim + 1 :]]
+    read = subscripted(source.name, picked[: len(source.shape)])
+    rule = f"{subscripted('result', letters)} = {read}"
     grid = Grid(ids.shape, wanted=reached).draw(ids.heading(), id_cell)
-    code = f"{op}(t, {dim}, index)"
-    blocks = [*trace.draw([], grid), Note(rule), *unchecked_note([ids.core])]
+    code = f"{op}({source.name}, {dim}, {ids.name})"
+    blocks = [*trace.draw([], grid, axes=source.dim_names), Note(rule), *unchecked_note([ids.core])]
     return Picture(code, Heading(code, [("", "a copy")]), *blocks)

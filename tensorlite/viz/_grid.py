@@ -3,12 +3,24 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import product
 
+from .._core.layout import row_major
 from .._core.shape import Shape
-from ._blocks import Block, Cell, Column, Heading, Note, Row, Table, label
-from ._subject import subscripted
+from ._blocks import (
+    Block,
+    Caption,
+    Cell,
+    Column,
+    Heading,
+    Note,
+    Row,
+    Table,
+    label,
+    with_enough_digits,
+)
+from ._subject import axis_name, subscripted
 
 CELLS = 200  # the most that one grid draws
 _DRAWN_DIMS, _MOST_PLANES = 4, 24
@@ -18,21 +30,32 @@ _LONGEST_VECTOR, _LONGEST_SIDE, _ELIDED_SIDE = 24, 16, 6
 class Grid:
     """Which elements of a shape are drawn: some indexes of each dim, in every combination.
 
-    Where not all fit, those in `wanted` come first, and then those at the two ends.
+    Where not all fit, those in `wanted` come first, and then those at the two ends. A picture
+    may choose the indexes itself, as `kept`. Any of those that lie beyond the shape are padding.
 
     >>> Grid((2, 1000)).kept
     [[0, 1], [0, 1, 2, 997, 998, 999]]
     """
 
-    def __init__(self, shape: Shape, cells: int = CELLS, wanted: Iterable[Shape] = ()) -> None:
+    def __init__(
+        self,
+        shape: Shape,
+        cells: int = CELLS,
+        wanted: Iterable[Shape] = (),
+        kept: Sequence[Sequence[int]] | None = None,
+    ) -> None:
         self.shape = shape
         wishes = list(wanted)
-        self.kept = [
+        self.kept = kept or [
             _choose(size, count, [index[dim] for index in wishes])
             for dim, (size, count) in enumerate(zip(shape, _counts(shape, cells), strict=True))
         ]
-        self.count = math.prod(map(len, self.kept))
+        self.count = sum(map(self.has, self))
         self.is_elided = self.count < math.prod(shape)
+
+    def has(self, index: Shape) -> bool:
+        """Whether `index` is that of an element, drawn or not."""
+        return all(0 <= i < size for i, size in zip(index, self.shape, strict=True))
 
     def __iter__(self) -> Iterator[Shape]:
         return product(*self.kept)
@@ -43,41 +66,58 @@ class Grid:
         """The heading over a table for the last two dims, repeated for the dims before them."""
         if self.is_elided:
             told = ("elided:", f"{self.count} of {math.prod(self.shape):,} drawn")
-            heading = Heading(heading.name, [*heading.facts, told])
-        if not self.count:
+            heading = heading._replace(facts=[*heading.facts, told])
+        if 0 in self.shape:
             return Column([heading, Note("No elements: one of its sizes is 0.")])
-        if len(self.shape) < 3:
-            return Column([heading, self._table((), cell_at)])
-        rows = [
-            Row(
-                [self._plane((*outer, i), cell_at) for i in self.kept[-3]],
-                gap=14,
-                role="planes" if tilted else "",
-            )
-            for outer in product(*self.kept[:-3])
-        ]
-        return Column([heading, *rows])
-
-    def _plane(self, outer: Shape, cell_at: Callable[[Shape], Cell]) -> Block:
-        caption = Table([[label(subscripted("", [*outer, ":", ":"]))]])
-        return Column([caption, self._table(outer, cell_at)])
-
-    def _table(self, outer: Shape, cell_at: Callable[[Shape], Cell]) -> Table:
+        cells = dict(zip(self, with_enough_digits(list(map(cell_at, self))), strict=True))
         if not self.shape:
-            return Table([[cell_at(())]])
+            return Column([heading, Table([[cells[()]]])])
+        top = [heading, axes_caption(len(self.shape), heading.axes)]
+        if len(self.shape) < 3:
+            return Column([*top, self._table((), cells)])
+
+        def plane(*outer: int) -> Block:
+            return Column([plane_caption(outer, heading.axes), self._table(outer, cells)])
+
+        def row(outer: Shape) -> Block:
+            marked = with_gaps(self.kept[-3], self.shape[-3])
+            planes = [Caption("…") if i is None else plane(*outer, i) for i in marked]
+            return Row(planes, gap=14, role="planes" if tilted else "")
+
+        stack = row_major(self.shape[:-3])
+        outers = {stack.position(outer): outer for outer in product(*self.kept[:-3])}
+        marked = with_gaps(list(outers), stack.numel)
+        return Column([*top, *(Caption("⋮") if n is None else row(outers[n]) for n in marked)])
+
+    def _table(self, outer: Shape, cells: Mapping[Shape, Cell]) -> Table:
+        def numbered(i: int, size: int) -> Cell:
+            return label(i if 0 <= i < size else "pad")
+
+        def line(*row: int) -> list[Cell]:
+            return [label("…") if j is None else cells[(*outer, *row, j)] for j in columns]
+
         columns = with_gaps(self.kept[-1], self.shape[-1])
-        top = [label("…" if j is None else j) for j in columns]
-
-        def cells(*row: int) -> list[Cell]:
-            return [label("…") if j is None else cell_at((*outer, *row, j)) for j in columns]
-
+        top = [label("…") if j is None else numbered(j, self.shape[-1]) for j in columns]
         if len(self.shape) == 1:
-            return Table([top, cells()])
+            return Table([top, line()])
+        height = self.shape[-2]
         rows = [
-            [label("⋮")] * (len(columns) + 1) if i is None else [label(i), *cells(i)]
-            for i in with_gaps(self.kept[-2], self.shape[-2])
+            [label("⋮")] * (len(columns) + 1) if i is None else [numbered(i, height), *line(i)]
+            for i in with_gaps(self.kept[-2], height)
         ]
         return Table([[label(""), *top], *rows])
+
+
+def axes_caption(rank: int, names: Sequence[str | None]) -> Caption:
+    """Which dim runs down the rows, and which across the columns."""
+    axes = [axis_name(dim, names) for dim in range(rank)]
+    return Caption("  ".join(map("{} {}".format, "↓→"[-len(axes[-2:]) :], axes[-2:])))
+
+
+def plane_caption(outer: Shape, names: Sequence[str | None]) -> Caption:
+    """The subscript that picks one plane."""
+    items = [f"{names[dim]}={i}" if names and names[dim] else i for dim, i in enumerate(outer)]
+    return Caption(subscripted("", [*items, ":", ":"]))
 
 
 def with_gaps(kept: Sequence[int], size: int) -> list[int | None]:

@@ -12,14 +12,15 @@ import numpy as np
 from .._constructors.sharing import from_numpy
 from .._core.base import is_tensor
 from .._core.devices import CPU, move
-from .._core.layout import Layout, row_major
+from .._core.layout import row_major
 from .._core.shape import Shape
 from .._ops.indexing.driver import check_bounds
 from .._ops.indexing.index_put_take import Selection, check_mask_shape
 from .._ops.indexing.subscripts import MASK_DTYPES, parse
 from ._blocks import Heading, Note
+from ._names import names_for
 from ._picture import Picture
-from ._subject import REHEARSED, Subject, explains_sparse, is_candle, is_sparse, names_for
+from ._subject import REHEARSED, Subject, explains_sparse, is_candle, is_sparse, unravel
 from ._tracing import Trace, checked, is_too_long_to_check, unchecked_note, zeros_of
 
 if TYPE_CHECKING:
@@ -31,16 +32,17 @@ _MASK_BLOCK = 2**17
 _LONGEST_ITEM = 40  # characters, when the subscript is written out
 
 
-def index(t: AnyTensor, *, label: str = "t") -> Indexer:
+def index(t: AnyTensor, *, label: str | None = None) -> Indexer:
     """Subscript what this returns as you would `t`, to draw what the subscript picks.
 
     >>> print(torch.viz.index(torch.tensor([5, 6, 7]))[1:])  # doctest: +ELLIPSIS
     t[1:]: a view
     ...
     """
+    [name] = names_for("index", None if label is None else [label], t=[t])
     if not is_sparse(t):
-        Subject("index", t, label)  # refuses what is no tensor now, and not at the brackets
-    return Indexer(t, *names_for("index", 1, [label]))
+        Subject("index", t, name)  # refuses what is no tensor now, and not at the brackets
+    return Indexer(t, name)
 
 
 class Indexer:
@@ -76,7 +78,7 @@ def _draw_subscript(tensor: AnyTensor, name: str, key: object) -> Picture:
     view = parse(source.core._view(numbered), picking.basic_key).layout
 
     def origin_of(index: Shape) -> Shape:
-        return _unravel(view.position(picking.index_in_view(index)), numbered)
+        return unravel(view.position(picking.index_in_view(index)), source.shape)
 
     facts: list[tuple[str, object]] = []
     if picking.indexes:
@@ -92,10 +94,6 @@ def _draw_subscript(tensor: AnyTensor, name: str, key: object) -> Picture:
     unchecked = unchecked_note([i for i in picking.indexes if i._dtype not in MASK_DTYPES])
     blocks = Trace(source, picking.shape, origin_of).draw(facts)
     return Picture(code, Heading(code, [("", kind)]), *blocks, Note(why), *unchecked)
-
-
-def _unravel(position: int, layout: Layout) -> Shape:
-    return tuple(position // step % n for step, n in zip(layout.strides, layout.shape, strict=True))
 
 
 def _pick(source: Subject, key: object) -> _Picking:
@@ -198,7 +196,7 @@ class _Trues:
         return front._flags.size + back._position(number - front.count)
 
     def find(self, index: Shape) -> Shape:
-        return _unravel(self._position(index[0]), row_major(self._flags.shape))
+        return unravel(self._position(index[0]), self._flags.shape)
 
 
 def _written(key: object) -> str:

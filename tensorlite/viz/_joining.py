@@ -14,8 +14,9 @@ from .._ops.rearranging import cat_stack
 from ._blocks import Block, Cell, Heading, Note, Row, Stage
 from ._colors import distinct, tint
 from ._grid import CELLS, Grid
+from ._names import names_for, of_one_front_end
 from ._picture import Picture
-from ._subject import REHEARSED, Subject, explains_sparse, names_for, subscripted
+from ._subject import REHEARSED, Subject, explains_sparse, subscripted
 
 if TYPE_CHECKING:
     from ..candle._shape import Dim
@@ -70,11 +71,8 @@ def _parts(op: str, tensors: Sequence[AnyTensor], labels: Sequence[str] | None) 
         raise TypeError(f"viz.{op}(): expected a list of tensors, not {type(tensors).__name__}")
     if not tensors:
         raise ValueError(f"viz.{op}(): expected a non-empty list of tensors")
-    names = names_for(op, len(tensors), labels)
-    parts = [Subject(op, tensor, name) for tensor, name in zip(tensors, names, strict=True)]
-    if len({part.candle is None for part in parts}) > 1:
-        raise TypeError(f"viz.{op}(): the tensors must be of one front end, PyTorch's or Candle's")
-    return parts
+    names = names_for(op, labels, ts=tensors)
+    return of_one_front_end(op, tensors, names)
 
 
 def _refuse_as_the_join_does(op: str, parts: Sequence[Subject], dim: int, fits: bool) -> None:
@@ -126,5 +124,7 @@ def _draw_join(
     if len(drawn) < len(parts):
         why += f" Elided: the first {len(drawn)} of the {len(parts):,} tensors are drawn."
     code = f"{op}([{_listed([part.name for part in parts], ', ')}], {dim})"
-    grids = [*map(draw_part, drawn), grid.draw(Heading("result", facts), result_cell)]
+    axes = next((p.dim_names for p in parts if len(p.dim_names) == len(grid.shape)), ())
+    heading = Heading("result", facts, axes)
+    grids = [*map(draw_part, drawn), grid.draw(heading, result_cell)]
     return Picture(code, Heading(code), Stage(Row(grids)), Note(why))

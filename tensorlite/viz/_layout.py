@@ -2,18 +2,32 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import islice, pairwise
 from typing import TYPE_CHECKING
 
 from .._core.layout import Layout, row_major
 from .._core.shape import Shape
-from ._blocks import Block, Cell, Column, Heading, Look, Note, Row, Stage, Strip, label
+from ._blocks import (
+    Block,
+    Cell,
+    Column,
+    Heading,
+    Look,
+    Note,
+    Row,
+    Stage,
+    Strip,
+    label,
+    with_enough_digits,
+)
 from ._colors import FAINT, ramp
 from ._grid import CELLS, Grid, with_gaps
 from ._memory import ImaginedMemory, Memory, Reader, TangledError, memories_of
+from ._names import names_for
 from ._picture import Picture
-from ._subject import Subject, counted, is_sparse, names_for, packed, subscripted
+from ._subject import Subject, counted, is_sparse, packed, subscripted, unravel
 
 if TYPE_CHECKING:
     from .._tensor import Tensor
@@ -40,7 +54,7 @@ def layout(
     `column_major` adds how `t` would be stored row by row, beside column by column.
     """
     tensors = (t, *others)
-    names = names_for("layout", len(tensors), labels)
+    names = names_for("layout", labels, t=[t], others=others)
     blocks = layout_blocks(tensors, names, planes=planes)
     if column_major and not is_sparse(t):
         blocks.append(_both_orders(Subject("layout", t, names[0])))
@@ -69,12 +83,17 @@ def layout_blocks(
         # If some are left out anyway, fewer read better. Each tensor also adds a row to each slot.
         cells = min(cells, _LONGEST_WHOLE * 4 // max(len(subjects) + 2, 4))
     memories = memories_of(subjects)
+    scenes: list[_Scene] = []
+    copies: list[str] = []
     for number, memory in enumerate(memories):
         title = f"storage {number + 1}" if len(memories) > 1 else "storage"
         scene = _Scene(memory, number, cells // len(subjects))
+        if source := next(filter(scene.take_colors_of, scenes), None):
+            copies.append(f"{scene.name} holds values of {source.name}, so it has their colours.")
         blocks.append(scene.draw(title, planes=planes, reader_rows=reader_rows))
+        scenes.append(scene)
     if len(tensors) > 1:
-        blocks.append(Note(" ".join(map(_sharing, memories))))
+        blocks.append(Note(" ".join([*map(_sharing, memories), *copies])))
     if len(tensors) > _MOST_TENSORS:
         blocks.append(Note(f"Elided: the first {_MOST_TENSORS} of {len(tensors)} are drawn."))
     return blocks
@@ -97,6 +116,8 @@ def _sparse_parts(tensor: Tensor, name: str) -> tuple[Note, list[Subject]]:
         rule = "Column k of its indices says where value k belongs"
     else:
         rule = "Row i has the values and columns from crow_indices[i] up to crow_indices[i + 1]"
+    if tensor.is_sparse and not tensor.is_coalesced():
+        rule += ", values at one place add up"
     if sparse._pattern.nnz + (tensor.shape[0] if tensor.is_sparse_csr else 0) <= _MOST_INDICES:
         parts = index_parts(sparse) | parts
     else:
@@ -105,7 +126,11 @@ def _sparse_parts(tensor: Tensor, name: str) -> tuple[Note, list[Subject]]:
         f"{name} is sparse ({tensor.layout}), of shape {tuple(tensor.shape)}, and has no strides. "
         f"{rule}, and every other element is 0."
     )
-    return note, [Subject("layout", part, f"{name}.{kind}()") for kind, part in parts.items()]
+    # indices() and values() refuse a tensor that may list a place twice.
+    prefix = "_" * (tensor.is_sparse and not tensor.is_coalesced())
+    return note, [
+        Subject("layout", part, f"{name}.{prefix}{kind}()") for kind, part in parts.items()
+    ]
 
 
 def _both_orders(subject: Subject) -> Block:
@@ -143,6 +168,46 @@ class _Scene:
         self.slots = self._slots_to_draw(cells * len(self.grids))
         identities = sorted(map(memory.identity, self.slots))
         self.fills = {x: ramp(family, step, len(identities)) for step, x in enumerate(identities)}
+
+    @property
+    def name(self) -> str:
+        return self.memory.readers[0].subject.name
+
+    def take_colors_of(self, source: _Scene) -> bool:
+        """If this looks like a copy of `source`, colour each value as it is there, and say so.
+
+        A tensor does not know what it was copied from, so the values have to tell.
+        """
+        if self.memory.dtype is not source.memory.dtype or not self.slots or not source.slots:
+            return False
+        matches = [self._in_order(source.memory, reader) for reader in source.memory.readers]
+        for origins in [*matches, self._by_value(source)]:
+            if origins:
+                for slot, origin in origins.items():
+                    nearest = min(bisect_left(source.slots, origin), len(source.slots) - 1)
+                    self.fills[slot] = source.fills[source.slots[nearest]]
+                return True
+        return False
+
+    def _in_order(self, memory: Memory, theirs: Reader) -> dict[int, int]:
+        """The origin of each slot, if both tensors read the same row by row, as after `reshape`."""
+        ours, origins = self.memory.readers[0], {}
+        if ours.layout.numel != theirs.layout.numel:
+            return {}
+        for slot in self.slots:
+            if (index := self.drawn[0].get(slot)) is not None:
+                position = row_major(ours.layout.shape).position(index)
+                origins[slot] = memory.slots_of(theirs, unravel(position, theirs.layout.shape))[0]
+        is_equal = all(self.memory.number(a) == memory.number(b) for a, b in origins.items())
+        return origins if is_equal else {}
+
+    def _by_value(self, source: _Scene) -> dict[int, int]:
+        """The origin of each slot, if its value is in exactly one slot there, as after `flip`."""
+        slots = {source.memory.number(slot): slot for slot in source.slots}
+        numbers = {slot: self.memory.number(slot) for slot in self.slots}
+        if len(slots) < len(source.slots) or not slots.keys() >= set(numbers.values()):
+            return {}
+        return {slot: slots[number] for slot, number in numbers.items()}
 
     def _slots_to_draw(self, limit: int) -> list[int]:
         count = self.memory.count
@@ -199,6 +264,8 @@ class _Scene:
             [label("…")] * height if slot is None else self._column(slot)[:height]
             for slot in with_gaps(self.slots, memory.count)
         ]
+        for column, value in zip(columns, with_enough_digits([c[1] for c in columns]), strict=True):
+            column[1] = value
         return Column([Heading(title, facts), Strip(names[:height], columns)])
 
     def _column(self, slot: int) -> list[Cell]:

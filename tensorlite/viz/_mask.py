@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from itertools import product
 from typing import TYPE_CHECKING
 
@@ -17,8 +17,10 @@ from .._kernels.quiet import quiet
 from ._blocks import Block, Cell, Heading, Look, Note, Row, Stage
 from ._colors import BLUE, FAINT, GREEN, ORANGE, RED, tint
 from ._grid import Grid
+from ._names import names_for
+from ._numerals import short
 from ._picture import Picture
-from ._subject import Subject, explains_sparse, short, subscripted
+from ._subject import Subject, explains_sparse, subscripted
 
 if TYPE_CHECKING:
     from ._subject import AnyTensor
@@ -27,13 +29,16 @@ _MOST_SUMMED = 2**21  # a softmax needs the whole of each drawn row
 
 
 @explains_sparse
-def mask(scores: AnyTensor, mask: AnyTensor, *, keep: bool = False) -> Picture:
+def mask(
+    scores: AnyTensor, mask: AnyTensor, *, keep: bool = False, labels: Sequence[str] | None = None
+) -> Picture:
     """Draw the scores, the masked scores, and their softmax along the last dim.
 
     As in `masked_fill`, a true or non-zero element hides its score. With `keep`, it marks a score
     that stays, as `tril(ones(n, n))` does. Without `keep`, a float mask is added to the scores.
     """
-    given, marks = Subject("mask", scores, "scores"), Subject("mask", mask, "mask")
+    names = names_for("mask", labels, "scores mask", scores=[scores], mask=[mask])
+    given, marks = Subject("mask", scores, names[0]), Subject("mask", mask, names[1])
     if not given.dtype.is_floating_point:
         raise TypeError(f"viz.mask(): the scores must be floats, but they are {given.dtype}")
     grid = Grid(broadcast_shapes(given.shape, marks.shape))
@@ -53,10 +58,12 @@ def mask(scores: AnyTensor, mask: AnyTensor, *, keep: bool = False) -> Picture:
     def heat(value: float) -> str:
         return tint(ORANGE if value > 0 else BLUE, 0.06 + 0.6 * abs(value) / (scale or 1))
 
-    rule = "scores + mask" if is_added else f"-inf where mask is {'false' if keep else 'true'}"
+    hidden = f"-inf where {marks.name} is {'false' if keep else 'true'}"
+    rule = f"{given.name} + {marks.name}" if is_added else hidden
+    axes = given.dim_names if len(given.shape) == len(grid.shape) else ()
     maps = [
-        _heat_map(grid, given.heading(), before, after, heat),
-        _heat_map(grid, Heading("masked", [("", rule)]), after, after, heat),
+        _heat_map(grid, given.heading()._replace(axes=axes), before, after, heat),
+        _heat_map(grid, Heading("masked", [("", rule)], axes), after, after, heat),
     ]
     notes = ["Each row of the softmax adds up to 1, and a score of -inf gets a weight of 0."]
     if (
@@ -66,13 +73,14 @@ def mask(scores: AnyTensor, mask: AnyTensor, *, keep: bool = False) -> Picture:
         notes = ["The softmax is elided: these rows are too long to add up for a picture."]
     else:
         weights = quiet().run(_softmax, grid, masked_at)
-        heading = Heading("softmax", [("dim", -1)])
+        heading = Heading("softmax", [("dim", -1)], axes)
         maps.append(_heat_map(grid, heading, weights, after, lambda p: tint(GREEN, 0.06 + 0.7 * p)))
         if any(map(math.isnan, weights.values())):
             notes.append("A row is NaN if all of it is hidden, or if it holds a NaN or +inf.")
     if is_added and {0, 1} == {float(_broadcast_values(marks, grid.shape, i)[0]) for i in grid}:
         notes.append(
-            "This mask of 0s and 1s was added, as it is a float: try keep=True or .bool()."
+            "This mask of 0s and 1s is a float, so it was added and hides nothing. If 1 marks a "
+            f"score that stays, pass keep=True. If 1 marks one to hide, pass {marks.name}.bool()."
         )
     return Picture("Masked softmax", Stage(Row(maps)), Note(" ".join(notes)))
 
@@ -105,9 +113,9 @@ def _heat_map(
 ) -> Block:
     def cell_at(index: Shape) -> Cell:
         value, is_hidden = values[index], masked[index] == -math.inf
-        text = f"{value:.2f}" if abs(value) < 100 else short(value)
+        text = f"{value:.2f}" if heading.name == "softmax" else short(value)
         title = f"{subscripted(heading.name, index)} = {value:.6g}" + " (hidden)" * is_hidden
-        if is_hidden and heading.name != "scores" and not math.isnan(value):
+        if is_hidden and value in (-math.inf, 0) and heading.name in ("masked", "softmax"):
             return Cell(text, FAINT, title, [index], Look.DIM)
         return Cell(text, heat(value) if math.isfinite(value) else tint(RED), title, [index])
 

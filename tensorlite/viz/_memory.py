@@ -9,9 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .._core.casting import Number
 from .._core.layout import Layout, row_major
 from .._core.shape import Shape
-from ._subject import Subject, read, short
+from ._numerals import short
+from ._subject import Subject, read
 
 _ALWAYS_SEARCHED = 1024  # elements
 _MOST_TRIES = 100  # for one position of a larger layout
@@ -89,14 +91,19 @@ class Memory:
         return slot
 
     def text(self, slot: int) -> str:
+        """What a slot holds, short enough for a cell."""
+        number = self.number(slot)
+        return "?" if number is None else short(number)
+
+    def number(self, slot: int) -> Number | None:
         """What a slot holds."""
         size = self.dtype.itemsize
         for reader in self.readers:
             buffer, first = reader.subject.core._storage.buffer, slot * size - reader.start
             if 0 <= first <= buffer.nbytes - size:
                 stored = buffer.view(np.uint8)[first : first + size].view(self.dtype._stored)
-                return short(read(stored, self.dtype))
-        return "?"  # the memory ends in the middle of this slot
+                return read(stored, self.dtype)
+        return None  # the memory ends in the middle of this slot
 
 
 class ImaginedMemory(Memory):
@@ -109,8 +116,8 @@ class ImaginedMemory(Memory):
     def identity(self, slot: int) -> int:
         return row_major(self._layout.shape).position(next(indexes_at(self._layout, slot)))
 
-    def text(self, slot: int) -> str:
-        return self._subject.text(next(indexes_at(self._layout, slot)))
+    def number(self, slot: int) -> Number:
+        return self._subject.number(next(indexes_at(self._layout, slot)))
 
 
 def _touched(first_byte: int, nbytes: int, unit: int) -> range:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from html import escape
+from pathlib import Path
 
 from .._files.atomic import PathLike, replacing
 from ._blocks import Block, Column, Links, style_sheet, tag
@@ -43,6 +44,11 @@ class Picture:
 
     def save(self, path: PathLike) -> None:
         """Write the picture as a web page that needs no script, no network and no other file."""
+        if Path(path).suffix.lower() not in (".html", ".htm", ""):
+            raise ValueError(
+                f"Picture.save() writes a web page, so it cannot write {Path(path).name!r}: end "
+                "the name in .html. For an image, open that page and take a screenshot."
+            )
         page = _PAGE.format(title=escape(self._title), body=self._repr_html_())
         with replacing(path) as file:
             file.write(page.encode("utf-8", "xmlcharrefreplace"))

@@ -100,7 +100,7 @@ class Session:
         takes_shape = op in ("permute", "view", "reshape", "expand")
         written = ", ".join(map(str, ints)) or "()" * takes_shape
         result = getattr(x, op)(ints) if takes_shape else getattr(x, op)(*ints)
-        layout(result)  # an expansion can be too large even to draw
+        layout(result, labels=["x"])  # an expansion can be too large even to draw
         self.steps.append(CodeStep(f"x = x.{op}({written})", result))
 
     def undo(self) -> None:

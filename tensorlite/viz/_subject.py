@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-import math
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, ParamSpec, TypeGuard
 
@@ -14,10 +13,12 @@ from .._core.base import is_tensor
 from .._core.casting import Number, cast_array, decode
 from .._core.devices import CPU, move
 from .._core.dtypes import DType
+from .._core.layout import row_major
 from .._core.ordering import strided
 from .._core.shape import Shape, wrap_dim
 from .._kernels.quiet import quiet
 from ._blocks import Heading, Note
+from ._numerals import short
 from ._picture import Picture
 
 if TYPE_CHECKING:
@@ -38,6 +39,10 @@ REHEARSED = 2**16
 def is_candle(value: object) -> TypeGuard[CandleTensor]:
     """Whether `value` is a tensor of the dialect. Asking does not load the dialect."""
     return is_tensor(getattr(value, "_core", None))
+
+
+def is_any_tensor(value: object) -> TypeGuard[AnyTensor]:
+    return is_tensor(value) or is_candle(value)
 
 
 def is_sparse(value: object) -> TypeGuard[Tensor]:
@@ -88,6 +93,10 @@ class Subject:
         """The element at `index`, cast to `dtype` if one is given."""
         return read(self.core._array[(*index, None)], self.dtype, dtype)
 
+    def values(self) -> np.ndarray:
+        """All the numbers, on the host, for reading only."""
+        return decode(move(self.core._array, CPU), self.dtype)
+
     def text(self, index: Shape, dtype: DType | None = None) -> str:
         """The element at `index`, short enough for a cell."""
         return short(self.number(index, dtype))
@@ -95,6 +104,9 @@ class Subject:
     def at(self, index: Shape) -> str:
         """How the element at `index` is written in code."""
         return subscripted(self.name, index)
+
+    def axis(self, dim: int) -> str:
+        return axis_name(dim, self.dim_names)
 
     def dim(self, op: str, dim: Dim | str, added: int = 0) -> int:
         """A dim in this tensor's own front end, from the front. `added` counts new dims."""
@@ -111,7 +123,7 @@ class Subject:
     def heading(self, *facts: tuple[str, object]) -> Heading:
         """The name, the shape and any names of dims, and then `facts`."""
         names = [("names", tuple(self.dim_names))] if self.dim_names else []
-        return Heading(self.name, [("shape", self.shape), *names, *facts])
+        return Heading(self.name, [("shape", self.shape), *names, *facts], self.dim_names)
 
 
 def read(stored: np.ndarray, dtype: DType, target: DType | None = None) -> Number:
@@ -123,13 +135,18 @@ def read(stored: np.ndarray, dtype: DType, target: DType | None = None) -> Numbe
     return number
 
 
-def short(number: Number) -> str:
-    """A number to about three digits. As in a tensor's text, a whole float ends in a point."""
-    if not isinstance(number, float) or not math.isfinite(number):
-        return str(number)
-    if number.is_integer() and abs(number) < 1e9:
-        return f"{number:.0f}."
-    return f"{number:.1f}" if 99.9 <= abs(number) < 1e6 else f"{number:#.3g}"
+def axis_name(dim: int, names: Sequence[str | None]) -> str:
+    return (names[dim] if names else None) or f"dim {dim}"
+
+
+def index_letters(rank: int) -> list[str]:
+    return list("ijklmn"[:rank]) if rank <= 6 else [f"i{dim}" for dim in range(rank)]
+
+
+def unravel(position: int, shape: Shape) -> Shape:
+    """The index of the element that comes at `position`, counting row by row."""
+    steps = row_major(shape).strides
+    return tuple(position // step % size for step, size in zip(steps, shape, strict=True))
 
 
 def subscripted(name: str, index: Sequence[object]) -> str:
@@ -144,18 +161,3 @@ def packed(index: Shape) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
-def names_for(op: str, count: int, labels: Sequence[str] | None) -> list[str]:
-    """The caller's labels, checked, or else t for one tensor and a, b, c... for several."""
-    if labels is None:
-        if count > 26:
-            return [f"t{number}" for number in range(count)]
-        return ["t"] if count == 1 else [chr(ord("a") + number) for number in range(count)]
-    if not isinstance(labels, (list, tuple)) or not all(isinstance(x, str) for x in labels):
-        raise TypeError(f"viz.{op}(): labels must be a list of strings, but got {labels!r}")
-    if len(labels) != count:
-        raise ValueError(
-            f"viz.{op}(): got {counted(len(labels), 'label')} for {counted(count, 'tensor')}"
-        )
-    return list(labels)

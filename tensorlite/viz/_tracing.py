@@ -42,10 +42,12 @@ class Trace:
             o: ramp(0, step, len(self.picks)) for step, o in enumerate(sorted(self.picks))
         }
 
-    def draw(self, facts: Sequence[tuple[str, object]], *between: Block) -> list[Block]:
+    def draw(
+        self, facts: Sequence[tuple[str, object]], *between: Block, axes: Sequence[str | None] = ()
+    ) -> list[Block]:
         """The source, any other blocks, and the result with `facts` about it."""
         source = Grid(self.source.shape, wanted=self.origins.values())
-        heading = Heading("result", [("shape", self.grid.shape), *facts])
+        heading = Heading("result", [("shape", self.grid.shape), *facts], axes)
         grids = [
             source.draw(self.source.heading(), self._source_cell),
             *between,

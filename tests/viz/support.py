@@ -10,6 +10,7 @@ from html.parser import HTMLParser
 class Cell:
     title: str
     classes: set
+    fill: str
     texts: list = field(default_factory=list)
     is_bold: bool = False
 
@@ -20,6 +21,10 @@ class Cell:
     @property
     def keys(self):
         return {name for name in self.classes if re.fullmatch(r"k\d+", name)}
+
+    def flows(self, side):
+        """The numbers of its links as an input ("i") or as an output ("o")."""
+        return {name[1:] for name in self.classes if re.fullmatch(side + r"\d+", name)}
 
     @property
     def index(self):
@@ -39,7 +44,9 @@ class Page(HTMLParser):
         self.tags.add(tag)
         self.attributes.update(attrs)
         if tag == "td" and "title" in attrs:
-            self._open = Cell(attrs["title"], set(attrs.get("class", "").split()))
+            self._open = Cell(
+                attrs["title"], set(attrs.get("class", "").split()), attrs.get("style")
+            )
             self.cells.append(self._open)
         elif tag == "b" and self._open:
             self._open.is_bold = True
@@ -62,7 +69,9 @@ class Page(HTMLParser):
         return [cell for cell in self.cells if "slot" in cell.classes]
 
     def lit_by(self, cell, among):
-        return [other for other in among if other.keys & cell.keys]
+        return [
+            other for other in among if other.keys & cell.keys or other.flows("i") & cell.flows("o")
+        ]
 
 
 def drawn(picture, name="result"):

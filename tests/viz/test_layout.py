@@ -30,7 +30,7 @@ def test_each_cell_lights_the_slot_that_its_sum_names():
     rng, storage = random.Random(1), torch.arange(64)  # each slot holds its own number
     for layout in (random_layout(rng) for _ in range(30)):
         view = storage.as_strided(layout.shape, layout.strides, layout.offset)
-        picture = viz.layout(view)
+        picture = viz.layout(view, labels=["t"])
         assert_draws(picture, view, "t")
         page = Page(picture)
         for cell in page.of("t"):
@@ -50,7 +50,7 @@ def test_a_slot_that_only_an_elided_element_uses_is_not_dimmed():
 
 def test_views_stand_over_one_storage_and_a_copy_over_its_own():
     x = torch.arange(6).view(2, 3)
-    picture = viz.layout(x, x.clone(), x.T, x.data)
+    picture = viz.layout(x, x.clone(), x.T, x.data, labels=list("abcd"))
     assert "a, c and d are views of one storage. b has a storage of its own." in str(picture)
     page = Page(picture)
     lit = page.lit_by(page.of("a")[1], page.of("b") + page.of("c"))
@@ -69,9 +69,9 @@ def test_overlapping_arrays_share_and_disjoint_ones_do_not():
 
 def test_a_view_as_another_dtype_shares_byte_for_byte():
     words = torch.tensor([1, 2], dtype=torch.int32)
-    page = Page(viz.layout(words.view(torch.uint8), words))
+    page = Page(viz.layout(words.view(torch.uint8), words, labels=["a", "b"]))
     assert page.lit_by(page.of("b")[1], page.slots) == page.slots[4:]
-    page = Page(viz.layout(words, words.view(torch.uint8)))
+    page = Page(viz.layout(words, words.view(torch.uint8), labels=["a", "b"]))
     assert page.lit_by(page.slots[1], page.of("b")) == page.of("b")[4:]
 
 
@@ -99,9 +99,14 @@ def test_narrow_floats_show_their_numbers():
 
 def test_a_sparse_tensor_shows_what_it_stores():
     dense = torch.tensor([[0, 7], [8, 0]])
-    assert_draws(viz.layout(dense.to_sparse_csr()), torch.tensor([0, 1, 2]), "t.crow_indices()")
+    assert_draws(
+        viz.layout(dense.to_sparse_csr(), labels=["t"]), torch.tensor([0, 1, 2]), "t.crow_indices()"
+    )
     unmerged = torch.sparse_coo_tensor([[1, 1]], [3, 4], (2,))
-    assert_draws(viz.layout(unmerged), torch.tensor([3, 4]), "t.values()")
+    assert_draws(viz.layout(unmerged), torch.tensor([3, 4]), "unmerged._values()")
+    assert unmerged._values().tolist() == [3, 4]  # the label is a call that works
+    assert "merged.values()" in str(viz.layout(merged := unmerged.coalesce()))
+    assert merged.values().tolist() == [7]
 
 
 @pytest.mark.parametrize(
@@ -127,7 +132,47 @@ def test_tangled_strides_are_not_searched_to_the_end():
 
 
 def test_a_rounded_value_does_not_pass_for_a_whole_one():
-    assert [cell.text for cell in Page(viz.layout(torch.tensor([99.99, 100.0]))).slots] == [
+    assert [
+        cell.text for cell in Page(viz.layout(torch.tensor([99.99, 99.99912, 100.0]))).slots
+    ] == [
+        "99.99",
         "100.0",
         "100.",
     ]
+
+
+def test_different_numbers_read_differently():
+    for numbers in (
+        [1.001, 1.002],
+        [1.0011234, 1.0021234],
+        [1234.51, 1234.52],
+        [1.1111e-9, 1.1112e-9],
+    ):
+        page = Page(viz.layout(torch.tensor(numbers)))
+        assert len({cell.text for cell in page.of("t")}) == len({s.text for s in page.slots}) == 2
+
+
+def test_planes_that_are_left_out_are_marked():
+    assert re.search(r"\[0, :, :\] +…", str(viz.layout(torch.zeros(3, 32, 32))))
+    assert "\n⋮\n" in str(viz.layout(torch.zeros(30, 2, 2, 2)))
+
+
+def test_axes_are_labelled_by_number_or_name():
+    assert "↓ dim 1  → dim 2" in str(viz.layout(torch.zeros(1, 2, 2)))
+    text = str(viz.layout(torch.zeros(1, 2, 2, names=("N", None, "W"))))
+    assert "↓ dim 1  → W\n[N=0, :, :]" in text
+
+
+def test_a_copy_keeps_the_colours_of_its_source():
+    def fills(name, *tensors):
+        page = Page(viz.layout(*tensors, labels=[*"xyz"][: len(tensors)]))
+        return [cell.fill for cell in page.of(name)]
+
+    x = torch.arange(6).view(2, 3)
+    own = fills("x", x)
+    assert len(set(own)) == 6
+    for copy in (x.T.contiguous(), x.flip(1), x[[1, 1]]):
+        assert fills("y", x, copy) == [own[value] for value in copy.flatten().tolist()]
+    zeros = torch.zeros(2, 3)  # here only the order can tell
+    assert fills("z", zeros.T, zeros, zeros.T.reshape(6)) == [own[n] for n in (0, 3, 1, 4, 2, 5)]
+    assert set(fills("y", x, x + 10)).isdisjoint(own)

@@ -41,7 +41,7 @@ def test_index_agrees_with_the_real_subscript():
         picture = viz.index(x)[key]
         assert_draws(picture, result)
         assert str(picture).splitlines()[0].endswith("a view") == (result._base is not None)
-        picked = {int(cell.text) for cell in Page(picture).of("t") if cell.is_bold}
+        picked = {int(cell.text) for cell in Page(picture).of("x") if cell.is_bold}
         assert picked == set(result.flatten().tolist())
 
 
@@ -128,7 +128,12 @@ def test_broadcast_repeats_along_zero_strides():
     a, b = numbered(2, 1, 3), numbered(4, 1)
     picture = viz.broadcast(a, b)
     stretched = [x.flatten().tolist() for x in torch.broadcast_tensors(a, b)]
-    assert [int(c.text) for c in Page(picture).of("result")] == stretched[0] + stretched[1]
+    page = Page(picture)
+    assert [[int(cell.text) for cell in page.of(name)] for name in "ab"] == stretched
+    assert_draws(picture, a + b)
+    for cell in page.of("result"):
+        lit = (page.lit_by(cell, page.of(name))[0] for name in "ab")
+        assert sum(int(source.text) for source in lit) == int(cell.text)
     assert "strides (3, 3, 1) → (3, 0, 1)" in str(picture)
     assert "strides (1, 1) → (0, 1, 0)" in str(picture)
 
@@ -157,7 +162,8 @@ def test_mask_agrees_with_masked_fill_and_softmax(size):
 def test_mask_explains_its_traps():
     scores = torch.zeros(2, 2)
     assert "A row is NaN" in str(viz.mask(scores, torch.tensor([[True], [False]])))
-    assert "try keep=True" in str(viz.mask(scores, torch.ones(2, 2).tril()))
+    hint = "If 1 marks a score that stays, pass keep=True. If 1 marks one to hide, pass mask.bool()"
+    assert hint in str(viz.mask(scores, torch.ones(2, 2).tril()))
 
 
 def test_a_long_mask_is_followed_whatever_its_layout():

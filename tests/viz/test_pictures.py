@@ -21,6 +21,10 @@ def zeros_like_index(t):
     return torch.tensor(0).expand(t.shape)
 
 
+def as_matrices(t):
+    return (t, t.mT) if t.ndim > 1 else (t.reshape(-1), t.reshape(-1))
+
+
 PICTURES = {
     "layout": lambda t: viz.layout(t, t, planes=True, column_major=True),
     "broadcast": lambda t: viz.broadcast(t, (1,)),
@@ -31,6 +35,15 @@ PICTURES = {
     "index_select": lambda t: viz.index_select(t, -1, torch.tensor([0])),
     "mask": lambda t: viz.mask(t, torch.tensor(False)),
     "graph": viz.graph,
+    "matmul": lambda t: viz.matmul(*as_matrices(t)),
+    "einsum": lambda t: viz.einsum("...,...->...", t, t),
+}
+# These run the whole op, or read every element.
+THOROUGH_PICTURES = {
+    "reduce": lambda t: viz.reduce(t, "sum", -1),
+    "softmax": lambda t: viz.reduce(t, "softmax", 0),
+    "scatter": lambda t: viz.scatter(t, -1, zeros_like_index(t), t),
+    "heatmap": viz.heatmap,
 }
 ODD_TENSORS = {
     "0-d": lambda: torch.tensor(1.5),
@@ -53,12 +66,29 @@ def huge(shape):
 def test_odd_tensors_draw_or_explain_and_stay_as_they_were(make):
     t = make()
     before = (repr(t), t._version, torch.get_rng_state().tolist())
-    for draw in PICTURES.values():
+    for draw in (PICTURES | THOROUGH_PICTURES).values():
         picture = draw(t)
         page = Page(picture)
-        assert page.cells or re.search("No elements|is sparse|no graph|#1", str(picture))
-        assert page.tags <= {"div", "style", "table", "tr", "td", "span", "small", "b", "i", "br"}
-        assert page.attributes <= {"class", "style", "title"}
+        assert page.cells or re.search("No elements|is sparse|no graph|#1|Each mark", str(picture))
+        assert page.tags <= {
+            "div",
+            "style",
+            "table",
+            "tr",
+            "td",
+            "span",
+            "small",
+            "b",
+            "i",
+            "br",
+            "img",
+        }
+        assert page.attributes - {"src", "alt", "width", "height"} <= {
+            "class",
+            "style",
+            "tabindex",
+            "title",
+        }
     assert html.escape(repr(t), quote=False) in t._repr_html_()
     assert (repr(t), t._version, torch.get_rng_state().tolist()) == before
 
@@ -66,7 +96,7 @@ def test_odd_tensors_draw_or_explain_and_stay_as_they_were(make):
 @pytest.mark.parametrize("shape", HUGE_SHAPES, ids=str)
 def test_huge_tensors_are_elided_and_small(shape):
     t = huge(shape)
-    for name in PICTURES.keys() - {"graph"}:
+    for name in PICTURES.keys() - {"graph", "matmul"}:
         picture = PICTURES[name](t)
         assert "elided" in str(picture), name
         assert len(picture._repr_html_().encode()) < 200_000, name
@@ -82,7 +112,8 @@ def test_many_views_of_a_huge_tensor_are_small():
 def test_the_fullest_pictures_are_small_too():
     t = (torch.arange(16.0**4) / -7e7).view(16, 16, 16, 16)
     for view in (t[:3], t[:2, :2, ::2, ::2].permute(3, 2, 1, 0), t[0, 0]):
-        assert all(len(draw(view)._repr_html_().encode()) < 200_000 for draw in PICTURES.values())
+        for name, draw in (PICTURES | THOROUGH_PICTURES).items():
+            assert len(draw(view)._repr_html_().encode()) < 200_000, name
         assert len(view._repr_html_().encode()) < 30_000
 
 
@@ -95,13 +126,17 @@ def test_labels_stay_text(tmp_path):
         viz.index(t, label=name)[0],
         viz.cat([t], 0, labels=[name]),
         viz.graph(t, labels={name: t}),
+        viz.matmul(t, t, labels=[name, "b"]),
+        viz.reduce(t, "max", labels=[name]),
+        viz.heatmap(torch.ones(30), labels=[name]),
+        viz.image(torch.ones(3, 3), labels=[name]),
     ):
         assert name in str(picture)
         assert html.escape(name) in picture._repr_html_()
         picture.save(tmp_path / "picture.html")
         saved = (tmp_path / "picture.html").read_text("utf-8")
         assert picture._repr_html_() in saved
-        assert "<img" not in saved
+        assert "<img src=x" not in saved
 
 
 def test_a_picture_keeps_the_values_that_it_was_made_with():
@@ -150,3 +185,9 @@ def test_a_picture_prints_where_the_output_is_not_utf_8():
     )
     assert (len(narrow), narrow.count("?")) == (len(plain), 0)
     assert narrow != plain
+
+
+def test_save_refuses_a_format_that_it_cannot_write(tmp_path):
+    with pytest.raises(ValueError, match=r"cannot write 'a.png'"):
+        viz.layout(torch.ones(2)).save(tmp_path / "a.png")
+    assert list(tmp_path.iterdir()) == []

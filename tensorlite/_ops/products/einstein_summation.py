@@ -40,7 +40,7 @@ def einsum(*args: Argument) -> Tensor:
     """
     equation, operands = _read_arguments(args)
     inputs, output = parse_equation(equation, tuple([len(operand._shape) for operand in operands]))
-    _check_sizes(operands, inputs)
+    check_sizes(operands, inputs)
     order = list(dict.fromkeys([*output, *[label for labels in inputs for label in labels]]))
     result, *rest = (_aligned(t, labels, order) for t, labels in zip(operands, inputs, strict=True))
     summed = range(len(output), len(order))
@@ -72,7 +72,7 @@ def _read_arguments(args: Sequence[Argument]) -> tuple[str, list[Tensor]]:
     return equation, [operand for operand in given if is_tensor(operand)]
 
 
-def _check_sizes(operands: Sequence[Tensor], inputs: Sequence[Labels]) -> None:
+def check_sizes(operands: Sequence[Tensor], inputs: Sequence[Labels]) -> None:
     seen: dict[str, int] = {}
     for position, (operand, labels) in enumerate(zip(operands, inputs, strict=True)):
         for label, size in zip(labels, operand._shape, strict=True):
