@@ -11,6 +11,7 @@ import importlib as _importlib
 import math as _math
 from typing import TYPE_CHECKING
 
+from . import _meta as _meta
 from . import _moved as _moved
 from . import _placement as _placement
 from . import pickling as pickling
@@ -69,6 +70,8 @@ can_cast = _light_op(_promotion.can_cast)
 promote_types = _light_op(_promotion.promote_types)
 
 device = _devices.Device
+get_default_device = _devices.get_default_device
+set_default_device = _devices.set_default_device
 layout = _ordering.LayoutKind
 strided = _ordering.strided
 sparse_coo = _ordering.sparse_coo

@@ -64,9 +64,10 @@ def on_one_device(op: Op, args: Arguments, kwargs: Keywords) -> tuple[Arguments,
     operands = [tensor for key in keys for tensor in tensors_in(_spread(call.arguments[key]))]
     if elsewhere := {tensor._device for tensor in operands} - {CPU}:
         written = tensors_in([kwargs.get("out"), *args[: op.__name__.endswith("_")]])
-        fixed = [*written, *(tensor for tensor in operands if tensor._shape)]
-        if len(elsewhere | {tensor._device for tensor in fixed}) > 1:
-            raise errors.mixed_devices()
+        fixed = [*written, *(t for t in operands if t._shape or t._device is not CPU)]
+        first, *others = dict.fromkeys(tensor._device for tensor in fixed)
+        if others:
+            raise errors.mixed_devices(first, others[0])
         [device] = elsewhere
         call.arguments.update({key: _moved(call.arguments[key], device) for key in keys})
     return call.args, call.kwargs
@@ -82,4 +83,6 @@ class _Devices(Client):
         return self.proceed(op, *on_one_device(op, args, kwargs))
 
 
-devices.on_second_device.append(_Devices().join)
+_client = _Devices()
+for _listeners in devices.on_use.values():
+    _listeners.append(_client.join)

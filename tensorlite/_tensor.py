@@ -9,7 +9,7 @@ from ._autograd.graph import Leaf, node_of
 from ._autograd.inspection import GradFn, grad_fn_for
 from ._core.base import TensorBase
 from ._core.casting import cast_array
-from ._core.devices import CPU, CUDA, Device, move
+from ._core.devices import CPU, CUDA, META, Device, move
 from ._core.dtypes import DType
 from ._core.layout import Layout
 from ._core.naming import PrintsAsTorch
@@ -67,7 +67,7 @@ class Tensor(
     __slots__ = ()
     __hash__ = object.__hash__
     _torch_name = "torch.Tensor"
-    is_meta = is_mps = is_nested = is_quantized = False
+    is_mps = is_nested = is_quantized = False
 
     __torch_function__ = classmethod(keep_subclass)
 
@@ -145,6 +145,11 @@ class Tensor(
     def is_cuda(self) -> bool:
         """Whether the storage is on the GPU."""
         return self.device is CUDA
+
+    @property
+    def is_meta(self) -> bool:
+        """Whether the tensor has a shape and a dtype, but no elements."""
+        return self.device is META
 
     @property
     def layout(self) -> LayoutKind:

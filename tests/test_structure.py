@@ -24,7 +24,7 @@ LAYERS = [
     {"_autograd"},
     {"_ops"},
     {"_tensor"},
-    {"__init__", "_constructors", "_files", "_placement", "_settings", "pickling"},
+    {"__init__", "_constructors", "_files", "_meta", "_placement", "_settings", "pickling"},
     {"_C", "accelerator", "autograd", "backends", "candle", "cuda", "linalg", "mps", "overrides"}
     | {"random", "return_types", "safetensors", "special", "testing", "torch_version", "version"},
     {"_named", "nn", "optim", "serialization", "sparse", "utils", "hub"},

@@ -40,7 +40,7 @@ def walk(
     mode.recording = create_graph
     try:
         # A rule computes with saved tensors as plain ones, whatever their class or names.
-        with skipping(Turn.SUBCLASSES, Turn.NAMES):
+        with skipping(Turn.SUBCLASSES, Turn.NAMES, Turn.META):
             return observed(Work.BACKWARD, None, lambda: _Walk(seeds, goals).run(retain_graph))
     finally:
         mode.recording = previous

@@ -7,7 +7,7 @@ from typing import Unpack, cast
 import numpy as np
 
 from .._core.casting import Number, cast_number
-from .._core.devices import CPU, move
+from .._core.devices import CPU, get_default_device, move
 from .._core.dtypes import DType, get_default_dtype
 from .._core.layout import Layout, row_major
 from .._core.ordering import MemoryFormat, preserve_format
@@ -20,7 +20,6 @@ from .._ops.creation.fresh import filled, on_buffer, zeroed
 from .._ops.creation.options import (
     Options,
     finish,
-    get_default_device,
     layout_in_format,
     read_number,
     read_options,

@@ -8,12 +8,12 @@ from typing import Unpack, cast
 import numpy as np
 
 from .._core import dtypes
-from .._core.devices import DeviceLike
+from .._core.devices import DeviceLike, get_default_device
 from .._core.dtypes import DType, as_dtype
 from .._dispatch import light_op, op
 from .._ops.conversion.to_dtype_device import convert
 from .._ops.creation.data import copy_data
-from .._ops.creation.options import Options, finish, get_default_device, read_options
+from .._ops.creation.options import Options, finish, read_options
 from .._tensor import Tensor
 from .sharing import from_dlpack, from_numpy
 

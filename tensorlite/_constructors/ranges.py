@@ -12,8 +12,9 @@ import numpy as np
 
 from .._core import dtypes, errors
 from .._core.casting import Number, checked_number, encode
-from .._core.devices import CPU, Device, move
+from .._core.devices import CPU, META, Device, get_default_device, move
 from .._core.dtypes import DType
+from .._core.layout import row_major
 from .._core.shape import INT64_LIMIT
 from .._core.storage import allocate
 from .._dispatch import op
@@ -22,7 +23,7 @@ from .._kernels.last_bits import spacing
 from .._kernels.last_bits.fused import fused64
 from .._kernels.threads import for_each
 from .._ops.arguments import Operand, number_of
-from .._ops.creation.options import Options, finish, get_default_device, read_number, read_options
+from .._ops.creation.options import Options, finish, read_number, read_options
 from .._tensor import Tensor
 
 __all__ = ["arange", "linspace", "logspace", "range"]
@@ -32,6 +33,8 @@ def _tabulate(
     count: int, dtype: DType, device: Device, values_in: Callable[[int, int], np.ndarray]
 ) -> Tensor:
     """A 1-d tensor, made a block at a time. `values_in(first, stop)` gives those elements."""
+    if device is META:
+        return Tensor._empty(row_major((count,)), dtype, META)
     if count <= BLOCK_SIZE:
         return Tensor._new(move(encode(values_in(0, count), dtype), device), dtype)
     buffer = allocate(count, dtype).buffer

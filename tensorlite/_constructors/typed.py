@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from .._core import dtypes
-from .._core.devices import CPU, CUDA, Device, resolve_device
+from .._core.devices import CPU, CUDA, Device, resolve_device, set_default_device
 from .._core.dtypes import DType
 from .._core.naming import PrintsAsTorch
 from .._core.ordering import strided
 from .._dispatch import op
 from .._ops.creation import legacy
-from .._ops.creation.options import set_default_device
 from .._tensor import Tensor
 
 __all__ = [

@@ -1,14 +1,18 @@
-"""Devices. A buffer is NumPy's on the CPU and CuPy's on `cuda`; this is the seam between them."""
+"""Devices. A buffer is NumPy's on the CPU, CuPy's on `cuda`, and a `MetaArray` on `meta`."""
 
 from __future__ import annotations
 
 import importlib
 import re
+import threading
 from collections.abc import Callable
 from types import ModuleType
+from typing import Self, cast
 
 import numpy as np
 
+from . import meta_array
+from .meta_array import MetaArray
 from .naming import PrintsAsTorch
 
 _TYPES = ("cpu", "cuda", "mps", "xpu", "meta")
@@ -19,6 +23,12 @@ class Device(metaclass=PrintsAsTorch):
 
     >>> torch.device("cuda:0")
     device(type='cuda', index=0)
+
+    In a `with` block, it is where constructors put a tensor when they are given no `device`.
+
+    >>> with torch.device("meta"):
+    ...     torch.ones(10**4, 10**5)
+    tensor(..., device='meta', size=(10000, 100000))
     """
 
     __slots__ = ("index", "type")
@@ -56,12 +66,44 @@ class Device(metaclass=PrintsAsTorch):
     def __reduce__(self) -> tuple[object, tuple[str]]:
         return Device, (str(self),)
 
+    def __enter__(self) -> Self:
+        _blocks.entered += (resolve_device(self),)
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        _blocks.entered = _blocks.entered[:-1]
+
+
+class _Blocks(threading.local):
+    entered: tuple[Device, ...] = ()
+
 
 DeviceLike = Device | str | int
 CPU = Device("cpu")
 CUDA = Device("cuda:0")
-# Called whenever a device other than the CPU is used. Until then, no op needs to compare devices.
-on_second_device: list[Callable[[], None]] = []
+META = Device("meta")
+# Called whenever that device is used. Until then, no op needs to look at devices.
+on_use: dict[Device, list[Callable[[], None]]] = {CUDA: [], META: []}
+_blocks = _Blocks()
+_default = CPU
+
+
+def get_default_device() -> Device:
+    """Where constructors put a tensor when they are given no `device`."""
+    entered = _blocks.entered
+    return entered[-1] if entered else _default
+
+
+def set_default_device(device: DeviceLike | None) -> None:
+    """Choose where constructors put a tensor when they are given no `device`."""
+    global _default
+    _default = CPU if device is None else resolve_device(device)
+
+
+def _use(device: Device) -> Device:
+    for notify in on_use[device]:
+        notify()
+    return device
 
 
 def cupy() -> ModuleType:
@@ -80,18 +122,19 @@ def cupy() -> ModuleType:
         ) from None
     if not has_gpu:
         raise RuntimeError("device 'cuda' needs an NVIDIA GPU: CuPy is installed, but finds none")
-    for notify in on_second_device:
-        notify()
+    _use(CUDA)
     return module
 
 
 def resolve_device(device: DeviceLike) -> Device:
-    """`CPU` or `CUDA` for a `device=` argument, if that device is really there."""
+    """`CPU`, `CUDA` or `META` for a `device=` argument, if that device is really there."""
     if device is CPU or (isinstance(device, str) and device == "cpu"):
         return CPU
     device = Device(device)
     if device.type == "cpu":
         return CPU
+    if device.type == "meta":
+        return _use(META)
     if device.type != "cuda":
         raise RuntimeError(f"tensorlite lacks the '{device.type}' device: use 'cpu' or 'cuda'")
     cupy()
@@ -102,12 +145,16 @@ def resolve_device(device: DeviceLike) -> Device:
 
 def device_of(array: np.ndarray) -> Device:
     """The device that holds `array`."""
-    return CPU if isinstance(array, (np.ndarray, np.generic)) else CUDA
+    if isinstance(array, (np.ndarray, np.generic)):
+        return CPU
+    return META if isinstance(array, MetaArray) else CUDA
 
 
 def array_module(device: Device) -> ModuleType:
-    """NumPy or CuPy: the module whose `empty`, `zeros` and `arange` allocate on `device`."""
-    return np if device is CPU else cupy()
+    """The module whose `empty`, `zeros` and `arange` allocate on `device`."""
+    if device is CPU:
+        return np
+    return cast("ModuleType", meta_array.module) if device is META else cupy()
 
 
 def move(array: np.ndarray, device: Device) -> np.ndarray:
@@ -115,5 +162,9 @@ def move(array: np.ndarray, device: Device) -> np.ndarray:
     source = device_of(array)
     if source is device:
         return array
+    if source is META:
+        raise meta_array.NoDataError
+    if device is META:
+        return meta_array.meta_array(array.shape, array.dtype)
     moved: np.ndarray = cupy().asnumpy(array) if device is CPU else cupy().asarray(array)
     return moved

@@ -6,6 +6,7 @@ import sys
 import warnings
 from collections.abc import Sequence
 
+from .devices import META, Device
 from .dtypes import DType
 
 _PACKAGE_FOLDER = os.path.dirname(os.path.dirname(__file__)) + os.sep
@@ -76,7 +77,9 @@ def out_of_memory(op: str, error: MemoryError) -> RuntimeError:
     return cannot_allocate(math.prod(shape) * dtype.itemsize)
 
 
-def mixed_devices() -> RuntimeError:
+def mixed_devices(expected: Device, found: Device) -> RuntimeError:
+    if META in (expected, found):
+        return RuntimeError(f"Tensor on device {found} is not on the expected device {expected}!")
     return RuntimeError(
         "Expected all tensors to be on the same device, but found at least two devices, "
         "cuda:0 and cpu!"

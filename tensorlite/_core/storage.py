@@ -7,9 +7,10 @@ import sys
 import numpy as np
 
 from . import errors
-from .devices import CPU, Device, array_module, cupy, device_of
+from .devices import CPU, META, Device, array_module, cupy, device_of
 from .dtypes import FROM_NUMPY, DType
 from .layout import Layout, remembered
+from .meta_array import meta_array
 from .shape import Shape
 
 _ADDRESS_LIMIT = int(np.iinfo(np.intp).max)
@@ -32,6 +33,8 @@ class Storage:
     @property
     def address(self) -> int:
         """Where the buffer starts in memory."""
+        if device_of(self.buffer) is META:
+            return 0
         name = (
             "__array_interface__" if type(self.buffer) is np.ndarray else "__cuda_array_interface__"
         )
@@ -51,6 +54,9 @@ class Storage:
     def window(self, layout: Layout, dtype: DType) -> np.ndarray:
         """An ndarray that reads and writes the buffer exactly as `layout` says."""
         buffer = self.buffer
+        if type(buffer) is not np.ndarray and device_of(buffer) is META:
+            self.check_fits(layout, dtype)
+            return meta_array(layout.shape, dtype._stored)
         start, strides, needed = _in_bytes(layout, dtype.itemsize)
         if needed > buffer.nbytes:
             self.check_fits(layout, dtype)
@@ -63,7 +69,7 @@ class Storage:
 
 def allocate(numel: int, dtype: DType, device: Device = CPU, *, zeroed: bool = False) -> Storage:
     """A new storage for `numel` elements."""
-    if numel * dtype.itemsize > _ADDRESS_LIMIT:
+    if numel * dtype.itemsize > _ADDRESS_LIMIT and device is not META:
         raise errors.cannot_allocate(numel * dtype.itemsize)
     module = array_module(device)
     return Storage((module.zeros if zeroed else module.empty)(numel, dtype._stored))

@@ -31,7 +31,8 @@ class Turn(IntEnum):
     SUBCLASSES = 2
     NAMES = 3
     SPARSE = 4
-    DEVICES = 5
+    META = 5
+    DEVICES = 6
 
 
 class Client(ABC):

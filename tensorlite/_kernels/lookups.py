@@ -17,7 +17,7 @@ import numpy as np
 from numpy import ndarray
 
 from .._core import errors
-from .._core.devices import CPU, array_module, device_of, move
+from .._core.devices import CPU, META, array_module, device_of, move
 from .._core.layout import row_major
 from .._core.shape import MAX_DIMS, Shape
 from .blocks import BLOCK_SIZE, UFUNC_BLOCK_SIZE, Block, split_into_blocks
@@ -37,7 +37,7 @@ _UNSIGNED: dict[int, np.dtype] = {4: np.dtype(np.uint32), 8: np.dtype(np.uint64)
 def within(index: np.ndarray, size: int, wraps: bool = False) -> bool:
     """Whether every index is below `size`, and at least 0, or at least `-size` if it `wraps`."""
     count = index.size
-    if count == 0:
+    if count == 0 or (type(index) is not ndarray and device_of(index) is META):
         return True
     if count > _FEW_INDEXES:
         index = _without_repeats(index)
@@ -215,7 +215,7 @@ def combine_at(ufunc: np.ufunc, target: np.ndarray, grid: Coordinates, values: n
             ufunc.at(flat, _flat_positions(grid, strides, block).ravel(), values[block].ravel())
     elif ufunc is np.add and target.itemsize >= 4:
         array_module(device_of(target)).add.at(target, tuple(grid), values)
-    else:  # CuPy has no such loop
+    elif device_of(target) is not META:  # CuPy has no such loop
         combined = move(target, CPU)
         combine_at(ufunc, combined, [move(steps, CPU) for steps in grid], move(values, CPU))
         target[...] = move(combined, device_of(target))

@@ -106,8 +106,10 @@ def _solve_erf(y: Floats, rest: Floats) -> Floats:
     """The x >= 0 with erf(x) = y and erfc(x) = rest. Each is precise where the other is not."""
     x = np.empty_like(y)
     is_central = y < 0.5
-    x[is_central] = _solve_central(y[is_central])
-    x[~is_central] = _solve_tail(rest[~is_central])
+    if is_central.any():
+        x[is_central] = _solve_central(y[is_central])
+    if not is_central.all():
+        x[~is_central] = _solve_tail(rest[~is_central])
     return x
 
 

@@ -182,6 +182,8 @@ def orthogonal_(tensor: Tensor, gain: float = 1, generator: Generator | None = N
     """Draw a matrix whose rows, or columns if those are fewer, are orthogonal of length `gain`."""
     if len(tensor._shape) < 2:
         raise ValueError("Only tensors with 2 or more dimensions are supported")
+    if tensor.is_meta:
+        return tensor
     rows, columns = tensor._shape[0], math.prod(tensor._shape[1:])
     drawn = move(normal_(tensor.new_empty(rows, columns), generator=generator)._numbers, CPU)
     basis, triangle = np.linalg.qr(drawn.T if rows < columns else drawn)

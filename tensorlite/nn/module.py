@@ -12,6 +12,7 @@ from .._core.devices import DeviceLike
 from .._core.dtypes import DType
 from .._core.layout import row_major
 from .._core.ordering import MemoryFormat, preserve_format
+from .._ops.creation import empty_like
 from .._ops.gradients.state import clear_grad
 from .._tensor import Tensor
 from ._module.hooks import Hookable
@@ -105,6 +106,14 @@ class Module(Stateful, Hookable):
             not (target is None or isinstance(target, (DType, type, bool))) for target in targets
         )
 
+        tensors = [*self.parameters(), *self.buffers()]
+        if moves and not wide.is_meta and any(tensor.is_meta for tensor in tensors):
+            raise NotImplementedError(
+                "Cannot copy out of meta tensor; no data! Please use torch.nn.Module.to_empty() "
+                "instead of torch.nn.Module.to() when moving module from meta to a different "
+                "device."
+            )
+
         def convert(tensor: Tensor) -> Tensor:
             return tensor.to(
                 device=wide.device if moves else None,
@@ -116,7 +125,7 @@ class Module(Stateful, Hookable):
 
     def to_empty(self, *, device: DeviceLike | None, recurse: bool = True) -> Self:
         """Move the module to a device without copying its values."""
-        return self._apply(lambda tensor: tensor.new_empty(tensor.shape, device=device), recurse)
+        return self._apply(lambda tensor: empty_like(tensor, device=device), recurse)
 
     def cpu(self) -> Self:
         """`to("cpu")`."""

@@ -17,6 +17,7 @@ from .._core import errors
 from .._core.casting import encode
 from .._core.dtypes import float32, float64, get_default_dtype
 from .._core.mirroring import Mirrored
+from .._dispatch.client import clients
 from .._dispatch.observers import Work, observed
 from .._kernels.blocks import BLOCK_SIZE, split_into_blocks
 from .._kernels.quiet import quietly
@@ -137,8 +138,8 @@ def apply(rule: Callable[..., None], param: Tensor, grad: Tensor, kept: list[Ten
                 f"step(): a parameter of shape {list(window.shape)} has a gradient or optimizer "
                 f"state of shape {list(other.shape)}"
             )
-        if type(other) is not type(window):
-            raise errors.mixed_devices()
+        if clients and tensor._device is not param._device:
+            raise errors.mixed_devices(param._device, tensor._device)
 
     arrays, narrow = [], []
     for tensor in (param, *kept):

@@ -33,6 +33,7 @@ TORCH_NAMES: dict[str, object] = {
     "torch.storage.UntypedStorage": UNTYPED,
     "torch.torch_version.TorchVersion": TorchVersion,
     "torch._tensor._rebuild_from_type_v2": _rebuilding.rebuild_with_class,
+    "torch._utils._rebuild_meta_tensor_no_storage": _rebuilding.rebuild_meta_tensor,
     "torch._utils._rebuild_parameter": _rebuilding.rebuild_parameter,
     "torch._utils._rebuild_parameter_with_state": _rebuilding.rebuild_parameter_with_attributes,
     "torch._utils._rebuild_sparse_tensor": _rebuilding.rebuild_sparse_tensor,
@@ -63,7 +64,6 @@ ALLOWED: dict[str, object] = {
 _ABSENT_KINDS = {
     r"(Complex\w+Storage|complex\d+)": "complex tensors",
     r"(QU?Int\w+Storage|qu?int\w+|_utils\._rebuild_qtensor)": "quantised tensors",
-    r"_utils\._rebuild_meta_tensor_no_storage": "meta tensors",
     r"_utils\._rebuild_nested_tensor": "nested tensors",
     r"(float\d_\w+|bits\w+|u?int[1-7])": "tensors of this dtype",
 }

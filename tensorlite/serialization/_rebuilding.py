@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeVar
 
+from .._core.devices import resolve_device
 from .._core.dtypes import DType
 from .._core.layout import Layout
 from .._core.ordering import LayoutKind, sparse_coo, sparse_csr, strided
@@ -38,6 +39,12 @@ def _is_counts(values: object) -> bool:
     return isinstance(values, tuple) and all(type(n) is int and n >= 0 for n in values)
 
 
+def _checked_layout(shape: tuple[int, ...], strides: tuple[int, ...], offset: int) -> Layout:
+    if not all(map(_is_counts, (shape, strides, (offset,)))) or len(shape) != len(strides):
+        raise UnreadableError("it is corrupt: a tensor has an impossible shape, stride or offset")
+    return Layout(tuple(shape), tuple(strides), offset)
+
+
 def rebuild_tensor(
     storage: TypedStorage,
     offset: int,
@@ -50,11 +57,9 @@ def rebuild_tensor(
     """A view of a storage."""
     if not isinstance(storage, TypedStorage):
         raise UnreadableError("it is corrupt: a tensor has no storage")
-    if not all(map(_is_counts, (shape, strides, (offset,)))) or len(shape) != len(strides):
-        raise UnreadableError("it is corrupt: a tensor has an impossible shape, stride or offset")
+    layout = _checked_layout(shape, strides, offset)
     if flags:
         raise UnreadableError("a tensor is a lazily negated or conjugated view: clone() it to save")
-    layout = Layout(tuple(shape), tuple(strides), offset)
     storage.storage.window(layout, storage.dtype)  # refuses a layout that does not fit
     tensor = Tensor._on(storage.storage, layout, storage.dtype)
     tensor.requires_grad = requires_grad
@@ -76,6 +81,17 @@ def rebuild_tensor_of_dtype(
         raise UnreadableError("it is corrupt: a tensor has no storage or no dtype")
     retyped = TypedStorage(storage.storage, dtype)
     return rebuild_tensor(retyped, offset, shape, strides, requires_grad, hooks, flags)
+
+
+def rebuild_meta_tensor(
+    dtype: DType, shape: tuple[int, ...], strides: tuple[int, ...], requires_grad: bool
+) -> Tensor:
+    """A tensor on `meta`, for which the file holds no storage."""
+    if not isinstance(dtype, DType):
+        raise UnreadableError("it is corrupt: a tensor has no dtype")
+    tensor = Tensor._empty(_checked_layout(shape, strides, 0), dtype, resolve_device("meta"))
+    tensor.requires_grad = requires_grad
+    return tensor
 
 
 def rebuild_sparse_tensor(layout: LayoutKind, parts: tuple[object, ...]) -> Tensor:
@@ -106,7 +122,8 @@ def rebuild_with_class(
     attributes: dict[str, object],
 ) -> Tensor:
     """A tensor with attributes, or one of a subclass."""
-    if rebuild not in (rebuild_tensor, rebuild_tensor_of_dtype) or not issubclass(cls, Tensor):
+    recipes = (rebuild_tensor, rebuild_tensor_of_dtype, rebuild_meta_tensor)
+    if rebuild not in recipes or not issubclass(cls, Tensor):
         raise UnreadableError("it is corrupt: a tensor's class or recipe is not a tensor's")
     if not isinstance(arguments, tuple):
         raise UnreadableError("it is corrupt: a tensor's recipe has no arguments")

@@ -136,25 +136,30 @@ class _Pickler(pickle._Pickler):
     def _tensor_recipe(self, tensor: Tensor) -> Recipe:
         if tensor._names:
             raise RuntimeError("cannot save a named tensor: call rename(None) first")
-        layout, dtype = tensor._layout, tensor._dtype
-        record = self._record_for(tensor, dtype)
         attributes = {k: v for k, v in vars(tensor).items() if not _rebuilding.is_tensor_state(k)}
-        no_hooks: OrderedDict[int, object] = OrderedDict()
         if isinstance(tensor, Parameter):
+            no_hooks: OrderedDict[int, object] = OrderedDict()
             parts = (tensor._alias(), tensor.requires_grad, no_hooks)
             if attributes:
                 return _rebuilding.rebuild_parameter_with_attributes, (*parts, attributes)
             return _rebuilding.rebuild_parameter, parts
 
-        rebuild: Callable[..., Tensor] = _rebuilding.rebuild_tensor
-        arguments: tuple[object, ...] = (
-            record, layout.offset, layout.shape, layout.strides, tensor.requires_grad, no_hooks,
-        )  # fmt: skip
-        if record.kind.dtype is not dtype:
-            rebuild, arguments = _rebuilding.rebuild_tensor_of_dtype, (*arguments, dtype)
+        rebuild, arguments = self._plain_recipe(tensor)
         if attributes or type(tensor) is not Tensor:
             return _rebuilding.rebuild_with_class, (rebuild, type(tensor), arguments, attributes)
         return rebuild, arguments
+
+    def _plain_recipe(self, tensor: Tensor) -> tuple[Callable[..., Tensor], tuple[object, ...]]:
+        layout, dtype = tensor._layout, tensor._dtype
+        facts = (layout.shape, layout.strides, tensor.requires_grad)
+        if tensor.is_meta:
+            return _rebuilding.rebuild_meta_tensor, (dtype, *facts)
+        record = self._record_for(tensor, dtype)
+        no_hooks: OrderedDict[int, object] = OrderedDict()
+        arguments = (record, layout.offset, *facts, no_hooks)
+        if record.kind.dtype is dtype:
+            return _rebuilding.rebuild_tensor, arguments
+        return _rebuilding.rebuild_tensor_of_dtype, (*arguments, dtype)
 
     def _record_for(self, tensor: Tensor, dtype: DType) -> _Record:
         """The record of a tensor's storage: one for all the tensors that cover the same bytes."""

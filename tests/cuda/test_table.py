@@ -4,12 +4,8 @@ Each row runs on a few of its dtypes and layouts. With TENSORLITE_CUDA_TESTS=all
 """
 
 import ast
-import inspect
 import math
-import os
-import random
 import re
-import warnings
 import zlib
 from dataclasses import replace
 
@@ -19,10 +15,9 @@ import pytest
 import tensorlite
 from tensorlite._kernels import selection
 from tensorlite._kernels.blocks import BLOCK_SIZE
-from tests.table import TABLE
-from tests.table.rows import WIDE, tensors_in, weighted_total
+from tests.on_devices import RUNS_ALL, cases_of, facts, on_rows, run
+from tests.table.rows import tensors_in
 
-RUNS_ALL = os.environ.get("TENSORLITE_CUDA_TESTS") == "all"
 TOLERANCE = {"float16": 2e-3, "bfloat16": 1.6e-2, "float32": 1e-5, "float64": 1e-11}
 REFUSALS = ("Expected all tensors to be on the same device", "indices should be either on cpu")
 
@@ -31,68 +26,12 @@ CROSSING = re.compile(
     r"(_as_?|copy_|\.to|set_|result_type|atleast_.d|broadcast_tensors|"
     r"is_same_size|__setitem__|y\.\w+\(\)\.sum)\("
 )
-# Rows whose results name a device, or that are on the CPU whatever the default device is.
-ABOUT_DEVICES = re.compile(
-    r"numpy|frombuffer|asarray|cpu|is_cuda|get_device|repr\(|Tensor\b|x == np\.|torch\.add\(1,"
-)
 
 
 @pytest.fixture(autouse=True)
 def _ties_in_stable_order(monkeypatch):
     """Only on the CPU do `sort` and `topk` copy the order that PyTorch's CPU code gives ties."""
     monkeypatch.setattr(selection, "TIE_LIMIT", 0)
-
-
-class Library:
-    """tensorlite with constructors that default to `device`. Other ops must find it themselves."""
-
-    def __init__(self, device):
-        self.default = device
-
-    def __getattr__(self, name):
-        found = getattr(tensorlite, name)
-        if isinstance(found, type) or "._constructors." not in getattr(
-            inspect.unwrap(found), "__module__", ""
-        ):
-            return found
-
-        def construct(*args, **kwargs):
-            tensorlite.set_default_device(self.default)
-            try:
-                return found(*args, **kwargs)
-            finally:
-                tensorlite.set_default_device(None)
-
-        return construct
-
-
-def attempt(function):
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", UserWarning)
-        try:
-            return function()
-        except Exception as error:
-            return error
-
-
-def run(row, dtype, variant, devices, default):
-    """The row's result, its inputs afterwards, and their gradients or the error from those."""
-    tracked = dtype in WIDE and variant != "non_finite" and "out=" not in row.code
-    leaves = [
-        tensorlite.tensor(array).to(device, getattr(tensorlite, dtype)).requires_grad_(tracked)
-        for array, device in zip(row.data(dtype, variant), devices, strict=False)
-    ]
-    inputs = row.lay_out([leaf.clone() for leaf in leaves], variant)
-    tensorlite.manual_seed(0)
-    result = attempt(lambda: row.run(Library(default), inputs))
-    total = weighted_total(tensorlite, result)
-    failure = None if total is None else attempt(total.backward)
-    return result, inputs, failure or [leaf.grad for leaf in leaves]
-
-
-def facts(tensor):
-    strides = tensor.layout is tensorlite.strided and tensor.numel() and tensor.stride()
-    return tensor.dtype, tensor.shape, strides, type(tensor.grad_fn).__name__
 
 
 def assert_same(ours, reference, slack, device=None):
@@ -122,25 +61,6 @@ def check(row, dtype, variant):
         raise
 
 
-def on_rows(keep):
-    """Make a test of one row into a test of each family: thousands of tests would cost more."""
-
-    def decorate(test_row):
-        @pytest.mark.parametrize("family", [name for name, rows in TABLE.items() if rows])
-        def test(family):
-            for row in TABLE[family]:
-                try:
-                    if keep(row) and not ABOUT_DEVICES.search(row.code):
-                        test_row(row)
-                except Exception as error:
-                    error.add_note(f"in the row {row}")
-                    raise
-
-        return test
-
-    return decorate
-
-
 def usual_dtype(row):
     """A dtype that the row accepts, or None."""
     for dtype in ("float32", "int64", "bool"):
@@ -153,12 +73,7 @@ def usual_dtype(row):
 
 @on_rows(lambda row: True)
 def test_row_gives_what_the_cpu_gives(row):
-    cases = list(row.cases())
-    if not RUNS_ALL:
-        usual = [case for case in cases if case == ("float32", "contiguous")]
-        others = random.Random(str(row)).sample(cases, min(len(cases), 1))
-        cases = others if row.is_extra_form else usual + others
-    for dtype, variant in cases:
+    for dtype, variant in cases_of(row):
         check(row, dtype, variant)
 
 

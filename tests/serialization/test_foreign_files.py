@@ -61,7 +61,6 @@ def test_pytorchs_version(weights_only):
     [
         (b"torch\nComplexFloatStorage", "complex"),
         (b"torch._utils\n_rebuild_qtensor", "quantised"),
-        (b"torch._utils\n_rebuild_meta_tensor_no_storage", "meta"),
     ],
 )
 def test_an_absent_kind_of_tensor_is_named(name, kind, weights_only):

@@ -40,11 +40,10 @@ def tolist(input: Tensor) -> Any:
 @light_op
 def is_nonzero(input: Tensor) -> bool:
     """Whether the one element is not zero."""
-    value = _only_value(input)
-    if value is None:
+    if input._array.size != 1:
         how_many = "more than one value" if input.numel() else "no values"
         raise RuntimeError(f"Boolean value of Tensor with {how_many} is ambiguous")
-    return bool(value)
+    return bool(input._numbers)
 
 
 def _as_scalar(input: Tensor) -> Number:

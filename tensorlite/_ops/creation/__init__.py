@@ -7,8 +7,6 @@ from typing import TYPE_CHECKING, Self, cast
 from ..._core.naming import imported_from_below
 from . import legacy, like
 from .like import *
-from .options import get_default_device as get_default_device
-from .options import set_default_device as set_default_device
 from .vandermonde import *
 
 if not TYPE_CHECKING:  # a type checker follows the stars by itself

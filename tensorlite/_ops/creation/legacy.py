@@ -8,7 +8,7 @@ import numpy as np
 
 from ..._core import dtypes
 from ..._core.base import TensorBase, is_tensor
-from ..._core.devices import CPU, Device, resolve_device
+from ..._core.devices import CPU, Device, get_default_device, resolve_device
 from ..._core.dtypes import DType
 from ..._core.layout import row_major
 from ..._core.shape import Dims, Shape, Size, spread_ints
@@ -17,7 +17,6 @@ from ..._dispatch import light_op, op
 from ..conversion.to_dtype_device import convert
 from .data import copy_data, is_sequence
 from .fresh import zeroed
-from .options import get_default_device
 
 if TYPE_CHECKING:
     from ..._tensor import Tensor
@@ -123,7 +122,7 @@ def new(input: Tensor, *args: object, **kwargs: object) -> Tensor:
 
 def type_name(dtype: DType, device: Device) -> str:
     """Such as 'torch.FloatTensor' or 'torch.cuda.LongTensor'."""
-    return f"torch.{'' if device is CPU else 'cuda.'}{dtype._label}Tensor"
+    return f"torch.{'' if device is CPU else f'{device.type}.'}{dtype._label}Tensor"
 
 
 def read_type(kind: object) -> tuple[DType, Device]:

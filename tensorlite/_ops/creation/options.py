@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, TypedDict
 
 from ..._core.base import TensorBase
 from ..._core.casting import Number, as_number
-from ..._core.devices import CPU, Device, DeviceLike, resolve_device
+from ..._core.devices import Device, DeviceLike, get_default_device, resolve_device
 from ..._core.dtypes import DType, as_dtype
 from ..._core.layout import Layout
 from ..._core.ordering import LayoutKind, MemoryFormat, dense_like, preserve_format, strided
@@ -37,18 +37,6 @@ class Options(TypedDict, total=False):
 
 _KEYWORDS = Options.__optional_keys__
 _TYPES: dict[str, type] = {"layout": LayoutKind, "requires_grad": bool, "pin_memory": bool}
-_default_device = CPU
-
-
-def get_default_device() -> Device:
-    """Where constructors put a tensor when they are given no `device`."""
-    return _default_device
-
-
-def set_default_device(device: DeviceLike | None) -> None:
-    """Choose where constructors put a tensor when they are given no `device`."""
-    global _default_device
-    _default_device = CPU if device is None else resolve_device(device)
 
 
 def check_destination(out: Tensor, *operands: object) -> None:
@@ -61,7 +49,7 @@ def read_options(
     op: str, options: Options, dtype: DType, device: Device | None = None
 ) -> tuple[DType, Device]:
     """Check the keywords, and give the result's dtype and device: these, unless they say others."""
-    device = device or _default_device
+    device = device or get_default_device()
     if not options:
         return dtype, device
     for key, value in options.items():

@@ -248,7 +248,7 @@ def _check_values(values: Tensor, input: Tensor, shape: Shape) -> None:
             f"{input._dtype._label} for the destination and {values._dtype._label} for the source."
         )
     if given and values._device is not input._device:  # only indexes may stay on the CPU
-        raise errors.mixed_devices()
+        raise errors.mixed_devices(input._device, values._device)
 
 
 def record_place(

@@ -74,6 +74,8 @@ def wrap_array(
 def to_capsule(input: Tensor, *, copy: bool | None = None, **options: object) -> object:
     """A DLPack capsule on the same memory, or on a copy."""
     window = input._array.copy() if copy else input._array
+    if input.is_meta:
+        raise BufferError("Cannot pack tensors on meta")
     if input.requires_grad:
         raise BufferError("Can't export tensors that require gradient, use tensor.detach()")
     if not _numpy_has(input._dtype):

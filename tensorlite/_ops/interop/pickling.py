@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..._core.devices import resolve_device
 from ..._core.dtypes import DType
 from ..._core.layout import Layout
 from ..._core.shape import Shape
@@ -23,8 +24,10 @@ def rebuild(
     dtype: DType,
     layout: tuple[Shape, Shape, int],
     requires_grad: bool,
+    device: str = "cpu",
 ) -> Tensor:
     """A tensor from the parts that its pickle holds."""
+    resolve_device(device)
     tensor = cls._blank()
     tensor._point_at(Storage(buffer), Layout(*layout), dtype)
     tensor._storage.check_fits(tensor._layout, dtype)
@@ -32,10 +35,10 @@ def rebuild(
     return tensor
 
 
-def _parts(tensor: Tensor) -> tuple[np.ndarray, DType, tuple[Shape, Shape, int], bool]:
+def _parts(tensor: Tensor) -> tuple[np.ndarray, DType, tuple[Shape, Shape, int], bool, str]:
     layout = tensor._layout
     place = (layout.shape, layout.strides, layout.offset)
-    return tensor._storage.buffer, tensor._dtype, place, tensor.requires_grad
+    return tensor._storage.buffer, tensor._dtype, place, tensor.requires_grad, str(tensor._device)
 
 
 def _user_attributes(tensor: Tensor) -> dict[str, object]:

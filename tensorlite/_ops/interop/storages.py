@@ -93,7 +93,8 @@ class _FlatSequence(metaclass=PrintsAsTorch):
         self._at(key).fill_(value)
 
     def _text(self, description: str) -> str:
-        return " " + "\n ".join(map(str, self)) + f"\n[{description} of size {len(self)}]"
+        items = "..." if self._flat.is_meta else " " + "\n ".join(map(str, self))
+        return f"{items}\n[{description} of size {len(self)}]"
 
 
 class UntypedStorage(_FlatSequence):

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING
 
 from ..._core import dtypes
 from ..._dispatch import light_op
-from ..creation.options import get_default_device
 from .body import body_text
 from .options import print_options
 
@@ -21,8 +20,8 @@ if TYPE_CHECKING:
 
 
 def device_suffixes(tensor: Tensor) -> list[str]:
-    """The device, unless it is the default one."""
-    return [] if tensor.device is get_default_device() else [f"device='{tensor.device}'"]
+    """The device, unless it is the CPU."""
+    return [] if tensor.is_cpu else [f"device='{tensor.device}'"]
 
 
 def dtype_suffixes(tensor: Tensor, *, is_empty: bool = False) -> list[str]:
@@ -59,16 +58,17 @@ def _tensor_text(tensor: Tensor) -> str:
     kind, shape = type(tensor), tensor._shape
     is_ours = kind.__module__.partition(".")[0] == "tensorlite"
     opening = "tensor(" if is_ours else f"{kind.__name__}("
-    is_empty = 0 in shape
+    is_empty = 0 in shape or tensor.is_meta
     hides_shape = len(shape) > 1 if is_empty else print_options().edgeitems == 0
     suffixes = [
         *device_suffixes(tensor),
-        *([f"size={shape}"] if hides_shape else []),
+        *([f"size={shape}"] if hides_shape or tensor.is_meta else []),
         *dtype_suffixes(tensor, is_empty=is_empty),
         *autograd_suffixes(tensor),
         *([f"names={tensor._names}"] if tensor._names else []),
     ]
-    return close_with(opening + body_text(tensor, len(opening)), suffixes, len(opening))
+    body = "..." if tensor.is_meta else body_text(tensor, len(opening))
+    return close_with(opening + body, suffixes, len(opening))
 
 
 @light_op
@@ -89,7 +89,7 @@ def as_formatted(input: Tensor, spec: str, /) -> str:
     '0.67'
     """
     kind = type(input).__name__
-    if kind == "Tensor" and input.ndim == 0:
+    if kind == "Tensor" and input.ndim == 0 and not input.is_meta:
         return format(input.item(), spec)
     if spec:
         raise TypeError(f"unsupported format string passed to {kind}.__format__")

@@ -35,7 +35,8 @@ def _median_of_all(name: str, input: Tensor) -> Tensor:
     values = input._numbers.ravel()
     if input._dtype is dtypes.bool_ and values.size:
         raise errors.unsupported_dtype("median_cpu", input._dtype)
-    numbers = values[values == values]
+    is_number = values == values
+    numbers = values.copy() if is_number.all() else values[is_number]
     if numbers.size and (name == "nanmedian" or numbers.size == values.size):
         middle = (numbers.size - 1) // 2
         numbers.partition(middle)

@@ -217,7 +217,7 @@ def cov(
         if given is not None:
             weights = weights * _observation_weights(name, given, count)
     weight = weights.sum()
-    if count and not weight:
+    if count and weight == 0:
         raise RuntimeError("cov(): weights sum to zero, can't be normalized")
     lost = 1 if aweights is None else (weights * aweights).sum() / weight
     freedom = (weight - correction * lost).clamp(min=0)

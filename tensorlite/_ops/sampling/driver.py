@@ -1,6 +1,7 @@
 """What the sampling ops share. Every check comes first, so a call that fails draws nothing.
 
-Numbers are drawn on the host, and fill a tensor in the order of its memory.
+Numbers are drawn on the host, and fill a tensor in the order of its memory. None is drawn for
+`meta`.
 """
 
 from __future__ import annotations
@@ -14,9 +15,9 @@ import numpy as np
 from ..._autograd.aliasing import check_rewritable, rewrite_history
 from ..._autograd.graph import record, tracking, zero_gradient
 from ..._core.casting import encode
-from ..._core.devices import CPU, Device, move
+from ..._core.devices import CPU, META, Device, move
 from ..._core.dtypes import DType
-from ..._core.layout import Layout
+from ..._core.layout import Layout, row_major
 from ..._core.ordering import slowest_first
 from ..._core.storage import allocate
 from ..._kernels.blocks import BLOCK_SIZE
@@ -77,7 +78,10 @@ def draw(
     generator: Generator | None,
 ) -> Tensor:
     """A new tensor of random numbers, in a dense `layout`."""
-    stream, buffer = stream_of(generator), allocate(layout.numel, dtype).buffer
+    stream = stream_of(generator)
+    if device is META:
+        return cls._empty(layout, dtype, META)
+    buffer = allocate(layout.numel, dtype).buffer
     with stream.lock:
         sampler(stream, buffer)
     return on_buffer(cls, buffer if device is CPU else move(buffer, device), layout, dtype)
@@ -103,12 +107,13 @@ def overwrite(
     if recorded := tracking(input, *sources):
         check_rewritable(input)
     window = in_memory_order(writable(input), input._layout)
-    is_direct = type(window) is np.ndarray and window.flags.c_contiguous
-    buffer = window.reshape(-1) if is_direct else allocate(window.size, input._dtype).buffer
-    with stream.lock:
-        sampler(stream, buffer)
-    if not is_direct:
-        window[...] = move(buffer, input._device).reshape(window.shape)
+    if type(window) is np.ndarray and window.flags.c_contiguous:
+        with stream.lock:
+            sampler(stream, window.reshape(-1))
+    else:
+        flat = row_major((window.size,))
+        drawn = draw(type(input), sampler, flat, input._dtype, input._device, generator)
+        window[...] = drawn._array.reshape(window.shape)
     if recorded:
         rewrite_history(input, record_draw(input._alias(), name, input, *sources))
     return input

@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, overload
 
 from ..._core import errors
-from ..._core.devices import CPU
 from ..._core.ordering import MemoryFormat, contiguous_format
 from ..._core.shape import Shape, Size, wrap_dim
 from ..._dispatch import light_op
@@ -119,5 +118,5 @@ def is_same_size(input: Tensor, other: Tensor) -> bool:
 
 @light_op
 def get_device(input: Tensor) -> int:
-    """The index of the tensor's GPU, or -1 on the CPU."""
-    return -1 if input.device is CPU else 0
+    """The index of the tensor's GPU, or -1 if it is on none."""
+    return 0 if input.is_cuda else -1

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from ..._autograd.modes import no_grad
+from ..._core.errors import warn
 from ..._tensor import Tensor
 from ..parameter import Parameter
 from .tree import Tree
@@ -96,7 +97,7 @@ class Stateful(Tree):
         # A rehearsal finds every fault first, but it would run an override twice.
         plain = Stateful._load_from_state_dict
         if all(type(module)._load_from_state_dict is plain for module in self.modules()):
-            self._load_tree_(state_dict, strict, rehearsal=True)
+            self._load_tree_(state_dict, strict, rehearsal=True, assign_to_params_buffers=assign)
         return self._load_tree_(state_dict, strict, assign_to_params_buffers=assign)
 
     def _load_tree_(
@@ -139,20 +140,20 @@ class Stateful(Tree):
         own, set_extra = self._own_state_(), getattr(type(self), "set_extra_state", None)
         names = [*own, _EXTRA] if set_extra else list(own)
         optional = self._optional_state_(local_metadata.get("version", 1))
+        assign = bool(local_metadata.get("assign_to_params_buffers"))
         for name in names:
             key = prefix + name
             if key not in state_dict:
                 if strict and name not in optional:
                     missing_keys.append(key)
-            elif name in own and (problem := _misfit(key, state_dict[key], own[name])):
+            elif name in own and (problem := _misfit(key, state_dict[key], own[name], assign)):
                 error_msgs.append(problem)
             elif local_metadata.get("rehearsal"):
                 continue
             elif set_extra and name == _EXTRA:
                 set_extra(self, state_dict[key])
             else:
-                assign = bool(local_metadata.get("assign_to_params_buffers"))
-                _restore(self, name, state_dict[key], assign)
+                _restore(self, name, key, state_dict[key], assign)
         for key in state_dict:
             name, dot, _ = key.removeprefix(prefix).partition(".")
             is_known = self._modules.get(name) is not None if dot else name in names
@@ -160,7 +161,7 @@ class Stateful(Tree):
                 unexpected_keys.append(key)
 
 
-def _misfit(key: str, value: object, current: Tensor) -> str | None:
+def _misfit(key: str, value: object, current: Tensor, assign: bool) -> str | None:
     if not isinstance(value, Tensor):
         return (
             f'While copying the parameter named "{key}", expected torch.Tensor or Tensor-like '
@@ -171,14 +172,21 @@ def _misfit(key: str, value: object, current: Tensor) -> str | None:
             f"size mismatch for {key}: copying a param with shape {value.shape} from checkpoint, "
             f"the shape in current model is {current.shape}."
         )
+    if value.is_meta and not (assign or current.is_meta):
+        return f'While copying the parameter "{key}": Cannot copy out of meta tensor; no data!'
     return None
 
 
-def _restore(owner: Stateful, name: str, value: Tensor, assign: bool) -> None:
+def _restore(owner: Stateful, name: str, key: str, value: Tensor, assign: bool) -> None:
     current: Tensor = getattr(owner, name)
     if value.shape != current.shape:  # old files hold a scalar as one element
         value = value.view(())
     if not assign:
+        if current.is_meta and not value.is_meta:
+            warn(
+                f"for {key}: copying from a non-meta parameter in the checkpoint to a meta "
+                "parameter in the current model, which is a no-op. Did you mean assign=True?"
+            )
         with no_grad():
             current.copy_(value)
     elif isinstance(current, Parameter):
