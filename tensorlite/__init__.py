@@ -113,6 +113,8 @@ _LAZY_NAMES = {
         ("conv1d", "conv2d", "cosine_similarity", "layer_norm", "max_pool2d", "selu"),
         "nn.functional",
     ),
+    **dict.fromkeys(("conv3d", "max_pool3d", "pixel_shuffle", "pixel_unshuffle"), "nn.functional"),
+    **dict.fromkeys(("conv_transpose1d", "conv_transpose2d", "conv_transpose3d"), "nn.functional"),
     "install_as_torch": "_course.alias",
     "load_ipython_extension": "_course.alias",
 }
@@ -145,9 +147,16 @@ if TYPE_CHECKING:  # the same names again, for editors and type checkers
     from ._course.alias import load_ipython_extension as load_ipython_extension
     from .nn.functional import conv1d as conv1d
     from .nn.functional import conv2d as conv2d
+    from .nn.functional import conv3d as conv3d
+    from .nn.functional import conv_transpose1d as conv_transpose1d
+    from .nn.functional import conv_transpose2d as conv_transpose2d
+    from .nn.functional import conv_transpose3d as conv_transpose3d
     from .nn.functional import cosine_similarity as cosine_similarity
     from .nn.functional import layer_norm as layer_norm
     from .nn.functional import max_pool2d as max_pool2d
+    from .nn.functional import max_pool3d as max_pool3d
+    from .nn.functional import pixel_shuffle as pixel_shuffle
+    from .nn.functional import pixel_unshuffle as pixel_unshuffle
     from .nn.functional import selu as selu
     from .serialization import load as load
     from .serialization import save as save

@@ -7,18 +7,19 @@ import math
 import numpy as np
 
 from .matmul import matrix_product
-from .windows import Grid, runs_of, window_view, windows
+from .windows import Grid, copy_windows, runs_of, window_view, windows
 
 
 def _columns(images: np.ndarray, grid: Grid, groups: int) -> np.ndarray:
     """For each image and group, a matrix with one window in each column."""
     depth = images.shape[1] // groups * math.prod(grid.kernel)
-    return windows(images, grid).reshape(len(images), groups, depth, math.prod(grid.output))
+    shape = (len(images), groups, depth, math.prod(grid.output))
+    return copy_windows(windows(images, grid)).reshape(shape)
 
 
 def _by_group(maps: np.ndarray, groups: int) -> np.ndarray:
-    count, channels, height, width = maps.shape
-    return maps.reshape(count, groups, channels // groups, height * width)
+    count, channels, *sizes = maps.shape
+    return maps.reshape(count, groups, channels // groups, math.prod(sizes))
 
 
 def _as_matrices(filters: np.ndarray, groups: int) -> np.ndarray:
@@ -37,7 +38,7 @@ def convolve(
         if bias is None:
             maps[run] = part
         else:
-            np.add(part, bias[:, None, None], out=maps[run])
+            np.add(part, bias.reshape(-1, *[1] * grid.rank), out=maps[run])
     return maps
 
 
@@ -48,16 +49,19 @@ def image_gradient(grad: np.ndarray, filters: np.ndarray, grid: Grid, groups: in
     """
     depth, outputs = filters.shape[1], len(filters) // groups
     images = np.empty_like(grad, shape=(len(grad), groups * depth, *grid.image), order="C")
-    taps = filters.transpose(2, 3, 0, 1).copy().reshape(*grid.kernel, groups, outputs, depth)
+    taps = np.moveaxis(filters, (0, 1), (-2, -1)).copy()
+    taps = taps.reshape(*grid.kernel, groups, outputs, depth)
     for run in runs_of(grad, grid, groups * depth):
         count = len(grad[run])
         pixels = _by_group(grad[run], groups).transpose(1, 0, 3, 2).reshape(groups, -1, outputs)
         sums = np.zeros_like(grad, shape=(count, *grid.padded, groups, depth), order="C")
-        places = window_view(sums.transpose(3, 0, 4, 1, 2), grid).transpose(3, 4, 0, 1, 5, 6, 2)
+        view = window_view(np.moveaxis(sums, (-2, -1), (0, 1)), grid)
+        # To (*kernel, groups, count, *output, depth).
+        places = np.moveaxis(view, (0, 2, 1), (grid.rank, grid.rank + 1, -1))
         for tap in np.ndindex(grid.kernel):
             place = places[tap]
             place += matrix_product(pixels, taps[tap]).reshape(place.shape)
-        padded = sums.reshape(count, *grid.padded, groups * depth).transpose(0, 3, 1, 2)
+        padded = np.moveaxis(sums.reshape(count, *grid.padded, groups * depth), -1, 1)
         images[run] = grid.inside(padded)
     return images
 

@@ -7,17 +7,18 @@ import math
 import numpy as np
 
 from .._core.devices import device_of, move
-from .windows import Grid, by_runs, windows
+from .._core.shape import Shape
+from .windows import Grid, by_runs, copy_windows, windows
 
 
 def _lowest(dtype: np.dtype) -> float:
     return -math.inf if dtype.kind == "f" else int(np.iinfo(dtype).min)
 
 
-def _stacked(view: np.ndarray) -> np.ndarray:
-    """A copy of the windows with their elements down axis 0, where reductions are fastest."""
-    count, channels, height, width, *output = view.shape
-    return view.transpose(2, 3, 0, 1, 4, 5).copy().reshape(height * width, count, channels, *output)
+def _stacked(images: np.ndarray, grid: Grid, border: float = 0) -> np.ndarray:
+    """The windows with their elements down axis 0, where reductions are fastest."""
+    view = np.moveaxis(windows(images, grid, border), (0, 1), (grid.rank, grid.rank + 1))
+    return copy_windows(view).reshape(math.prod(grid.kernel), *images.shape[:2], *grid.output)
 
 
 def _winners(candidates: np.ndarray, largest: np.ndarray, allowed: np.ndarray | None) -> np.ndarray:
@@ -42,16 +43,14 @@ def window_maxima(
     shape, device = (*images.shape[:2], *grid.output), device_of(images)
     maxima = np.empty_like(images, shape=shape, order="C")
     positions = np.empty_like(maxima, dtype=np.int64) if locate else None
-    (top, left), (height, width) = grid.padding, grid.image
-    corners = _offsets(grid.output, grid.stride, width) - (top * width + left)
-    corners = move(corners, device)
-    steps = move(_offsets(grid.kernel, grid.dilation, width).ravel(), device)
+    corners = move(_lattice(grid.image, grid.output, grid.stride, grid.padding), device)
+    steps = move(_lattice(grid.image, grid.kernel, grid.dilation, (0,) * grid.rank).ravel(), device)
     allowed = None
     if locate and grid.padded != grid.image:  # the border must not win a tie
-        allowed = _stacked(windows(move(np.ones((1, 1, height, width), bool), device), grid))
+        allowed = _stacked(move(np.ones((1, 1, *grid.image), bool), device), grid)
 
     def pool(run: slice) -> None:
-        candidates = _stacked(windows(images[run], grid, _lowest(images.dtype)))
+        candidates = _stacked(images[run], grid, _lowest(images.dtype))
         candidates.max(0, out=maxima[run])
         if positions is not None:
             np.add(steps.take(_winners(candidates, maxima[run], allowed)), corners, positions[run])
@@ -60,10 +59,12 @@ def window_maxima(
     return maxima, positions
 
 
-def _offsets(count: tuple[int, ...], step: tuple[int, ...], width: int) -> np.ndarray:
-    """The flat positions of a lattice in an image of this width."""
-    rows, columns = (np.arange(n, dtype=np.int64) * s for n, s in zip(count, step, strict=True))
-    return rows[:, None] * width + columns
+def _lattice(image: Shape, counts: Shape, steps: Shape, margins: Shape) -> np.ndarray:
+    """The flat positions in an image of a lattice that starts `margins` before its corner."""
+    flat = np.zeros((), np.int64)
+    for size, count, step, margin in zip(image, counts, steps, margins, strict=True):
+        flat = flat[..., None] * size + (np.arange(count, dtype=np.int64) * step - margin)
+    return flat
 
 
 def listed_maxima(pixels: np.ndarray, members: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -77,7 +78,7 @@ def listed_maxima(pixels: np.ndarray, members: np.ndarray) -> tuple[np.ndarray, 
 def window_sums(images: np.ndarray, grid: Grid) -> np.ndarray:
     """Each window's sum."""
     sums = np.empty_like(images, shape=(*images.shape[:2], *grid.output), order="C")
-    by_runs(lambda run: _stacked(windows(images[run], grid)).sum(0, out=sums[run]), images, grid)
+    by_runs(lambda run: _stacked(images[run], grid).sum(0, out=sums[run]), images, grid)
     return sums
 
 
@@ -90,3 +91,13 @@ def adaptive_windows(size: int, count: int) -> tuple[np.ndarray, np.ndarray]:
     starts, ends = index * size // max(count, 1), -(-(index + 1) * size // max(count, 1))
     reach = np.arange((ends - starts).max(initial=1))
     return np.minimum(starts[:, None] + reach, ends[:, None] - 1), ends - starts
+
+
+def adaptive_members(image: Shape, counts: Shape) -> np.ndarray:
+    """`adaptive_windows` in every dim at once: the flat positions of each window, a row each."""
+    members = np.zeros((1, 1), np.int64)
+    for size, count in zip(image, counts, strict=True):
+        line, _ = adaptive_windows(size, count)
+        shape = (len(members) * count, members.shape[1] * line.shape[1])
+        members = (members[:, None, :, None] * size + line[:, None]).reshape(shape)
+    return members

@@ -1,9 +1,14 @@
-"""Sliding windows over images of shape (N, C, H, W): what convolution and pooling are made of."""
+"""Sliding windows over images of shape (N, C, *sizes): what convolution and pooling are made of.
+
+An "image" has any number of dims: one for a sequence, three for a volume.
+"""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from itertools import product
+from operator import mul
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +22,7 @@ _RUN_SIZE = 1 << 18
 
 
 class Grid(NamedTuple):
-    """Where the windows lie. Each field has a number for the height and one for the width."""
+    """Where the windows lie. Each field has a number for each dim of the image."""
 
     image: Shape
     kernel: Shape
@@ -25,6 +30,11 @@ class Grid(NamedTuple):
     padding: Shape
     dilation: Shape
     output: Shape  # how many windows there are
+
+    @property
+    def rank(self) -> int:
+        """How many dims the image has."""
+        return len(self.image)
 
     @property
     def padded(self) -> Shape:
@@ -36,38 +46,72 @@ class Grid(NamedTuple):
 
     def inside(self, padded: np.ndarray) -> np.ndarray:
         """The part of a padded array that is the image."""
-        (top, left), (height, width) = self.padding, self.image
-        return padded[..., top : top + height, left : left + width]
+        spans = [slice(pad, pad + size) for pad, size in zip(self.padding, self.image, strict=True)]
+        return padded[(..., *spans)]
+
+
+def make_grid(
+    image: Shape, kernel: Shape, stride: Shape, padding: Shape, dilation: Shape, ceil: bool = False
+) -> Grid:
+    """Place as many windows as fit. With `ceil`, the last may hang over the far edge."""
+    output = []
+    for size, width, step, border, gap in zip(
+        image, kernel, stride, padding, dilation, strict=True
+    ):
+        room = size + 2 * border - (width - 1) * gap - 1
+        count = (room + (step - 1 if ceil else 0)) // step + 1
+        starts_in_border = ceil and (count - 1) * step >= size + border
+        output.append(count - starts_in_border)
+    return Grid(image, kernel, stride, padding, dilation, tuple(output))
+
+
+def transposed_grid(
+    output: Shape, kernel: Shape, stride: Shape, padding: Shape, dilation: Shape, extra: Shape
+) -> Grid:
+    """The grid with this many windows: on the smallest image that holds them, plus `extra`."""
+    image = tuple(
+        (count - 1) * step + (width - 1) * gap + 1 - 2 * border + more
+        for count, width, step, border, gap, more in zip(
+            output, kernel, stride, padding, dilation, extra, strict=True
+        )
+    )
+    return Grid(image, kernel, stride, padding, dilation, output)
 
 
 def window_view(padded: np.ndarray, grid: Grid) -> np.ndarray:
     """`windows` for images that have their border already. It can be written through."""
-    *outer, down, across = padded.strides
-    within = (down * grid.dilation[0], across * grid.dilation[1])
-    between = (down * grid.stride[0], across * grid.stride[1])
+    outer, steps = padded.strides[: -grid.rank], padded.strides[-grid.rank :]
     view: np.ndarray = array_module(device_of(padded)).lib.stride_tricks.as_strided(
-        padded, (*padded.shape[:-2], *grid.kernel, *grid.output), (*outer, *within, *between)
+        padded,
+        (*padded.shape[: -grid.rank], *grid.kernel, *grid.output),
+        (*outer, *map(mul, steps, grid.dilation), *map(mul, steps, grid.stride)),
     )
     return view
 
 
 def windows(images: np.ndarray, grid: Grid, border: float = 0) -> np.ndarray:
-    """A view of shape (N, C, kernel height, kernel width, windows down, windows across)."""
+    """A view of shape (N, C, *kernel, *output): for each tap of the kernel, what it meets."""
     size = grid.padded
     if size == grid.image:
         return window_view(images, grid)
-    padded = np.full_like(images, border, shape=(*images.shape[:-2], *size), order="C")
+    padded = np.full_like(images, border, shape=(*images.shape[: -grid.rank], *size), order="C")
     grid.inside(padded)[...] = images
     return window_view(padded, grid)
 
 
+def copy_windows(view: np.ndarray) -> np.ndarray:
+    """A view of windows as a row-major array. It is the view itself if that is one already."""
+    return view if view.flags.c_contiguous else view.copy()
+
+
 def overlap_add(patches: np.ndarray, grid: Grid) -> np.ndarray:
     """The transpose of `windows`: add each window's values back where they came from."""
-    padded = np.zeros_like(patches, shape=(*patches.shape[:-4], *grid.padded), order="C")
-    places = window_view(padded, grid)
-    for row, column in product(*map(range, grid.kernel)):
-        place = places[..., row, column, :, :]
-        place += patches[..., row, column, :, :]
+    shape = (*patches.shape[: -2 * grid.rank], *grid.padded)
+    padded = np.zeros_like(patches, shape=shape, order="C")
+    places, everywhere = window_view(padded, grid), (slice(None),) * grid.rank
+    for tap in product(*map(range, grid.kernel)):
+        place = places[(..., *tap, *everywhere)]
+        place += patches[(..., *tap, *everywhere)]
     return grid.inside(padded)
 
 
@@ -75,7 +119,7 @@ def runs_of(images: np.ndarray, grid: Grid, channels: int) -> list[slice]:
     """Cut a batch into runs whose windows are small enough to work on at once."""
     if type(images) is not np.ndarray:
         return [slice(None)]
-    per_image = channels * grid.kernel[0] * grid.kernel[1] * grid.output[0] * grid.output[1]
+    per_image = channels * math.prod(grid.kernel) * math.prod(grid.output)
     step = max(_RUN_SIZE // max(per_image, 1), 1)
     return [slice(start, start + step) for start in range(0, len(images), step)]
 

@@ -38,6 +38,7 @@ ON_SEQUENCES = [
     "AdaptiveAvgPool1d(4)", "AdaptiveMaxPool1d(2, True)", "ZeroPad1d(1)", "ReflectionPad1d((1, 2))",
     "ConstantPad1d(2, 1.5)", "ReplicationPad1d(2)", "Unflatten(2, (2, 3))",
     "DataParallel(nn.Linear(6, 2))", "MaxPool1d(np.int64(2))",
+    "ConvTranspose1d(4, 2, 3, 2)", "Fold((3, 4), 2)", "PixelUnshuffle(2)",
 ]  # fmt: skip
 ON_IMAGES = [
     "Conv2d(4, 2, 3)", "Conv2d(4, 6, (2, 3), 2, (0, 1), 2, 2, False)",
@@ -49,8 +50,17 @@ ON_IMAGES = [
     "AdaptiveAvgPool2d((1, 1))", "AdaptiveAvgPool2d(3)", "AdaptiveMaxPool2d(2)", "ZeroPad2d(1)",
     "ConstantPad2d((1, 0, 0, 2), 2.0)", "ReflectionPad2d(2)", "ReplicationPad2d(1)", "Unfold(2)",
     "Upsample(scale_factor=2)", "Upsample((4, 7), mode='bilinear')",
+    "ConvTranspose2d(4, 2, 4, 2, 1)", "ConvTranspose2d(4, 6, 3, 2, 1, 1, 2, False, 2)",
+    "PixelShuffle(2)", "UpsamplingNearest2d(scale_factor=2)", "UpsamplingBilinear2d((3, 8))",
     "Sequential(nn.Conv2d(4, 3, 3), nn.BatchNorm2d(3), nn.ReLU(True), nn.MaxPool2d(2), "
     "nn.Dropout())",
+]  # fmt: skip
+ON_VOLUMES = [
+    "Conv3d(2, 3, 2, padding=1)", "Conv3d(2, 3, 3, padding='same', padding_mode='replicate')",
+    "ConvTranspose3d(2, 3, 2, 2)", "BatchNorm3d(2)", "InstanceNorm3d(2, affine=True)",
+    "Dropout3d()", "AvgPool3d(2, 1)", "AdaptiveAvgPool3d(2)", "AdaptiveMaxPool3d((1, None, 2))",
+    "ZeroPad3d(1)", "ConstantPad3d(1, 2.0)", "ReflectionPad3d(1)", "ReplicationPad3d(1)",
+    "Upsample(scale_factor=2, mode='trilinear')", "MaxPool3d(2)",
 ]  # fmt: skip
 CAUSAL = "nn.Transformer.generate_square_subsequent_mask(3)"
 PADDED = "ids([0, 0, 1], [0, 0, 0]).bool()"
@@ -60,6 +70,13 @@ LAYERS = [
     *each(ON_SEQUENCES, "r(3, 4, 6)"),
     *each(ON_IMAGES, "r(2, 4, 5, 6)"),
     *each(ON_IMAGES[-1:], "r(2, 6, 6, 4).permute(0, 3, 1, 2)"),
+    *each(ON_VOLUMES, "r(2, 2, 3, 4, 3)"),
+    *each([*ON_VOLUMES[:1], *ON_VOLUMES[-2:]], "r(2, 4, 4, 4, 2).movedim(-1, 1)"),
+    ("nn.ConvTranspose2d(2, 3, 3, 2)", "r(1, 2, 3, 3), (7, 8)"),
+    *[
+        (f"nn.MaxUnpool{n}d(2)", f"*nn.MaxPool{n}d(2, return_indices=True)(r(2, *[4] * {n}))")
+        for n in (1, 2, 3)
+    ],
     *each(["Embedding(9, 4)", "Embedding(3, 2, -1, 1.0)"], "ids([0, 2], [2, 1])"),
     *each(["Embedding.from_pretrained(torch.eye(3), freeze=False)"], "ids(1)"),
     *each(["MSELoss()", "L1Loss(reduction='sum')", "SmoothL1Loss(beta=0.5)"], "r(3, 2), r(3, 2)"),

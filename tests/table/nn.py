@@ -128,6 +128,51 @@ ROWS = [
         (2, 2, 4, 4),
         **FEW,
     ),
+    *each(
+        [
+            "F.conv3d(x, y, z, (1, 2, 1), (1, 0, 1)), F.conv3d(x[0], y, padding='same')",
+            "F.conv3d(x, y[:, :1], z, dilation=(1, 1, 2), groups=2)",
+        ],
+        (2, 2, 3, 4, 5),
+        (4, 2, 2, 3, 2),
+        (4,),
+        **SUMS,
+    ),
+    *each(
+        [
+            "F.conv_transpose2d(x, y, z), F.conv_transpose2d(x[0], y, None, 2, 1, 1)",
+            "F.conv_transpose2d(x, y, None, (1, 3), (2, 0), (1, 2), 2, (2, 1))",
+            "F.conv_transpose1d(x[0].transpose(0, 1), y[..., 0], z, 2, 1)",
+            "F.conv_transpose3d(x[:, :, None], y[..., None], z, 2, (0, 1, 0), 1)",
+            "F.conv_transpose2d(x, y, output_padding=1)",
+            "F.conv_transpose2d(x, y, padding=9)",
+        ],
+        (2, 4, 3, 4),
+        (4, 3, 3, 2),
+        (3,),
+        **SUMS,
+    ),
+    *each(
+        [
+            "F.max_pool3d(x, 2), F.max_pool3d(x[0], (2, 3, 2), 2, 1, 1, True, True)",
+            "F.avg_pool3d(x, 2), F.avg_pool3d(x[0], 3, 2, 1, True, False)",
+            "F.adaptive_avg_pool3d(x, (2, None, 3)), F.adaptive_avg_pool3d(x, 1)",
+            "F.adaptive_max_pool3d(x, (2, 3, 2), True), F.interpolate(x, 2, mode='area')",
+            "F.max_unpool3d(*F.max_pool3d(x, 2, return_indices=True), 2, output_size=x.shape)",
+            "F.max_unpool2d(*F.max_pool2d(x[0], 2, 2, 1, return_indices=True), 2, 2, 1)",
+            "F.max_unpool1d(*F.max_pool1d(x[0, 0], 2, return_indices=True), 2)",
+            "F.max_unpool2d(x[0], x[0].long() + 999, 2)",
+            "F.dropout3d(x), F.dropout3d(x[0])",
+            "F.pixel_shuffle(x.transpose(2, 3), 2), F.pixel_unshuffle(x[0, ..., 1:], 2)",
+        ],
+        (2, 2, 3, 4, 5),
+        **FEW,
+    ),
+    *each(
+        ["F.fold(x, (3, 4), 2), F.fold(x[0], (3, 4), 2, (2, 1), 1, 2)", "F.fold(x, 3, 2)"],
+        (2, 8, 6),
+        **FEW,
+    ),
     *functional("F.unfold(x, 2), F.unfold(x[0], (2, 3), 1, 1, 2)", (2, 2, 3, 4), **FEW),
     *each(
         [

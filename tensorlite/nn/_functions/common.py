@@ -11,7 +11,7 @@ from ..._core import errors
 from ..._core.devices import move
 from ..._core.dtypes import FROM_NUMPY
 from ..._core.layout import Layout, row_major
-from ..._core.ordering import channels_last
+from ..._core.ordering import channels_last, channels_last_3d
 from ..._core.shape import Dims, Shape, as_ints
 from ..._tensor import Tensor
 from ...autograd import grad as gradients_of
@@ -68,16 +68,17 @@ def shown_as(name: str, result: Tensor) -> Tensor:
 def image_layout(shape: Shape, *sources: Tensor) -> Layout:
     """The layout of a batch of images: channels last if a source has its channels last."""
     layout = row_major(shape)
-    if len(shape) == 4 and any(_has_channels_last(source._layout) for source in sources):
-        return channels_last.layout_for(layout)
+    if len(shape) in (4, 5) and any(_has_channels_last(source._layout) for source in sources):
+        return (channels_last if len(shape) == 4 else channels_last_3d).layout_for(layout)
     return layout
 
 
 def _has_channels_last(layout: Layout) -> bool:
-    if layout.is_row_major or len(layout.shape) != 4 or not layout.numel or not layout.strides[1]:
+    rank = len(layout.shape)
+    if layout.is_row_major or rank not in (4, 5) or not layout.numel or not layout.strides[1]:
         return False
     covered = 0
-    for dim in (1, 3, 2, 0):
+    for dim in (1, *range(rank - 1, 1, -1), 0):
         if layout.strides[dim] < covered or (dim == 0 and covered == layout.strides[1]):
             return False
         covered = layout.strides[dim] * layout.shape[dim]

@@ -8,7 +8,7 @@ from ..._core.ordering import dense_like
 from ..._dispatch import light_op
 from ..._tensor import Tensor
 
-__all__ = ["dropout", "dropout1d", "dropout2d"]
+__all__ = ["dropout", "dropout1d", "dropout2d", "dropout3d"]
 
 
 def check_probability(p: float) -> None:
@@ -69,3 +69,13 @@ def dropout2d(
     if len(input._shape) < 2 and training:
         raise RuntimeError("Feature dropout requires at least 2 dimensions in the input")
     return _drop(input, _one_per_channel(input, 2), p, training, inplace)
+
+
+@light_op
+def dropout3d(
+    input: Tensor, p: float = 0.5, training: bool = True, inplace: bool = False
+) -> Tensor:
+    """`dropout` of whole channels of an (N, C, D, H, W) or (C, D, H, W) tensor."""
+    if len(input._shape) != 5 and not inplace:
+        return dropout2d(input.unsqueeze(0), p, training).squeeze(0)
+    return _drop(input, _one_per_channel(input, 2 if input.ndim == 5 else 1), p, training, inplace)

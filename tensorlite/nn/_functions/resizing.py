@@ -4,19 +4,24 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from operator import index
 
 import numpy as np
 
 from ..._core import dtypes, errors
+from ..._core.ordering import contiguous_format
 from ..._core.shape import Dims, as_ints
 from ..._dispatch import light_op, op
 from ..._kernels import resampling
 from ..._kernels.resampling import Taps
 from ..._tensor import Tensor
 from .common import constant, image_layout, laid_out, require_float, shown_as, widened
-from .pooling import adaptive_avg_pool1d, adaptive_avg_pool2d
+from .pooling_driver import adaptive_avg_pool
 
-__all__ = ["interpolate", "upsample", "upsample_bilinear", "upsample_nearest"]
+__all__ = [
+    "interpolate", "pixel_shuffle", "pixel_unshuffle", "upsample", "upsample_bilinear",
+    "upsample_nearest",
+]  # fmt: skip
 
 Factors = float | Sequence[float]
 
@@ -25,7 +30,6 @@ _RANKS = {
     "nearest": (1, 2, 3), "linear": (1,), "bilinear": (2,), "bicubic": (2,), "trilinear": (3,),
     "lanczos": (2,), "area": (1, 2, 3), "nearest-exact": (1, 2, 3),
 }  # fmt: skip
-_AREA_POOLS = (adaptive_avg_pool1d, adaptive_avg_pool2d)
 
 
 def _check_mode(rank: int, mode: str, align_corners: bool | None, antialias: bool) -> None:
@@ -168,7 +172,7 @@ def interpolate(
     _check_mode(len(input._shape) - 2, mode, align_corners, antialias)
     sizes, steps = _sizes_and_steps(old, size, scale_factor, bool(recompute_scale_factor))
     if mode == "area":
-        return _AREA_POOLS[len(old) - 1](input, sizes)
+        return adaptive_avg_pool(len(old), input, sizes)
     if input._dtype is not dtypes.uint8 or mode in ("linear", "trilinear"):
         require_float(f"upsample_{mode}", input)
     if mode.startswith("nearest"):
@@ -217,3 +221,56 @@ def upsample_bilinear(
     """The old name of `interpolate` with `mode="bilinear"` and `align_corners=True`."""
     _warn_of_old_name("upsample_bilinear")
     return interpolate(input, size, scale_factor, "bilinear", align_corners=True)
+
+
+def _check_shuffle(name: str, input: Tensor, argument: str, factor: int) -> None:
+    if len(input._shape) < 3:
+        raise RuntimeError(
+            f"{name} expects input to have at least 3 dimensions, but got input with {input.ndim} "
+            "dimension(s)"
+        )
+    if index(factor) <= 0:
+        raise RuntimeError(f"{name} expects a positive {argument}, but got {factor}")
+
+
+def _shuffled(name: str, input: Tensor, moved: Tensor, sizes: Sequence[int]) -> Tensor:
+    result = moved.reshape(*input._shape[:-3], *sizes).clone(memory_format=contiguous_format)
+    if input.ndim == 4:
+        result = laid_out(result, image_layout(result._shape, input))
+    return shown_as(name, result)
+
+
+@light_op
+def pixel_shuffle(input: Tensor, upscale_factor: int) -> Tensor:
+    """Trade channels for pixels: copy (..., C * r * r, H, W) to (..., C, H * r, W * r).
+
+    >>> torch.nn.functional.pixel_shuffle(torch.arange(4).view(4, 1, 1), 2)
+    tensor([[[0, 1],
+             [2, 3]]])
+    """
+    _check_shuffle("pixel_shuffle", input, "upscale_factor", upscale_factor)
+    (*outer, channels, height, width), r = input._shape, index(upscale_factor)
+    if channels % r**2:
+        raise RuntimeError(
+            "pixel_shuffle expects its input's 'channel' dimension to be divisible by the square "
+            f"of upscale_factor, but input.size(-3)={channels} is not divisible by {r**2}"
+        )
+    channels //= r**2
+    moved = input.reshape(*outer, channels, r, r, height, width).movedim((-4, -3), (-3, -1))
+    return _shuffled("PixelShuffleBackward0", input, moved, (channels, height * r, width * r))
+
+
+@light_op
+def pixel_unshuffle(input: Tensor, downscale_factor: int) -> Tensor:
+    """Undo `pixel_shuffle`: copy (..., C, H * r, W * r) to (..., C * r * r, H, W)."""
+    _check_shuffle("pixel_unshuffle", input, "downscale_factor", downscale_factor)
+    (*outer, channels, height, width), r = input._shape, index(downscale_factor)
+    for side, dim in (("height", -2), ("width", -1)):
+        if input._shape[dim] % r:
+            raise RuntimeError(
+                f"pixel_unshuffle expects {side} to be divisible by downscale_factor, but "
+                f"input.size({dim})={input._shape[dim]} is not divisible by {r}"
+            )
+    height, width = height // r, width // r
+    moved = input.reshape(*outer, channels, height, r, width, r).movedim((-3, -1), (-4, -3))
+    return _shuffled("PixelUnshuffleBackward0", input, moved, (channels * r * r, height, width))

@@ -7,7 +7,7 @@ from .. import functional as F
 from .._functions.dropout import check_probability
 from .base import Layer
 
-__all__ = ["Dropout", "Dropout1d", "Dropout2d"]
+__all__ = ["Dropout", "Dropout1d", "Dropout2d", "Dropout3d"]
 
 
 class _DropoutNd(Layer, torch_module="dropout"):
@@ -39,3 +39,10 @@ class Dropout2d(_DropoutNd, torch_module="dropout"):
 
     def forward(self, input: Tensor) -> Tensor:
         return F.dropout2d(input, self.p, self.training, self.inplace)
+
+
+class Dropout3d(_DropoutNd, torch_module="dropout"):
+    """`Dropout` of whole channels of volumes."""
+
+    def forward(self, input: Tensor) -> Tensor:
+        return F.dropout3d(input, self.p, self.training, self.inplace)

@@ -14,8 +14,8 @@ from ..parameter import Parameter
 from .base import Layer
 
 __all__ = [
-    "BatchNorm1d", "BatchNorm2d", "GroupNorm", "InstanceNorm1d", "InstanceNorm2d", "LayerNorm",
-    "RMSNorm",
+    "BatchNorm1d", "BatchNorm2d", "BatchNorm3d", "GroupNorm", "InstanceNorm1d", "InstanceNorm2d",
+    "InstanceNorm3d", "LayerNorm", "RMSNorm",
 ]  # fmt: skip
 
 
@@ -231,6 +231,12 @@ class BatchNorm2d(_BatchNorm, torch_module="batchnorm"):
     _ranks_ = (4,)
 
 
+class BatchNorm3d(_BatchNorm, torch_module="batchnorm"):
+    """`BatchNorm1d` for volumes of shape (N, C, D, H, W)."""
+
+    _ranks_ = (5,)
+
+
 class _InstanceNorm(_ChannelNorm, torch_module="instancenorm"):
     def __init__(
         self,
@@ -270,3 +276,9 @@ class InstanceNorm2d(_InstanceNorm, torch_module="instancenorm"):
     """Standardises each channel of each image."""
 
     _ranks_ = (3, 4)
+
+
+class InstanceNorm3d(_InstanceNorm, torch_module="instancenorm"):
+    """Standardises each channel of each volume."""
+
+    _ranks_ = (4, 5)

@@ -11,9 +11,10 @@ from .._functions.common import as_tuple
 from .base import Layer
 
 __all__ = [
-    "ConstantPad1d", "ConstantPad2d", "Flatten", "ReflectionPad1d", "ReflectionPad2d",
-    "ReplicationPad1d", "ReplicationPad2d", "Unflatten", "Unfold", "Upsample", "ZeroPad1d",
-    "ZeroPad2d",
+    "ConstantPad1d", "ConstantPad2d", "ConstantPad3d", "Flatten", "Fold", "PixelShuffle",
+    "PixelUnshuffle", "ReflectionPad1d", "ReflectionPad2d", "ReflectionPad3d", "ReplicationPad1d",
+    "ReplicationPad2d", "ReplicationPad3d", "Unflatten", "Unfold", "Upsample",
+    "UpsamplingBilinear2d", "UpsamplingNearest2d", "ZeroPad1d", "ZeroPad2d", "ZeroPad3d",
 ]  # fmt: skip
 
 
@@ -63,6 +64,57 @@ class Unfold(Layer, torch_module="fold"):
         return F.unfold(input, self.kernel_size, self.dilation, self.padding, self.stride)
 
 
+class Fold(Layer, torch_module="fold"):
+    """Adds `Unfold`'s columns back into images of `output_size`."""
+
+    _shown_ = ("output_size", *Unfold._shown_)
+
+    def __init__(
+        self,
+        output_size: Dims,
+        kernel_size: Dims,
+        dilation: Dims = 1,
+        padding: Dims = 0,
+        stride: Dims = 1,
+    ) -> None:
+        super().__init__()
+        self.output_size = output_size
+        self.kernel_size = kernel_size
+        self.dilation = dilation
+        self.padding = padding
+        self.stride = stride
+
+    def forward(self, input: Tensor) -> Tensor:
+        window = (self.kernel_size, self.dilation, self.padding, self.stride)
+        return F.fold(input, self.output_size, *window)
+
+
+class PixelShuffle(Layer, torch_module="pixelshuffle"):
+    """Trades channels for pixels: (..., C * r * r, H, W) becomes (..., C, H * r, W * r)."""
+
+    _shown_ = ("upscale_factor",)
+
+    def __init__(self, upscale_factor: int) -> None:
+        super().__init__()
+        self.upscale_factor = upscale_factor
+
+    def forward(self, input: Tensor) -> Tensor:
+        return F.pixel_shuffle(input, self.upscale_factor)
+
+
+class PixelUnshuffle(Layer, torch_module="pixelshuffle"):
+    """Undoes `PixelShuffle`."""
+
+    _shown_ = ("downscale_factor",)
+
+    def __init__(self, downscale_factor: int) -> None:
+        super().__init__()
+        self.downscale_factor = downscale_factor
+
+    def forward(self, input: Tensor) -> Tensor:
+        return F.pixel_unshuffle(input, self.downscale_factor)
+
+
 class Upsample(Layer, torch_module="upsampling"):
     """Resizes sequences or images, as `functional.interpolate` does."""
 
@@ -92,6 +144,24 @@ class Upsample(Layer, torch_module="upsampling"):
     def extra_repr(self) -> str:
         given = "size" if self.scale_factor is None else "scale_factor"
         return f"{given}={getattr(self, given)}, mode={self.mode!r}"
+
+
+class UpsamplingNearest2d(Upsample, torch_module="upsampling"):
+    """`Upsample` with `mode="nearest"`."""
+
+    def __init__(
+        self, size: Dims | None = None, scale_factor: float | Sequence[float] | None = None
+    ) -> None:
+        super().__init__(size, scale_factor, "nearest")
+
+
+class UpsamplingBilinear2d(Upsample, torch_module="upsampling"):
+    """`Upsample` with `mode="bilinear"` and `align_corners=True`."""
+
+    def __init__(
+        self, size: Dims | None = None, scale_factor: float | Sequence[float] | None = None
+    ) -> None:
+        super().__init__(size, scale_factor, "bilinear", align_corners=True)
 
 
 class _Pad(Layer):
@@ -132,6 +202,12 @@ class ZeroPad2d(_Pad, torch_module="padding"):
     _rank_ = 2
 
 
+class ZeroPad3d(_Pad, torch_module="padding"):
+    """Pads volumes with zeros."""
+
+    _rank_ = 3
+
+
 class ConstantPad1d(_ConstantPad, torch_module="padding"):
     """Pads sequences with `value`."""
 
@@ -142,6 +218,12 @@ class ConstantPad2d(_ConstantPad, torch_module="padding"):
     """Pads images with `value`."""
 
     _rank_ = 2
+
+
+class ConstantPad3d(_ConstantPad, torch_module="padding"):
+    """Pads volumes with `value`."""
+
+    _rank_ = 3
 
 
 class ReflectionPad1d(_Pad, torch_module="padding"):
@@ -158,6 +240,13 @@ class ReflectionPad2d(_Pad, torch_module="padding"):
     _mode_ = "reflect"
 
 
+class ReflectionPad3d(_Pad, torch_module="padding"):
+    """Pads volumes with their mirror image."""
+
+    _rank_ = 3
+    _mode_ = "reflect"
+
+
 class ReplicationPad1d(_Pad, torch_module="padding"):
     """Pads sequences with copies of their edge."""
 
@@ -169,4 +258,11 @@ class ReplicationPad2d(_Pad, torch_module="padding"):
     """Pads images with copies of their edge."""
 
     _rank_ = 2
+    _mode_ = "replicate"
+
+
+class ReplicationPad3d(_Pad, torch_module="padding"):
+    """Pads volumes with copies of their edge."""
+
+    _rank_ = 3
     _mode_ = "replicate"
