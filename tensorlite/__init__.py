@@ -99,7 +99,7 @@ _naming.export(globals())
 _SUBMODULES = (
     "_C", "accelerator", "autograd", "backends", "candle", "cuda", "linalg", "mps", "nn", "optim",
     "overrides", "random", "return_types", "safetensors", "serialization", "sparse", "special",
-    "testing", "torch_version", "utils", "version", "viz",
+    "testing", "torch_version", "utils", "version", "vision", "viz",
     "hub",
 )  # fmt: skip
 _LAZY_NAMES = {
@@ -142,6 +142,7 @@ if TYPE_CHECKING:  # the same names again, for editors and type checkers
     from . import torch_version as torch_version
     from . import utils as utils
     from . import version as version
+    from . import vision as vision
     from . import viz as viz
     from ._course.alias import install_as_torch as install_as_torch
     from ._course.alias import load_ipython_extension as load_ipython_extension

@@ -1,4 +1,4 @@
-"""Serving tensorlite's modules, the very same objects, under the name `torch`."""
+"""Serving tensorlite's modules, the very same objects, as `torch` and `torchvision`."""
 
 import importlib
 import os
@@ -12,18 +12,21 @@ from .._core.naming import export, no_module
 from .release import serve_version
 
 SHIM_FOLDER = os.path.join(os.path.dirname(__file__), "shim")
+# Each package that is served, and the one of ours that it stands for.
+SERVED = {"torch": "tensorlite", "torchvision": "tensorlite.vision"}
 
 
 def own_name(name: str) -> str:
-    """`torch.nn` gives `tensorlite.nn`."""
-    return "tensorlite" + name.removeprefix("torch")
+    """`torch.nn` gives `tensorlite.nn`, and `torchvision.io` gives `tensorlite.vision.io`."""
+    package, dot, rest = name.partition(".")
+    return SERVED[package] + dot + rest
 
 
 class _Alias:
-    """The finder and loader of `torch.*`."""
+    """The finder and loader of the served packages and their submodules."""
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
-        if not name.startswith("torch."):
+        if name.partition(".")[0] not in SERVED:
             return None
         try:
             module = importlib.import_module(own_name(name))
@@ -39,12 +42,21 @@ class _Alias:
         """Let Python make a placeholder: it would overwrite the `__spec__` of a real module."""
 
     def exec_module(self, placeholder: ModuleType) -> None:
-        sys.modules[placeholder.__name__] = sys.modules[own_name(placeholder.__name__)]
+        """Serve the submodules that are loaded too.
+
+        To import one later would bind it in its package, over a function of the same name, as
+        `torchvision.models.alexnet` is.
+        """
+        served, own = placeholder.__name__, own_name(placeholder.__name__)
+        for name, module in list(sys.modules.items()):
+            if name == own or name.startswith(f"{own}."):
+                sys.modules[served + name.removeprefix(own)] = module
 
 
 def install_as_torch() -> None:
     """From now on, `import torch` gives tensorlite and `import torch.nn` gives `tensorlite.nn`.
 
+    `import torchvision` gives `tensorlite.vision`.
     Raises RuntimeError if real PyTorch is already loaded.
     """
     if sys.modules.get("torch") not in (None, tensorlite):
