@@ -14,6 +14,7 @@ usage: ./check.sh [JOB] [ARGS...]
   install    compare a built wheel with the source; use it, and a git install, outside the checkout
   browser    open the tour in JupyterLab, in the chromium on PATH
   pyodide    run the examples in Pyodide, under the node on PATH
+  gpt2       download distilgpt2, and compare the GPT-2 lesson with PyTorch, in Pyodide too
   oldest     the tests on the oldest supported NumPy
 
 Set PYTHON to choose the interpreter (3.11 or later).
@@ -78,6 +79,10 @@ case $job in
   pyodide)
     use dev -e '.[dev]'
     pytest -q tests/pyodide "$@"
+    ;;
+  gpt2)
+    use parity -e '.[test]' torch==2.13.0
+    pytest -q tests/gpt2 "$@"
     ;;
   oldest)
     use oldest -e '.[test]' numpy==2.0.0

@@ -9,7 +9,7 @@ import torch
 
 import tensorlite
 
-from . import dialect, history, ops, pictures, programs, sparse
+from . import cliffs, dialect, history, ops, pictures, programs, pyodide, sparse
 from .measure import print_race, race_calls
 
 
@@ -21,6 +21,7 @@ def candle() -> None:
 SUITES = {
     suite.__name__: suite
     for suite in (
+        cliffs.cliffs, programs.gpt2, pyodide.pyodide,
         ops.small, ops.views, ops.other_kinds, ops.large, ops.scaling, programs.backward,
         programs.training, programs.startup, candle, sparse.sparse, pictures.pictures,
     )

@@ -10,7 +10,8 @@ import torch
 import tensorlite
 
 from .measure import ROUNDS, output_of, print_race, print_table, race_calls, run_process, typical
-from .training import STEPS
+from .pyodide import MODEL, seconds_per_token
+from .training import STEPS, example_for
 
 LIBRARIES = (tensorlite, torch)
 RIVALS = ("tensorlite", "PyTorch")
@@ -74,3 +75,17 @@ def startup() -> None:
     times = [float(output_of(_IMPORT, str(ROOT))) * 1e3 for _ in range(2 * ROUNDS + 1)]
     row: list[str | float] = ["`import tensorlite`", statistics.median(times)]
     print_table("What the import adds to NumPy's", ["", "ms"], [row])
+
+
+def gpt2() -> None:
+    """The lesson's speed, and the peak memory of a whole run of it."""
+    folder = example_for(tensorlite, "gpt2/gpt2.py").find(MODEL)
+    tokens = [("distilgpt2", [seconds_per_token(library, folder) for library in LIBRARIES])]
+    print_race("One generated token", RIVALS, "ms", tokens)
+    model = example_for(tensorlite, "gpt2/gpt2.py").load(folder)
+    weights = sum(parameter.nbytes for parameter in model.parameters()) / 2**20
+    _, peak = run_process((ROOT / "examples" / "gpt2" / "gpt2.py").read_text("utf-8"))
+    header = ["", "the process's peak, MB", "the weights, MB", "ratio"]
+    print_table(
+        "Memory of the GPT-2 lesson", header, [["distilgpt2", peak, weights, peak / weights]]
+    )

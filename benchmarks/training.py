@@ -7,7 +7,7 @@ from types import ModuleType
 
 Step = Callable[[], None]
 
-TRANSFORMER = Path(__file__).parents[1] / "examples" / "transformer.py"
+EXAMPLES = Path(__file__).parents[1] / "examples"
 BATCH, CLASSES = 64, 10
 
 
@@ -50,12 +50,18 @@ def _cnn(library: ModuleType) -> Step:
     )
 
 
+def example_for(library: ModuleType, path: str) -> ModuleType:
+    """An example as a module, with `library` in tensorlite's place."""
+    source = (EXAMPLES / path).read_text("utf-8")
+    source = re.sub(r"^(import|from) tensorlite", rf"\1 {library.__name__}", source, flags=re.M)
+    example = ModuleType(Path(path).stem)
+    exec(source, vars(example))
+    return example
+
+
 def _transformer(library: ModuleType) -> Step:
     """The example's own model and step."""
-    source = TRANSFORMER.read_text("utf-8")
-    source = re.sub(r"^(import|from) tensorlite", rf"\1 {library.__name__}", source, flags=re.M)
-    example = ModuleType("transformer")
-    exec(source, vars(example))
+    example = example_for(library, "transformer.py")
     library.manual_seed(0)
     model, data = example.LanguageModel(), example.encode(example.TEXT)
     optimizer = library.optim.AdamW(model.parameters(), lr=1e-6)

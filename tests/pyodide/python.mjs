@@ -1,6 +1,6 @@
 // `python` in Pyodide: node python.mjs KIT CHECKOUT ARGS...
 // KIT holds the npm package and the wheels to install. ARGS are Python's own: a script and its
-// arguments. Only the checkout's examples and tests are mounted, so tensorlite is the wheel's.
+// arguments. The checkout's own package is not mounted, so tensorlite is the wheel's.
 import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -14,7 +14,9 @@ const extractDir = pyodide.runPython("import site; site.getsitepackages()[0]");
 for (const name of readdirSync(kit).filter((name) => name.endsWith(".whl"))) {
   pyodide.unpackArchive(new Uint8Array(readFileSync(join(kit, name))), "wheel", { extractDir });
 }
-const folders = { examples: join(checkout, "examples"), tests: join(checkout, "tests"), kit };
+const folders = { kit };
+for (const name of ["benchmarks", "examples", "tests"]) folders[name] = join(checkout, name);
+if (process.env.MODEL_FOLDER) folders.model = process.env.MODEL_FOLDER;
 for (const [name, root] of Object.entries(folders)) {
   pyodide.mountNodeFS(`/home/pyodide/${name}`, root);
 }

@@ -12,6 +12,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from ..._core.shape import Shape
 from .assembler import Function, load
 from .lanes import WIDTH, Lanes
 from .pointwise import in_fours
@@ -66,12 +67,13 @@ def _tile() -> Function:
 
 @lru_cache(maxsize=1)
 def _batches_kernel() -> Callable[..., None] | None:
-    f = Function(12)
-    lefts, rights, out, panel, count, m, k, n, *strides = f.parameters
+    f = Function(13)
+    first_left, first_right, offsets, out, panel, count, m, k, n, *strides = f.parameters
     left_down, left_across, right_down, right_across = strides
     tile = panel + _DEPTH * _PANEL_ROW
     for batch in f.loop(0, count):
-        left, right = (f.let((addresses + batch * 4).load()) for addresses in (lefts, rights))
+        left = f.let(first_left + (offsets + batch * 8).load())
+        right = f.let(first_right + (offsets + batch * 8 + 4).load())
         for start in f.loop(0, k, _DEPTH):
             depth = f.let((k - start).at_most(_DEPTH))
             for j in f.loop(0, n, _COLUMNS):
@@ -140,14 +142,14 @@ def _times_vector(matrix: np.ndarray, vector: np.ndarray, out: np.ndarray) -> bo
     return True
 
 
-def _addresses(matrices: np.ndarray, batch: tuple[int, ...]) -> np.ndarray:
-    """Where each matrix of the broadcast batch starts. Sums wrap round, as addresses do."""
-    starts = np.full(batch or 1, matrices.ctypes.data, np.uint32)
-    for dim in range(-1, 1 - matrices.ndim, -1):
-        if (size := matrices.shape[dim - 2]) > 1:
-            steps = np.arange(size, dtype=np.uint32) * np.uint32(matrices.strides[dim - 2] % 2**32)
-            starts += steps.reshape(-1, *[1] * (-dim - 1))
-    return starts
+@lru_cache(maxsize=64)
+def _offsets(batch: Shape, *operands: tuple[Shape, Shape]) -> np.ndarray:
+    """For each product of the batch, how far its two matrices are from the first ones."""
+    offsets = np.zeros((*batch, len(operands)), np.intp)
+    for place, (shape, strides) in enumerate(operands):
+        for steps, stride in zip(np.indices(shape, sparse=True), strides, strict=True):
+            offsets[..., place] += steps * stride
+    return offsets
 
 
 def add_product(out: np.ndarray, left: np.ndarray, right: np.ndarray) -> bool:
@@ -159,8 +161,8 @@ def add_product(out: np.ndarray, left: np.ndarray, right: np.ndarray) -> bool:
             return True
     if (kernel := _batches_kernel()) is None:
         return False
-    lefts, rights = (_addresses(matrices, out.shape[:-2]) for matrices in (left, right))
+    offsets = _offsets(out.shape[:-2], *[(a.shape[:-2], a.strides[:-2]) for a in (left, right)])
     scratch = np.empty((_DEPTH + _ROWS) * _COLUMNS, np.float32)  # the panel, then the tile
-    addresses = [array.ctypes.data for array in (lefts, rights, out, scratch)]
-    kernel(*addresses, lefts.size, m, k, n, *left.strides[-2:], *right.strides[-2:])
+    addresses = [array.ctypes.data for array in (left, right, offsets, out, scratch)]
+    kernel(*addresses, offsets.size // 2, m, k, n, *left.strides[-2:], *right.strides[-2:])
     return True
