@@ -153,7 +153,7 @@ def load(folder):
 def main():
     parser = argparse.ArgumentParser(description="Continue a text with GPT-2.")
     parser.add_argument("model", nargs="?", default="distilbert/distilgpt2")
-    parser.add_argument("--prompt", default="The best way to learn about tensors is")
+    parser.add_argument("--prompt", default="When I was a student, I")
     parser.add_argument("--tokens", type=int, default=24)
     options = parser.parse_args()
 

@@ -6,6 +6,8 @@ from functools import lru_cache
 
 import numpy as np
 
+from .last_bits.widening import PRECISE_SIZE
+
 Floats = np.ndarray[tuple[int, ...], np.dtype[np.floating]]
 
 TWO_OVER_ROOT_PI = 2 / math.sqrt(math.pi)
@@ -21,6 +23,7 @@ _TAYLOR = [TWO_OVER_ROOT_PI * (-1) ** n / (math.factorial(n) * (2 * n + 1)) for 
 _FEW = 256
 # t = (x - _PIVOT) / (x + _PIVOT) maps x >= 0 onto [-1, 1), where (1 + 2x) erfcx(x) is nearly flat.
 _PIVOT = 3.75
+_FLOAT32_DEGREE = 11
 
 
 def polynomial(x: Floats, coefficients: Sequence[float]) -> Floats:
@@ -48,7 +51,16 @@ def _erf_near_zero(x: Floats) -> Floats:
     return x * polynomial(x * x, _TAYLOR)
 
 
+def _needs_few_digits(x: Floats) -> bool:
+    """A large float32 array, for which a shorter polynomial is as good."""
+    return x.dtype == np.float32 and x.size > PRECISE_SIZE
+
+
 def erfc(x: Floats) -> Floats:
+    if _needs_few_digits(x):
+        wide = abs(x).astype(np.float64)
+        tail = np.exp(-wide * wide) * _erfcx_of_positive(wide, _FLOAT32_DEGREE)
+        return np.where(x < 0, 2 - tail, tail)
     x = x.astype(np.float64)
     tail = _exp_of_square(x, -1) * _erfcx_of_positive(abs(x))
     return np.where(abs(x) < 0.5, 1 - _erf_near_zero(x), np.where(x < 0, 2 - tail, tail))
@@ -68,12 +80,12 @@ def _exp_of_square(x: Floats, sign: int) -> Floats:
     return np.exp(sign * head * head) * np.exp(sign * (x - head) * (x + head))
 
 
-def _erfcx_of_positive(x: Floats) -> Floats:
-    return polynomial(1 - 2 * _PIVOT / (x + _PIVOT), _erfcx_fit()) / (1 + 2 * x)
+def _erfcx_of_positive(x: Floats, degree: int = 24) -> Floats:
+    return polynomial(1 - 2 * _PIVOT / (x + _PIVOT), _erfcx_fit(degree)) / (1 + 2 * x)
 
 
 @lru_cache(maxsize=64)
-def _erfcx_fit() -> list[float]:
+def _erfcx_fit(degree: int) -> list[float]:
     """The polynomial in t that meets (1 + 2x) erfcx(x) at Chebyshev's points."""
     from numpy.polynomial import chebyshev
 
@@ -87,7 +99,7 @@ def _erfcx_fit() -> list[float]:
 
     t = chebyshev.chebpts1(64)
     flat = [(1 + 2 * x) * slow_erfcx(x) for x in (_PIVOT * (1 + t) / (1 - t)).tolist()]
-    return [float(c) for c in chebyshev.cheb2poly(chebyshev.chebfit(t, flat, 24))]
+    return [float(c) for c in chebyshev.cheb2poly(chebyshev.chebfit(t, flat, degree))]
 
 
 def erfinv(y: Floats) -> Floats:

@@ -80,3 +80,8 @@ def test_polygamma_has_its_value_at_one_and_its_recurrence(n, at_one):
 def test_a_missing_function_says_that_tensorlite_lacks_it():
     with pytest.raises(AttributeError, match="tensorlite lacks it"):
         _ = torch.special.airy_ai
+
+
+def test_a_large_float32_erfc_is_within_a_rounding_of_float64():
+    x = torch.cat([torch.linspace(-6, 9, 5000), torch.tensor([float("inf"), -float("inf"), 0])])
+    torch.testing.assert_close(x.erfc(), x.double().erfc().float(), rtol=1.3e-7, atol=0)

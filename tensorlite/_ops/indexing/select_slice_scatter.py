@@ -84,9 +84,12 @@ def fill_diagonal_(input: Tensor, fill_value: Number, wrap: bool = False) -> Ten
         raise RuntimeError("dimensions must larger than 1")
     if len(shape) > 2 and len(set(shape)) > 1:
         raise RuntimeError("all dimensions of input must be of equal length")
-    # Each new start skips a row.
-    for row in range(0, max(shape[0], 1), shape[1] + 1) if wrap else [0]:
-        length = min(shape[0] - row, shape[1])
-        offset = input._layout.offset + row * strides[0]
-        input.as_strided((length,), (sum(strides),), offset).fill_(value)
+    offset, step = input._layout.offset, sum(strides)
+    # With `wrap`, whole diagonals follow each other with a row between, and a shorter one ends.
+    period = shape[1] + 1
+    whole = (shape[0] - 1) // period if wrap and shape[0] else 0
+    if whole:
+        input.as_strided((whole, shape[1]), (period * strides[0], step), offset).fill_(value)
+    length = min(shape[0] - whole * period, shape[1])
+    input.as_strided((length,), (step,), offset + whole * period * strides[0]).fill_(value)
     return input

@@ -157,7 +157,7 @@ def nan_to_num(
     )
 
     def replace(x: np.ndarray) -> np.ndarray:
-        if x.dtype.kind != "f":
+        if x.dtype.kind != "f" or np.isfinite(x).all():
             return x.copy()
         return np.where(
             np.isnan(x), for_nan, np.where(x == np.inf, high, np.where(x == -np.inf, low, x))

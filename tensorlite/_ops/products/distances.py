@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 __all__ = ["cdist"]
 
+_FEW_COORDINATES = 8
 # Past how many points each `compute_mode` finds Euclidean distances by a matrix product.
 _PRODUCT_FROM = {
     "use_mm_for_euclid_dist_if_necessary": 25,
@@ -89,12 +90,21 @@ def _by_product(left: np.ndarray, right: np.ndarray) -> np.ndarray:
     return squares
 
 
+def _gaps(left: np.ndarray, right: np.ndarray) -> np.ndarray:
+    """`|left - right|`. Few coordinates go slowest in memory, where NumPy folds them fastest."""
+    if left.shape[-1] >= _FEW_COORDINATES or type(left) is not np.ndarray:
+        gaps: np.ndarray = np.abs(left - right)
+        return gaps
+    gaps = np.subtract(np.moveaxis(left, -1, 0), np.moveaxis(right, -1, 0), order="C")
+    return np.moveaxis(np.abs(gaps, gaps), 0, -1)
+
+
 def _pair_by_pair(x1: Tensor, x2: Tensor, p: float) -> np.ndarray:
     left, right = np.broadcast_arrays(x1._numbers[..., None, :], x2._numbers[..., None, :, :])
     distances: np.ndarray = array_module(x1._device).zeros(left.shape[:-1], left.dtype)
     if left.size:
         for block in split_into_blocks(distances.shape, max(BLOCK_SIZE // left.shape[-1], 1)):
-            distances[block] = _norms(np.abs(left[block] - right[block]), p)
+            distances[block] = _norms(_gaps(left[block], right[block]), p)
     return distances
 
 
