@@ -1,8 +1,13 @@
 """Shared by all tests."""
 
+import os
+
 import pytest
 
 import tensorlite
+
+# Here our frames are of interest, and tests/errors.py reads them.
+os.environ["TENSORLITE_TRACEBACK"] = "full"
 
 
 @pytest.fixture(autouse=True)

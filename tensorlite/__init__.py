@@ -25,6 +25,7 @@ from ._core import naming as _naming
 from ._core import ordering as _ordering
 from ._core import promotion as _promotion
 from ._core.shape import Size as Size
+from ._core.tracebacks import entry_point as _entry_point
 from ._dispatch import light_op as _light_op
 from ._kernels import threads as _threads
 from ._ops.conversion import *
@@ -164,16 +165,21 @@ if TYPE_CHECKING:  # the same names again, for editors and type checkers
     from .sparse import sparse_coo_tensor as sparse_coo_tensor
     from .sparse import sparse_csr_tensor as sparse_csr_tensor
     from .sparse import spmm as spmm
-del TYPE_CHECKING
 
 
 def __dir__() -> list[str]:
     return sorted({*globals(), *_SUBMODULES, *_LAZY_NAMES})
 
 
-def __getattr__(name: str) -> object:
+@_entry_point
+def _on_first_use(name: str) -> object:
     if name in _SUBMODULES:
         return _importlib.import_module(f"{__name__}.{name}")
     if name in _LAZY_NAMES:
         return getattr(_importlib.import_module(f"{__name__}.{_LAZY_NAMES[name]}"), name)
     raise _naming.lacks(__name__, name)
+
+
+if not TYPE_CHECKING:  # a type checker would take it that every name exists
+    __getattr__ = _on_first_use
+del TYPE_CHECKING

@@ -6,7 +6,7 @@ tensor([3., 4.])
 """
 
 from ._core.naming import export as _export
-from ._core.naming import lacks as _lacks
+from ._core.naming import refusing as _refusing
 from ._ops.products.decompositions import cholesky, eigh, eigvalsh, qr, svd, svdvals
 from ._ops.products.determinants import det, slogdet
 from ._ops.products.inv_solve import inv, solve, solve_triangular
@@ -31,5 +31,4 @@ __all__ = [
 _export(globals())
 
 
-def __getattr__(name: str) -> object:
-    raise _lacks(__name__, name)
+__getattr__ = _refusing(__name__)

@@ -37,5 +37,4 @@ __all__ = [
 ]  # fmt: skip
 
 
-def __getattr__(name: str) -> object:
-    raise _naming.lacks(__name__, name)
+__getattr__ = _naming.refusing(__name__)

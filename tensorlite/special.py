@@ -5,7 +5,7 @@ tensor([0.5000, 0.9750])
 """
 
 from ._core.naming import export as _export
-from ._core.naming import lacks as _lacks
+from ._core.naming import refusing as _refusing
 from ._ops.pointwise.erf_gamma import (
     digamma,
     entr,
@@ -37,5 +37,4 @@ psi = digamma
 _export(globals())
 
 
-def __getattr__(name: str) -> object:
-    raise _lacks(__name__, name)
+__getattr__ = _refusing(__name__)

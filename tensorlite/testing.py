@@ -11,6 +11,7 @@ from ._core import dtypes as _dtypes
 from ._core import naming as _naming
 from ._core.ordering import strided as _strided
 from ._core.promotion import promote_types as _promote_types
+from ._core.tracebacks import entry_point
 from ._tensor import Tensor as _Tensor
 
 __all__ = ["assert_close"]
@@ -25,6 +26,7 @@ _TOLERANCES = {
 }
 
 
+@entry_point
 def assert_close(
     actual: object,
     expected: object,

@@ -29,7 +29,7 @@ LAYERS = [
     | {"random", "return_types", "safetensors", "special", "testing", "torch_version", "version"},
     {"_named", "nn", "optim", "serialization", "sparse", "utils", "hub"},
     {"vision"},
-    {"viz"},
+    {"viz", "_notes"},
     {"_course", "__main__", "absent"},
 ]
 LAYER_OF = {part: level for level, parts in enumerate(LAYERS) for part in parts}
@@ -37,6 +37,7 @@ LAYER_OF = {part: level for level, parts in enumerate(LAYERS) for part in parts}
 # The only files that import upward, and then only inside a function, on first use.
 LOAD_ON_FIRST_USE = {
     "_ops/names/rename_align.py", "_ops/printing/text.py", "_ops/sparsity/accessors.py",
+    "_core/tracebacks.py",
 }  # fmt: skip
 
 

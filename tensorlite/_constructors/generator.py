@@ -7,6 +7,7 @@ import numpy as np
 from .._core import dtypes
 from .._core.devices import CPU, Device, DeviceLike, resolve_device
 from .._core.naming import NamedAsTorch
+from .._core.tracebacks import entry_point
 from .._kernels.twister import STATE_SIZE, Stream
 from .._ops.sampling.driver import default_stream, unpredictable_seed
 from .._tensor import Tensor
@@ -87,6 +88,7 @@ default_generator = Generator()
 default_generator._stream = default_stream
 
 
+@entry_point
 def manual_seed(seed: int) -> Generator:
     """Seed the default generator. The numbers that follow are the ones that PyTorch gives.
 

@@ -13,12 +13,12 @@ import numpy as np
 
 from . import meta_array
 from .meta_array import MetaArray
-from .naming import PrintsAsTorch
+from .naming import BuiltIntoTorch
 
 _TYPES = ("cpu", "cuda", "mps", "xpu", "meta")
 
 
-class Device(metaclass=PrintsAsTorch):
+class Device(metaclass=BuiltIntoTorch):
     """Where a tensor lives. Naming a device does not need it to be present.
 
     >>> torch.device("cuda:0")

@@ -7,7 +7,7 @@ import numpy as np
 
 from . import codecs
 from .codecs import BFloat16, Codec, Float16
-from .naming import PrintsAsTorch
+from .naming import BuiltIntoTorch
 
 
 class Kind(IntEnum):
@@ -21,7 +21,7 @@ class Kind(IntEnum):
 _BY_NAME: dict[str, "DType"] = {}
 
 
-class DType(metaclass=PrintsAsTorch):
+class DType(metaclass=BuiltIntoTorch):
     """The type of a tensor's elements.
 
     >>> torch.bfloat16, torch.bfloat16.itemsize
@@ -103,11 +103,12 @@ def set_default_dtype(d: DType, /) -> None:
     _default_float = d
 
 
-def as_dtype(value: object) -> DType:
+def as_dtype(value: object, op: str | None = None) -> DType:
     """Read a `dtype=` argument. Python's `float`, `int` and `bool` count, as in PyTorch."""
     if isinstance(value, DType):
         return value
     for python_type, dtype in ((float, float64), (int, int64), (bool, bool_)):
         if value is python_type:
             return dtype
-    raise TypeError(f"argument 'dtype' must be torch.dtype, not {type(value).__name__}")
+    place = "" if op is None else f"{op}(): "
+    raise TypeError(f"{place}argument 'dtype' must be torch.dtype, not {type(value).__name__}")

@@ -1,20 +1,13 @@
 """Errors and warnings that several ops share."""
 
 import math
-import os
 import sys
 import warnings
 from collections.abc import Sequence
 
 from .devices import META, Device
 from .dtypes import DType
-
-_PACKAGE_FOLDER = os.path.dirname(os.path.dirname(__file__)) + os.sep
-
-
-def is_our_file(filename: str) -> bool:
-    """Whether a frame with this file name runs tensorlite's code, and not the user's."""
-    return filename.startswith(_PACKAGE_FOLDER)
+from .tracebacks import is_our_file as is_our_file
 
 
 def warn(message: str, category: type[Warning] = UserWarning) -> None:

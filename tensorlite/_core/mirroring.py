@@ -11,6 +11,7 @@ from types import FunctionType, ModuleType
 
 from .base import TensorBase
 from .naming import NamedAsTorch, PrintsAsTorch, offer_class, refusing
+from .tracebacks import mark_entry_points
 
 
 def publish(torch_module: str, **members: object) -> None:
@@ -50,6 +51,7 @@ class Mirrored(NamedAsTorch, metaclass=_MirroredClass):
         if torch_module is not None:
             home = f"{cls._torch_package}.{torch_module}"
             cls._torch_name = f"{home}.{cls.__name__}"
+            mark_entry_points(cls)
             publish(home, **{cls.__name__: cls})
             offer_class(cls, "tensorlite" + cls._torch_name.removeprefix("torch"))
 

@@ -7,8 +7,10 @@ from types import FunctionType
 from typing import Any, Protocol
 
 from .pytorch_names import is_member, pytorch_path
+from .tracebacks import entry_point, is_entry_point, mark_entry_points, users_line
 
 GAP = 'PyTorch has it, but tensorlite lacks it. See help("tensorlite.absent")'
+_CLASS_NAME = vars(type)["__name__"]
 
 _public_paths: dict[type, str] = {}  # of the classes that keep their own `__module__`
 
@@ -47,7 +49,7 @@ class NamedAsTorch(metaclass=PrintsAsTorch):
         return super().__repr__() if name is None else f"<{name} object at {id(self):#x}>"
 
 
-def lacks(owner: str, name: str, called: str | None = None) -> AttributeError:
+def lacks(owner: str, name: str, called: str | None = None) -> Exception:
     """The error for a name that a module or class, given by its path, does not have.
 
     `called` is how the message speaks of an object of that class.
@@ -55,10 +57,12 @@ def lacks(owner: str, name: str, called: str | None = None) -> AttributeError:
     path = pytorch_path(owner)
     subject = f"module {path!r}" if called is None else f"{called!r} object"
     message = f"{subject} has no attribute {name!r}"
-    if is_member(path, name):
-        # Python suggests a similar name only where `name` is left for it to fill in.
-        return AttributeError(f"{message}: {GAP}", name=name)
-    return AttributeError(message)
+    if not is_member(path, name):
+        return AttributeError(message)
+    if users_line().startswith("from "):  # Python would put a text of its own for ours
+        return ImportError(f"cannot import name {name!r} from {path!r}: {GAP}", name=path)
+    # Python suggests a similar name only where `name` is left for it to fill in.
+    return AttributeError(f"{message}: {GAP}", name=name)
 
 
 def no_module(path: str) -> ModuleNotFoundError:
@@ -82,6 +86,7 @@ def require_extra(module: str, extra: str, purpose: str) -> None:
 def refusing(module: str) -> Callable[[str], object]:
     """A `__getattr__` for a module that mirrors one of PyTorch's."""
 
+    @entry_point
     def refuse(name: str) -> object:
         raise lacks(module, name)
 
@@ -92,6 +97,7 @@ def export(namespace: Mapping[str, object]) -> None:
     """Let a public module's functions and classes say that they live there.
 
     A pickle names them by that path, so the private files that define them are free to move.
+    The classes' public methods become entry points.
     """
     module = str(namespace["__name__"])
     for name, value in namespace.items():
@@ -99,6 +105,7 @@ def export(namespace: Mapping[str, object]) -> None:
             its_name = _preferred_name(value, name, namespace)
             if isinstance(value, type):
                 _export_methods(value, module, its_name)
+                mark_entry_points(value)
             if isinstance(value, PrintsAsTorch):
                 offer_class(value, f"{module}.{name}")
             else:
@@ -114,7 +121,8 @@ def _export_methods(cls: type, module: str, class_name: str) -> None:
     for base in cls.__mro__ if is_private(cls) else ():
         members = vars(base)
         for name, member in members.items() if is_private(base) else ():
-            if isinstance(member, FunctionType) and hasattr(member, "__wrapped__"):
+            is_wrapper = isinstance(member, FunctionType) and hasattr(member, "__wrapped__")
+            if is_wrapper and not is_entry_point(member):
                 its_name = _preferred_name(member, name, members)
                 _rename(member, module, f"{class_name}.{its_name}")
 
@@ -148,6 +156,20 @@ def offer_class(cls: type, path: str) -> None:
 
 
 copyreg.pickle(PrintsAsTorch, reduce_class)
+
+
+class BuiltIntoTorch(PrintsAsTorch):
+    """Metaclass: Python's own errors use the `_torch_name`, as they do for PyTorch's C classes.
+
+    So it is "'torch.Size' object is not callable", though `__name__` is "Size".
+    """
+
+    def __init__(cls, *parts: object, **options: object) -> None:
+        _CLASS_NAME.__set__(cls, vars(cls).get("_torch_name", cls.__name__))
+
+    @property
+    def __name__(cls) -> str:  # type: ignore[override]  # read-only, as a C class's is
+        return str(_CLASS_NAME.__get__(cls)).rpartition(".")[2]
 
 
 def imported_from_below(namespace: Mapping[str, object]) -> list[str]:

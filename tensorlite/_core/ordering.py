@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from .layout import Layout, remembered, row_major
-from .naming import PrintsAsTorch, by_public_name
+from .naming import BuiltIntoTorch, by_public_name
 from .shape import Shape, broadcast
 
 
@@ -79,7 +79,7 @@ def _memory_order(shape: Shape, votes: list[Shape]) -> Shape:
     return tuple(order)
 
 
-class MemoryFormat(metaclass=PrintsAsTorch):
+class MemoryFormat(metaclass=BuiltIntoTorch):
     """A named order of dims in memory, for `memory_format=`."""
 
     _torch_name = "torch.memory_format"
@@ -123,7 +123,7 @@ channels_last = MemoryFormat("channels_last", (1, 3, 2, 0))
 channels_last_3d = MemoryFormat("channels_last_3d", (1, 4, 3, 2, 0))
 
 
-class LayoutKind(metaclass=PrintsAsTorch):
+class LayoutKind(metaclass=BuiltIntoTorch):
     """What `tensor.layout` gives: strided, or one of the sparse forms."""
 
     _torch_name = "torch.layout"

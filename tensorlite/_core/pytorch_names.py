@@ -6,12 +6,12 @@ that the module only imports.
 """
 
 import os
-from functools import cache
+from functools import lru_cache
 
 LIST_FILE = os.path.join(os.path.dirname(__file__), "pytorch_names.txt")
 
 
-@cache
+@lru_cache(maxsize=1)
 def _lines() -> dict[str, str]:
     with open(LIST_FILE, encoding="utf-8") as file:
         return {line.partition(" ")[0]: line for line in file}

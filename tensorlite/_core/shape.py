@@ -9,7 +9,8 @@ from operator import index
 from typing import SupportsIndex, overload
 
 from . import errors
-from .naming import PrintsAsTorch
+from .naming import BuiltIntoTorch
+from .tracebacks import leaving
 
 Shape = tuple[int, ...]
 Dims = int | Sequence[int]
@@ -19,7 +20,7 @@ MAX_DIMS = 64
 INT64_LIMIT = 2**63
 
 
-class Size(tuple[int, ...], metaclass=PrintsAsTorch):
+class Size(tuple[int, ...], metaclass=BuiltIntoTorch):
     """A tensor's shape: a tuple of ints.
 
     >>> torch.Size([2, 3]) + (4,)
@@ -44,7 +45,11 @@ class Size(tuple[int, ...], metaclass=PrintsAsTorch):
     @overload
     def __getitem__(self, key: slice) -> Size: ...
     def __getitem__(self, key: SupportsIndex | slice) -> int | Size:
-        item = tuple.__getitem__(self, key)
+        try:
+            item = tuple.__getitem__(self, key)
+        except Exception as error:
+            leaving(error)
+            raise
         return item if isinstance(item, int) else Size(item)
 
     def __add__(self, other: tuple[int, ...]) -> Size:  # type: ignore[override]  # ints only

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from types import CodeType
 
 import numpy as np
 
@@ -24,7 +25,8 @@ if sys.platform == "linux":
 class Storage:
     """A flat buffer, and a count of the writes to it that lets autograd notice stale values."""
 
-    __slots__ = ("buffer", "version")
+    __slots__ = ("buffer", "last_write", "version")
+    last_write: tuple[int, CodeType, int]  # a version and the user's line that made it; often unset
 
     def __init__(self, buffer: np.ndarray, version: int = 0) -> None:
         self.buffer = buffer

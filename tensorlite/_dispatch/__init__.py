@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, TypeVar, cast
 
 from .._core.base import TensorBase
 from .._core.casting import SCALAR_TYPES
+from .._core.tracebacks import leaving
 from .._kernels.quiet import quietly
 from .client import Arguments, Keywords, Op, clients, dispatch
 from .diagnosis import diagnose
@@ -43,11 +44,15 @@ def dispatched(
         if kwargs and not other_spellings.isdisjoint(kwargs):
             kwargs = _respelled(call, kwargs, synonyms)
         try:
-            if clients:
-                return dispatch(call, args, kwargs)
-            return body(*args, **kwargs) if kwargs else body(*args)
+            try:
+                if clients:
+                    return dispatch(call, args, kwargs)
+                return body(*args, **kwargs) if kwargs else body(*args)
+            except Exception as error:
+                on_error(error, call, args, kwargs)  # it may raise a clearer one
+                raise
         except Exception as error:
-            on_error(error, call, args, kwargs)
+            leaving(error)
             raise
 
     return cast("Function", call)
@@ -82,9 +87,13 @@ def operator(op: Callable[..., Tensor]) -> Callable[[Tensor, object], Tensor]:
     """`op` as a binary operator, which must decline a type that it does not know."""
 
     def method(self: Tensor, other: object) -> Tensor:
-        if isinstance(other, OPERAND_TYPES):
+        if not isinstance(other, OPERAND_TYPES):
+            return cast("Tensor", NotImplemented)
+        try:
             return op(self, other)
-        return cast("Tensor", NotImplemented)
+        except Exception as error:
+            leaving(error)
+            raise
 
     method.__doc__ = op.__doc__
     return method
@@ -94,9 +103,13 @@ def reflected_operator(op: Callable[..., Tensor]) -> Callable[[Tensor, object], 
     """`operator` with its operands swapped, as in `2 ** x`."""
 
     def method(self: Tensor, other: object) -> Tensor:
-        if isinstance(other, OPERAND_TYPES):
+        if not isinstance(other, OPERAND_TYPES):
+            return cast("Tensor", NotImplemented)
+        try:
             return op(other, self)
-        return cast("Tensor", NotImplemented)
+        except Exception as error:
+            leaving(error)
+            raise
 
     method.__doc__ = op.__doc__
     return method

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import inspect
 import re
-from collections.abc import Callable, Container, Mapping
+from collections.abc import Callable, Container, Mapping, Sequence
 from functools import lru_cache
 from types import UnionType
 from typing import SupportsIndex
@@ -17,6 +17,7 @@ import numpy as np
 from .._core.base import TensorBase, is_tensor
 from .._core.casting import SCALAR_TYPES
 from .._core.dtypes import DType
+from .._core.naming import BuiltIntoTorch
 from .._core.shape import INT64_LIMIT
 
 signature_of = lru_cache(maxsize=2048)(inspect.signature)
@@ -40,6 +41,9 @@ _WORDING = {
     "Sequence[Tensor]": "tuple of Tensors", "Sequence[int]": "tuple of ints", " | None": "",
     "DType": "torch.dtype", "MemoryFormat": "torch.memory_format", " | ": " or ",
 }  # fmt: skip
+# Where PyTorch's error comes from an inner function, and so has that one's names.
+_NATIVE_OPS = {"cross_entropy": "cross_entropy_loss", "nll_loss": "nll_loss_nd"}
+_NATIVE_ARGUMENTS = {("embedding", "input"): ("indices", 2), ("embedding", "weight"): ("weight", 1)}
 
 
 def check_call(
@@ -47,25 +51,36 @@ def check_call(
     args: tuple[object, ...],
     kwargs: Mapping[str, object],
     excused: Container[str],
+    is_method: bool,
 ) -> None:
-    """Raise a TypeError if the arguments, other than the `excused` ones, do not fit `op`."""
+    """Raise a TypeError if the arguments, other than the `excused` ones, do not fit `op`.
+
+    A method does not count its own tensor among its arguments.
+    """
     name, signature = op.__name__, signature_of(op)
     try:
         bound = signature.bind(*args, **kwargs)
     except TypeError as mismatch:
-        raise TypeError(f"{name}() {_why_unbound(signature, len(args), str(mismatch))}") from None
+        reason = _why_unbound(signature, len(args), str(mismatch), is_method)
+        raise TypeError(f"{name}() {reason}") from None
     scope = inspect.unwrap(op).__globals__
-    # A method does not count its own tensor, but nothing here can tell a method from a function.
-    for position, (key, given) in enumerate(bound.arguments.items(), 1):
+    name = _NATIVE_OPS.get(name, name)
+    for position, (key, given) in enumerate(bound.arguments.items(), 0 if is_method else 1):
         parameter = signature.parameters[key]
         if parameter.kind is parameter.VAR_KEYWORD or key in excused:
             continue
-        is_spread = parameter.kind is parameter.VAR_POSITIONAL
-        values = given if is_spread else [given]
         annotation = str(parameter.annotation).replace("Operand", "Tensor | Number")
+        is_spread, is_named = parameter.kind is parameter.VAR_POSITIONAL, key in kwargs
+        values = given if is_spread else [given]
+        if is_spread and "Dims" in annotation:
+            keywords = (k for k, p in signature.parameters.items() if p.kind is p.KEYWORD_ONLY)
+            key = next(keywords, key)  # the name under which the same sizes can be given
+        if "Dims" in annotation:
+            check_ints(name, key, values)
         # `f(2, 3)` and `f((2, 3))` are both fine, but not a mixture.
         annotation = annotation.replace("Dims", "int" if len(values) > 1 else "int | Sequence[int]")
-        place = "" if key in kwargs else f" (position {position})"
+        key, position = _NATIVE_ARGUMENTS.get((name, key), (key, position))
+        place = "" if is_named else f" (position {position})"
         for value in values:
             if annotation == "Sequence[Tensor]" and isinstance(value, (tuple, list)):
                 continue  # `tensor_list` has said which element is wrong
@@ -77,16 +92,30 @@ def check_call(
                 raise OverflowError(f"{name}(): '{key}' does not fit in 64 bits") from None
 
 
+def check_ints(op: str, key: str, values: Sequence[object]) -> None:
+    """Refuse sizes, given one by one or as one tuple, that start with an int but go on wrongly."""
+    items = values[0] if len(values) == 1 and isinstance(values[0], (tuple, list)) else values
+    wrong = [place for place, item in enumerate(items) if not _matches(item, "int", {})]
+    if wrong and wrong[0] > 0:
+        raise TypeError(
+            f"{op}(): argument '{key}' failed to unpack the object at pos {wrong[0] + 1} with "
+            f'error "type must be tuple of ints,but got {describe(items[wrong[0]])}"'
+        ) from None
+
+
 def _overflows(value: object) -> bool:
     items = value if isinstance(value, (tuple, list)) else [value]
     return any(isinstance(item, int) and not -INT64_LIMIT <= item < INT64_LIMIT for item in items)
 
 
-def _why_unbound(signature: inspect.Signature, given: int, reason: str) -> str:
+def _why_unbound(signature: inspect.Signature, given: int, reason: str, is_method: bool) -> str:
     if missing := re.fullmatch(r"missing a required argument: '(\w+)'", reason):
         return f'missing 1 required positional arguments: "{missing[1]}"'
     if reason.startswith("too many positional"):
         most = sum(p.kind <= p.POSITIONAL_OR_KEYWORD for p in signature.parameters.values())
+        most, given = most - is_method, given - is_method
+        if given == 1:
+            return "takes no arguments (1 given)"
         return f"takes {most} positional argument{'s' * (most != 1)} but {given} were given"
     return reason
 
@@ -133,4 +162,6 @@ def describe(value: object) -> str:
         return "a Candle tensor (cross over with its to_torch())"
     if hasattr(value, "__torch_function__") and not is_tensor(value):
         return f"{type(value).__name__} (only a subclass of Tensor can have a __torch_function__)"
+    if isinstance(type(value), BuiltIntoTorch):
+        return str(vars(type(value)).get("_torch_name", type(value).__name__))
     return "numpy." * (type(value).__module__ == "numpy") + type(value).__name__

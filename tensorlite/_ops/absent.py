@@ -8,12 +8,14 @@ from typing import NoReturn
 
 from .._core.naming import lacks
 from .._core.pytorch_names import public_names
+from .._core.tracebacks import entry_point
 
 
 class _Absent:
     def __init__(self, name: str) -> None:
         self.name = name
 
+    @entry_point
     def __get__(self, instance: object, owner: type) -> NoReturn:
         raise lacks("torch.Tensor", self.name, "Tensor")
 

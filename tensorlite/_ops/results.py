@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, ClassVar
 
-from .._core.naming import PrintsAsTorch, offer_class
+from .._core.naming import BuiltIntoTorch, offer_class
 
 if TYPE_CHECKING:
     from .._tensor import Tensor
 
 
-class NamedResult(tuple["Tensor", ...], metaclass=PrintsAsTorch):
+class NamedResult(tuple["Tensor", ...], metaclass=BuiltIntoTorch):
     """A tuple of tensors that also names them. A subclass has the name of its op."""
 
     __slots__ = ()

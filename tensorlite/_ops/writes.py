@@ -21,8 +21,9 @@ from .._core.dtypes import DType
 from .._core.errors import warn
 from .._core.layout import Layout, row_major
 from .._core.promotion import can_cast
-from .._core.storage import allocate
+from .._core.storage import Storage, allocate
 from .._kernels.blocks import copy_into
+from .._source import user_frame
 from .results import NamedResult
 
 if TYPE_CHECKING:
@@ -49,7 +50,14 @@ def writable(tensor: Tensor, *, may_repeat: bool = False) -> np.ndarray:
     if type(window) is np.ndarray and not window.flags.writeable:
         raise RuntimeError("this tensor shares memory with a read-only buffer: clone() it first")
     tensor._storage.version += 1
+    if tensor._node is not tensor._leaf:  # a recorded result, which `backward` may find changed
+        _note_the_line(tensor._storage)
     return window
+
+
+def _note_the_line(storage: Storage) -> None:
+    if (frame := user_frame()) is not None:
+        storage.last_write = storage.version, frame.f_code, frame.f_lineno
 
 
 def safe_to_read(source: Tensor, target: Tensor) -> np.ndarray:

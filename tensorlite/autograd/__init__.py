@@ -3,7 +3,7 @@
 from .._autograd.modes import enable_grad, inference_mode, no_grad, set_grad_enabled
 from .._core.mirroring import publish as _publish
 from .._core.naming import export as _export
-from .._core.naming import lacks as _lacks
+from .._core.naming import refusing as _refusing
 from . import function, functional
 from ._anomalies import detect_anomaly, set_detect_anomaly
 from ._checking import GradcheckError, gradcheck, gradgradcheck
@@ -23,5 +23,4 @@ _publish("torch.autograd.variable", Variable=Variable)
 _export(globals())
 
 
-def __getattr__(name: str) -> object:
-    raise _lacks(__name__, name)
+__getattr__ = _refusing(__name__)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from .._autograd.engine import walk
 from .._autograd.graph import Node
+from .._core.tracebacks import entry_point
 from .._dispatch import light_op
 from .._ops.gradients.backprop import fill_grads, goals_for, seed_for
 from .._ops.rearranging.cat_stack import stack
@@ -41,6 +42,7 @@ def _unbatched(gradients: Gradients) -> list[Gradients]:
 
 
 @light_op
+@entry_point
 def backward(
     tensors: Tensors,
     grad_tensors: Gradients = None,
@@ -54,6 +56,7 @@ def backward(
 
 
 @light_op
+@entry_point
 def grad(
     outputs: Tensors,
     inputs: Tensors,

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 from .._autograd.aliasing import check_rewritable, rewrite_history
 from .._autograd.graph import record_jointly, tracking
 from .._autograd.modes import no_grad
-from .._core.naming import lacks
+from .._core.naming import refusing
 from .._dispatch.client import skipping_none
 from .._ops.names.rename_align import set_names
 from .._tensor import Tensor
@@ -285,5 +285,4 @@ def _refuse_second_derivative(grads: Grads, needed: Sequence[bool]) -> NoReturn:
     )
 
 
-def __getattr__(name: str) -> object:
-    raise lacks(__name__, name)
+__getattr__ = refusing(__name__)

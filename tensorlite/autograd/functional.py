@@ -11,7 +11,7 @@ from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
 from .._autograd.modes import enable_grad
-from .._core.naming import lacks
+from .._core.naming import refusing
 from .._ops.rearranging.cat_stack import stack
 from .._tensor import Tensor
 from ._derivatives import grad
@@ -208,5 +208,4 @@ def hvp(
     return vhp(func, inputs, v, create_graph, strict)
 
 
-def __getattr__(name: str) -> object:
-    raise lacks(__name__, name)
+__getattr__ = refusing(__name__)

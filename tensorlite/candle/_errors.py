@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import NoReturn
 
 from .._core.base import TensorBase
+from .._core.tracebacks import entry_point
 
 
 class Error(Exception):
@@ -64,6 +65,7 @@ def divided_by_zero() -> Panic:
 def missing(syntax: str, instead: str) -> Callable[..., NoReturn]:
     """The method for a spelling that has no counterpart in Candle."""
 
+    @entry_point
     def refuse(*operands: object, **options: object) -> NoReturn:
         for operand in operands:
             if isinstance(operand, TensorBase):

@@ -58,6 +58,13 @@ class LRScheduler:
         """The rate of each group for `last_epoch`. Only `step` should call this."""
         raise NotImplementedError(f"{type(self).__name__} must define get_lr()")
 
+    def _warn_outside_step_(self) -> None:
+        if not self._get_lr_called_within_step:
+            warn(
+                "To get the last learning rate computed by the scheduler, please use "
+                "`get_last_lr()`."
+            )
+
     def _get_closed_form_lr(self) -> list[float]:
         """`get_lr` after a jump, when the rates of the epoch before are not at hand."""
         return self.get_lr()
@@ -70,8 +77,11 @@ class LRScheduler:
         """Move on by one epoch, or jump to `epoch`. Call it after the optimiser's `step`."""
         if self._step_count == 1 and not getattr(self.optimizer, "_has_stepped", True):
             warn(
-                "Detected call of `lr_scheduler.step()` before `optimizer.step()`, which skips "
-                "the first learning rate of the schedule.",
+                "Detected call of `lr_scheduler.step()` before `optimizer.step()`. In PyTorch "
+                "1.1.0 and later, you should call them in the opposite order: `optimizer.step()` "
+                "before `lr_scheduler.step()`.  Failure to do this will result in PyTorch skipping "
+                "the first value of the learning rate schedule. See more details at "
+                "https://pytorch.org/docs/stable/optim.html#how-to-adjust-learning-rate",
             )
         self._step_count += 1
         self._move_to_(epoch)

@@ -30,6 +30,7 @@ class _ByFactor(BuiltInScheduler):
         raise NotImplementedError
 
     def get_lr(self) -> list[float]:
+        self._warn_outside_step_()
         change = self._change_(self.last_epoch)
         return [rate * change for rate in self._rates_()]
 
@@ -173,6 +174,7 @@ class LambdaLR(BuiltInScheduler, torch_module="lr_scheduler"):
         super().__init__(optimizer, last_epoch)
 
     def get_lr(self) -> list[float]:
+        self._warn_outside_step_()
         pairs = zip(self.base_lrs, self.lr_lambdas, strict=True)
         return [base * factor(self.last_epoch) for base, factor in pairs]
 
@@ -210,6 +212,7 @@ class CosineAnnealingLR(BuiltInScheduler, torch_module="lr_scheduler"):
         super().__init__(optimizer, last_epoch)
 
     def get_lr(self) -> list[float]:
+        self._warn_outside_step_()
         epoch, span, floor = self.last_epoch, self.T_max, self.eta_min
         if self._is_initial:
             return self._rates_()
@@ -248,6 +251,7 @@ class CosineAnnealingWarmRestarts(BuiltInScheduler, torch_module="lr_scheduler")
         super().__init__(optimizer, last_epoch)
 
     def get_lr(self) -> list[float]:
+        self._warn_outside_step_()
         wave, floor = _wave(self.T_cur, self.T_i), self.eta_min
         return [floor + (base - floor) * wave / 2 for base in self.base_lrs]
 

@@ -14,6 +14,7 @@ from zipfile import is_zipfile
 from .._core.devices import DeviceLike, move, resolve_device
 from .._core.dtypes import DType, uint8
 from .._core.storage import Storage
+from .._core.tracebacks import entry_point
 from .._files import safetensors
 from .._files.atomic import PathLike
 from .._ops.results import NamedResult
@@ -30,6 +31,7 @@ MapLocation = DeviceLike | Mapping[str, str] | Callable[[Tensor, str], Tensor | 
 _NONSENSE = (DeprecationWarning, LookupError, OverflowError, RuntimeError, TypeError, ValueError)
 
 
+@entry_point
 def load(
     f: PathLike | IO[bytes],
     map_location: MapLocation = None,
@@ -116,10 +118,10 @@ def _read_untrusted(pickled: bytes, storages: _Storages, name: str, encoding: st
         return read_pickle(pickled, storages.load, encoding)
     except pickle.UnpicklingError as refusal:
         raise pickle.UnpicklingError(
-            f"Weights only load failed for {name}: {refusal}, which is not among the tensor types "
-            "and plain data that tensorlite allows. If you trust that class or function, allow it "
-            "with torch.serialization.add_safe_globals. If you trust the file to run any code, "
-            "pass weights_only=False."
+            f"Weights only load failed. Unsupported global in {name}: {refusal}, which is not "
+            "among the tensor types and plain data that tensorlite allows. If you trust that class "
+            "or function, allow it with torch.serialization.add_safe_globals. If you trust the "
+            "file to run any code, pass weights_only=False."
         ) from None
     except _NONSENSE as error:
         raise UnreadableError(f"it is corrupt ({type(error).__name__}: {error})") from None

@@ -18,6 +18,7 @@ from .._core.dtypes import DType
 from .._core.errors import warn
 from .._core.ordering import LayoutKind
 from .._core.shape import Size
+from .._core.tracebacks import entry_point
 from .._files.atomic import PathLike, replacing
 from .._ops.results import NamedResult
 from .._tensor import Tensor
@@ -36,6 +37,7 @@ Recipe = tuple[Any, ...]
 _NAMES_BY_ID = {id(thing): name for name, thing in TORCH_NAMES.items()}
 
 
+@entry_point
 def save(
     obj: object,
     f: PathLike | IO[bytes],

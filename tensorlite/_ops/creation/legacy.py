@@ -14,6 +14,7 @@ from ..._core.layout import row_major
 from ..._core.shape import Dims, Shape, Size, spread_ints
 from ..._core.storage import adopt
 from ..._dispatch import light_op, op
+from ..._dispatch.signatures import check_ints
 from ..conversion.to_dtype_device import convert
 from .data import copy_data, is_sequence
 from .fresh import zeroed
@@ -54,6 +55,7 @@ def _shape(args: tuple[Any, ...], size: Dims | None) -> Shape:
     try:
         return spread_ints("new", args, size) if args or size is not None else (0,)
     except TypeError:
+        check_ints("new", "size", args)
         kinds = ", ".join(type(arg).__name__ for arg in args or [size])
         raise TypeError(
             f"new() received an invalid combination of arguments - got ({kinds}), but expected "

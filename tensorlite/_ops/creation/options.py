@@ -65,7 +65,7 @@ def read_options(
         check_destination(out)
         dtype, device = out._dtype, out._device
     if (given_dtype := options.get("dtype")) is not None:
-        dtype = as_dtype(given_dtype)
+        dtype = as_dtype(given_dtype, op)
     if (given_device := options.get("device")) is not None:
         device = resolve_device(given_device)
     if out is not None and (dtype, device) != (out._dtype, out._device):

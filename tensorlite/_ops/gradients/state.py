@@ -74,7 +74,8 @@ def missing_grad(tensor: Tensor) -> Tensor | None:
     if not (tensor.is_leaf or tensor.retains_grad):
         warn(
             "The .grad attribute of a Tensor that is not a leaf Tensor is being accessed. "
-            "backward() fills it only after retain_grad().",
+            "Its .grad attribute won't be populated during autograd.backward(). Call "
+            "retain_grad() on the tensor first to keep its gradient.",
         )
     return None
 

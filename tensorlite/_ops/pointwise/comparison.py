@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..._core.tracebacks import entry_point
 from ..._dispatch import light_op, operator
 from ..._kernels import elementwise
 from ..arguments import array_as_operand
@@ -153,6 +154,7 @@ greater_equal, greater_equal_ = ge, ge_
 _equals = operator(eq)
 
 
+@entry_point
 def equals(self: Tensor, other: object) -> Tensor:
     """`self == other`. As in PyTorch, this is the one comparison that takes an ndarray."""
     return _equals(self, array_as_operand(other))

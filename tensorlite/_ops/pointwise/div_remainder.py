@@ -10,6 +10,7 @@ from ..._autograd.graph import record, tracking, unchanged, zero_gradient
 from ..._core.base import TensorBase
 from ..._core.casting import as_number, cast_number
 from ..._core.dtypes import Kind
+from ..._core.tracebacks import entry_point
 from ..._dispatch import light_op, reflected_operator
 from ..._kernels import elementwise
 from ..._kernels.blocks import Kernel
@@ -184,6 +185,7 @@ divide, divide_ = div, div_
 _divides = reflected_operator(times_reciprocal)
 
 
+@entry_point
 def divides(self: Tensor, other: Operand) -> Tensor:
     """`other / self`. As in PyTorch, this is the one reflected operator that takes an ndarray."""
     return _divides(self, array_as_operand(other))

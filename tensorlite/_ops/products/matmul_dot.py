@@ -10,6 +10,7 @@ import numpy as np
 from ..._autograd.graph import record, tracking
 from ..._core.base import TensorBase, is_tensor
 from ..._core.shape import broadcast
+from ..._core.tracebacks import leaving
 from ..._dispatch import light_op, op
 from ..._kernels.matmul import matrix_product
 from ..writes import deliver
@@ -57,7 +58,11 @@ def matmul(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor
 
 def matmul_operator(self: Tensor, other: Tensor) -> Tensor:
     """`self @ other`."""
-    return matmul(self, other) if isinstance(other, TensorBase) else NotImplemented
+    try:
+        return matmul(self, other) if isinstance(other, TensorBase) else NotImplemented
+    except Exception as error:
+        leaving(error)
+        raise
 
 
 def reflected_matmul(self: Tensor, other: Tensor) -> Tensor:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING, Self, cast
 
 from ..._core.mirroring import type_name
+from ..._core.tracebacks import leaving
 from ..._tensor import Tensor
 from ..parameter import Parameter
 
@@ -126,7 +127,11 @@ class Tree:
             if name in state.get(table, ()):
                 member: Tensor | Module = state[table][name]
                 return member
-        raise AttributeError(f"'{type(self).__name__}' object has no attribute '{name}'")
+        try:
+            raise AttributeError(f"'{type(self).__name__}' object has no attribute '{name}'")
+        except AttributeError as error:
+            leaving(error)  # as an entry point would, which is too slow for reading a weight
+            raise
 
     def __delattr__(self, name: str) -> None:
         for table in _TABLES:

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from ... import cat, stack, tensor
 from ..._autograd.modes import no_grad
 from ..._core import errors
+from ..._core.tracebacks import entry_point
 from ..._tensor import Tensor
 
 
@@ -22,6 +23,7 @@ def _gradients(op: str, parameters: Tensor | Iterable[Tensor]) -> list[Tensor]:
     return [grad for parameter in _listed(op, parameters) if (grad := parameter.grad) is not None]
 
 
+@entry_point
 def clip_grad_norm_(
     parameters: Tensor | Iterable[Tensor],
     max_norm: float,

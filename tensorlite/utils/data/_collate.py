@@ -9,10 +9,12 @@ from typing import Any
 import numpy as np
 
 from ... import Tensor, as_tensor, float64, stack, tensor
+from ..._core.tracebacks import entry_point
 
 # A sample can be anything, and a batch has its structure. Hence `Any`.
 
 
+@entry_point
 def default_collate(batch: Sequence[Any]) -> Any:
     """Stack the samples' tensors, arrays and numbers, keeping the containers around them.
 

@@ -45,6 +45,13 @@ def _keep_generators() -> Callable[[], None]:
     return restore
 
 
+class _Unquoted(str):
+    """A message that a KeyError, which shows the repr of its argument, shows as it is."""
+
+    def __repr__(self) -> str:
+        return self
+
+
 class Worker:
     """Generators that are seeded as those of PyTorch's worker process with this `number`."""
 
@@ -75,6 +82,13 @@ class Worker:
         try:
             self._resume()
             return job()
+        except StopIteration:
+            raise
+        except Exception as error:
+            kind = type(error).__name__
+            heading = f"Caught {kind} in DataLoader worker process {self._info.id}."
+            error.args = (_Unquoted(f"{heading}\nOriginal {kind}: {error}"),)
+            raise
         finally:
             self._resume = _keep_generators()
             _current.reset(token)

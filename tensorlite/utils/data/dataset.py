@@ -12,6 +12,7 @@ from ... import Generator, Tensor, randperm
 from ..._core.errors import warn
 from ..._core.mirroring import Mirrored
 from ..._core.naming import refusing
+from ..._core.tracebacks import entry_point
 
 __all__ = [
     "ChainDataset", "ConcatDataset", "Dataset", "IterableDataset", "Subset", "TensorDataset",
@@ -120,6 +121,7 @@ class ChainDataset(IterableDataset[Sample], Mirrored, torch_module="utils.data.d
         return sum(map(_length, self.datasets))
 
 
+@entry_point
 def random_split(
     dataset: Dataset[Sample], lengths: Sequence[float], generator: Generator | None = None
 ) -> list[Subset[Sample]]:

@@ -1,0 +1,96 @@
+"""Notes on arguments of the wrong type, and on slips in setting a model up."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from .._ops.results import NamedResult
+from ..nn.module import Module
+from .failure import Failure, Rule
+from .wording import an, capital
+
+
+def not_a_tensor(failure: Failure) -> str | None:
+    kind = failure.message.rpartition(" ")[2].rpartition(".")[2]
+    given = [*failure.call.args, *failure.call.kwargs.values()]
+    given += [item for value in given if isinstance(value, (list, tuple)) for item in value]
+    value = next(value for value in given if type(value).__name__ == kind)
+    name, code = capital(failure.name(value, "that argument")), failure.code(value)
+    if isinstance(value, np.ndarray):
+        cast = ".float()" if value.dtype == np.float64 else ""
+        return f"{name} is a NumPy array. Write `torch.from_numpy({code}){cast}`."
+    if isinstance(value, NamedResult):
+        fields = " or ".join(f"`.{field}`" for field in value._fields)
+        return f"{name} holds all the results of `{kind}`. Pick one, with {fields}."
+    if isinstance(value, Module):
+        return (
+            f"{name} is a layer, and not its output. A layer is first made and then called: "
+            f"`layer = {kind}(...)`, then `layer(x)`."
+        )
+    if value is None:
+        return f"{name} is None. A `forward` that has no `return` gives that."
+    if isinstance(value, (list, tuple)) and value and all(hasattr(v, "_dtype") for v in value):
+        return f"{name} is {an(kind)} of tensors. Pick one, or join them with `torch.stack`."
+    if isinstance(value, (list, int, float)):
+        return f"{name} is a Python {kind}. Write `torch.tensor({code})`."
+    return None
+
+
+def float_size(failure: Failure) -> str:
+    return "A size is an int. `/` always gives a float, even in `4 / 2`: divide with `//`."
+
+
+def class_as_layer(failure: Failure) -> str | None:
+    for value in failure.arguments[1:]:
+        if isinstance(value, type) and issubclass(value, Module):
+            code = failure.code(value, value.__name__)
+            return f"`{code}` is a class. Call it to make a layer: `{code}()`."
+        if isinstance(value, list):
+            code = failure.code(value, "layers")
+            return f"Pass the layers one by one, or unpack the list: `*{code}`."
+    return None
+
+
+def layer_made_from_input(failure: Failure) -> str | None:
+    made, *given = failure.arguments
+    if not (isinstance(made, Module) and len(given) == 1 and hasattr(given[0], "_dtype")):
+        return None
+    code = f"{failure.code(made, type(made).__name__)}()({failure.code(given[0])})"
+    return f"A layer is first made and then called: `{code}`."
+
+
+def saying(text: str) -> Rule:
+    """The rule for an error that has one cause."""
+    return lambda failure: text
+
+
+RULES = [
+    (r"must be Tensor, not \S+$|^expected Tensor as element", not_a_tensor),
+    ("(tuple of ints,but got|'(size|shape)'.* (not|type)) float", float_size),
+    ("is not a Module subclass", class_as_layer),
+    (r"__init__\(\) takes 1 positional argument but 2", layer_made_from_input),
+    (
+        r"^(cat|stack)\(\).* must be tuple of Tensors, not Tensor",
+        saying("Put the tensors in one list, as in `torch.cat([a, b])`."),
+    ),
+    (
+        r"before Module.__init__\(\) call",
+        saying("Start your `__init__` with `super().__init__()`."),
+    ),
+    (
+        "^optimizer got an empty parameter list",
+        saying(
+            "A model finds only the layers and `nn.Parameter`s that are assigned to `self`. Those "
+            "in a plain list are hidden from it: use `nn.ModuleList`. And what `parameters()` "
+            "returns can be read only once."
+        ),
+    ),
+    (
+        r"^Module \[ModuleList\] is missing",
+        saying("A ModuleList only holds layers. Loop over it, or use `nn.Sequential`."),
+    ),
+    (
+        "^Expected state_dict to be dict-like, got <class '(str|pathlib)",
+        saying("Read the file first: `model.load_state_dict(torch.load(path))`."),
+    ),
+]
