@@ -83,7 +83,7 @@ def test_a_plain_import_loads_nothing_from_above_and_no_extra():
 
 def test_type_checkers_are_told_of_every_lazy_name():
     tree = ast.parse((PACKAGE / "__init__.py").read_text("utf-8"))
-    [block] = [node for node in tree.body if isinstance(node, ast.If)]
+    block, _ = [node for node in tree.body if isinstance(node, ast.If)]
     told = {alias.asname for statement in block.body for alias in statement.names}
     assert told == {*tensorlite._SUBMODULES, *tensorlite._LAZY_NAMES}
 
