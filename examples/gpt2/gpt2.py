@@ -153,8 +153,8 @@ def load(folder):
 def main():
     parser = argparse.ArgumentParser(description="Continue a text with GPT-2.")
     parser.add_argument("model", nargs="?", default="distilbert/distilgpt2")
-    parser.add_argument("--prompt", default="When I was a student, I")
-    parser.add_argument("--tokens", type=int, default=24)
+    parser.add_argument("--prompt", default="The easiest way to learn mathematics is to")
+    parser.add_argument("--tokens", type=int, default=8)
     options = parser.parse_args()
 
     folder = find(options.model)
