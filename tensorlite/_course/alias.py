@@ -5,11 +5,15 @@ import os
 import sys
 from importlib.machinery import ModuleSpec
 from types import ModuleType
+from typing import TYPE_CHECKING, cast
 
 import tensorlite
 
 from .._core.naming import export, no_module
 from .release import serve_version
+
+if TYPE_CHECKING:
+    from IPython.core.interactiveshell import InteractiveShell
 
 SHIM_FOLDER = os.path.join(os.path.dirname(__file__), "shim")
 # Each package that is served, and the one of ours that it stands for.
@@ -75,6 +79,10 @@ def install_as_torch() -> None:
 def load_ipython_extension(shell: object) -> None:
     """What `%load_ext tensorlite` calls."""
     install_as_torch()
+    if hasattr(shell, "register_magic_function"):
+        from .explaining import add_magic
+
+        add_magic(cast("InteractiveShell", shell))
 
 
 # The package offers these two, on first use.

@@ -11,10 +11,14 @@ def main() -> int:
         case ["run", script, *arguments] if script[:1] != "-" and not script.endswith(".ipynb"):
             return run_script(script, arguments)  # the parser is slow to load, and drops a `--`
 
+    from .explaining import explain_script, split_arguments
     from .options import make_parser
 
     parser = make_parser()
-    options = parser.parse_args()
+    own, passed_on = split_arguments(sys.argv[1:])
+    options = parser.parse_args(own)
+    if options.command == "explain":
+        return explain_script(options, passed_on)
     if options.command == "run":
         if options.script.endswith(".ipynb"):
             parser.error("run takes a script: use `check`, or `%load_ext tensorlite` in Jupyter")

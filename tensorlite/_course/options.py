@@ -7,6 +7,7 @@ from decimal import Decimal
 from pathlib import Path
 
 from .. import __version__
+from . import explaining
 
 
 def _finite(text: str) -> float:
@@ -47,6 +48,9 @@ def make_parser() -> argparse.ArgumentParser:
     run = commands.add_parser("run", help=about, description=about)
     run.add_argument("script")
     run.add_argument("args", nargs=argparse.REMAINDER, help="passed to the script").required = False
+
+    about = "run a script, and show what each line did to its tensors"
+    explaining.add_options(commands.add_parser("explain", help=about, description=about))
 
     about = "run scripts and notebooks, and compare what they print with what is expected"
     check = commands.add_parser(

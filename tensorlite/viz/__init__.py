@@ -21,6 +21,7 @@ x[:, 1:] │ ·  0,0  0,1  ·  1,0  1,1
 from .._core.naming import export as _export
 from ._bits import bits
 from ._broadcast import broadcast
+from ._explain import Trace, explain, summary
 from ._gather import gather, index_select
 from ._graph import graph
 from ._heatmap import heatmap
@@ -41,6 +42,7 @@ __all__ = [
     "Picture", "bits", "broadcast", "cat", "gather", "graph", "index", "index_select", "layout",
     "mask", "playground", "set_tensor_html", "stack",
     "conv", "einsum", "heatmap", "image", "matmul", "pool", "reduce", "scatter",
+    "Trace", "explain", "summary",
 ]  # fmt: skip
 
 _export(globals())
