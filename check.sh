@@ -15,6 +15,7 @@ usage: ./check.sh [JOB] [ARGS...]
   browser    open the tour in JupyterLab, in the chromium on PATH
   pyodide    run the examples in Pyodide, under the node on PATH
   gpt2       download distilgpt2, and compare the GPT-2 lesson with PyTorch, in Pyodide too
+  cuda       the GPU tests, on a real GPU or not at all; set CUDA=13 for that release
   oldest     the tests on the oldest supported NumPy
 
 Set PYTHON to choose the interpreter (3.11 or later).
@@ -83,6 +84,10 @@ case $job in
   gpt2)
     use parity -e '.[test]' torch==2.13.0
     pytest -q tests/gpt2 "$@"
+    ;;
+  cuda)
+    use "cuda${CUDA:-12}" -e ".[test,cuda${CUDA:-12}]"
+    TENSORLITE_CUDA_TESTS=all TENSORLITE_NEEDS_GPU=1 pytest -q tests/cuda "$@"
     ;;
   oldest)
     use oldest -e '.[test]' numpy==2.0.0

@@ -14,12 +14,14 @@ from typing import TYPE_CHECKING
 from . import _meta as _meta
 from . import _moved as _moved
 from . import _placement as _placement
+from . import _simulation as _simulation
 from . import pickling as pickling
 from ._autograd import modes as _modes
 from ._constructors import *
 from ._core import base as _base
 from ._core import devices as _devices
 from ._core import dtypes as _dtypes
+from ._core import gpu_memory as _gpu_memory
 from ._core import limits as _limits
 from ._core import naming as _naming
 from ._core import ordering as _ordering
@@ -71,6 +73,7 @@ can_cast = _light_op(_promotion.can_cast)
 promote_types = _light_op(_promotion.promote_types)
 
 device = _devices.Device
+OutOfMemoryError = _gpu_memory.OutOfMemoryError
 get_default_device = _devices.get_default_device
 set_default_device = _devices.set_default_device
 layout = _ordering.LayoutKind

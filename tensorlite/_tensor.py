@@ -9,12 +9,13 @@ from ._autograd.graph import Leaf, node_of
 from ._autograd.inspection import GradFn, grad_fn_for
 from ._core.base import TensorBase
 from ._core.casting import cast_array
-from ._core.devices import CPU, CUDA, META, Device, move
+from ._core.devices import CPU, CUDA, META, Device, readable_on
 from ._core.dtypes import DType
 from ._core.layout import Layout
 from ._core.naming import PrintsAsTorch
 from ._core.ordering import LayoutKind, strided
 from ._core.shape import Names, Size
+from ._core.simulated_gpu import simulated
 from ._dispatch.torch_function import keep_subclass, overrides, subclasses
 from ._kernels.blocks import BLOCK_SIZE, copy_into, is_one_pass
 from ._kernels.quiet import quiet
@@ -82,9 +83,13 @@ class Tensor(
         self, layout: Layout, dtype: DType | None = None, device: Device | None = None
     ) -> Tensor:
         """The same values on a new storage, in a dense `layout`, with no history."""
+        if simulated.is_on:
+            is_on_gpu = (device or self._device) is CUDA
+            if is_on_gpu is not simulated.thread.is_computing:
+                return simulated.run(is_on_gpu, Tensor._copy, self, layout, dtype, device)
         source, dtype = self._array, self._dtype if dtype is None else dtype
         if device is not None:
-            source = move(source, device)
+            source = readable_on(source, device)
         if layout.is_row_major and dtype is self._dtype and is_one_pass(source):
             return self._new(source.copy(), dtype)
         if layout.is_row_major and layout.numel <= BLOCK_SIZE:

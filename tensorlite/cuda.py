@@ -1,11 +1,19 @@
-"""Questions about the GPU, which tensorlite reaches through CuPy."""
+"""Questions about the GPU, which is a real one through CuPy, or a simulated one."""
 
 from __future__ import annotations
 
+import time as _time
+from dataclasses import dataclass as _dataclass
+
+from . import _simulation
 from ._constructors.typed import tensor_type as _tensor_type
 from ._core import devices as _devices
 from ._core import dtypes as _dtypes
 from ._core import naming as _naming
+from ._core.gpu_memory import OutOfMemoryError
+from ._core.real_gpu import RealGPU as _RealGPU
+from ._core.simulated_gpu import DEFAULT_SIZE as _DEFAULT_SIZE
+from ._core.simulated_gpu import SimulatedGPU as _SimulatedGPU
 
 __all__ = [
     "BFloat16Tensor", "BoolTensor", "ByteTensor", "CharTensor", "DoubleTensor", "FloatTensor",
@@ -13,6 +21,8 @@ __all__ = [
     "current_device", "device_count", "empty_cache", "get_device_capability", "get_device_name",
     "is_available", "is_bf16_supported", "manual_seed", "manual_seed_all", "set_device",
     "synchronize",
+    "Event", "OutOfMemoryError", "get_device_properties", "max_memory_allocated", "mem_get_info",
+    "memory_allocated", "memory_reserved", "reset_peak_memory_stats", "simulate",
 ]  # fmt: skip
 __getattr__ = _naming.refusing(__name__)
 
@@ -28,10 +38,20 @@ LongTensor = _tensor_type(_dtypes.int64, _devices.CUDA)
 ShortTensor = _tensor_type(_dtypes.int16, _devices.CUDA)
 
 
+def simulate(memory: float | str = _DEFAULT_SIZE) -> None:
+    """From now on, `cuda` is a simulated GPU with this much memory, such as "2GiB" or 10**9.
+
+    Its tensors live in main memory and follow a real GPU's rules. PyTorch has no such function.
+    """
+    if not _devices.simulated.is_on and memory_allocated():
+        raise RuntimeError("simulate() must come before any tensor is put on the real GPU")
+    _simulation.start(memory)
+
+
 def is_available() -> bool:
-    """Whether CuPy is installed and finds a GPU."""
+    """Whether there is a GPU: a simulated one, or a real one on which CuPy has run a kernel."""
     try:
-        _devices.cupy()
+        _devices.gpu()
     except RuntimeError:
         return False
     return True
@@ -42,39 +62,58 @@ def device_count() -> int:
     return int(is_available())
 
 
-def _check(device: _devices.DeviceLike | None) -> None:
-    if _devices.resolve_device("cuda" if device is None else device) is _devices.CPU:
+def _gpu(device: _devices.DeviceLike | None) -> _RealGPU | _SimulatedGPU:
+    if _devices.resolve_device("cuda" if device is None else device) is not _devices.CUDA:
         raise ValueError(f"Expected a cuda device, but got: {device}")
+    return _devices.gpu()
 
 
 def current_device() -> int:
     """The index of the GPU in use."""
-    _check(None)
+    _gpu(None)
     return 0
 
 
 def set_device(device: _devices.DeviceLike) -> None:
     """Choose the GPU, which must be the first."""
-    _check(device)
+    _gpu(device)
 
 
 def synchronize(device: _devices.DeviceLike | None = None) -> None:
     """Wait until the GPU has finished all its work."""
-    _check(device)
-    _devices.cupy().cuda.runtime.deviceSynchronize()
+    _gpu(device).synchronize()
 
 
 def get_device_name(device: _devices.DeviceLike | None = None) -> str:
-    """The GPU's product name."""
-    _check(device)
-    return bytes(_devices.cupy().cuda.runtime.getDeviceProperties(0)["name"]).decode()
+    """The GPU's product name. A simulated one says that it is."""
+    return _gpu(device).name
 
 
 def get_device_capability(device: _devices.DeviceLike | None = None) -> tuple[int, int]:
     """The GPU's major and minor compute capability."""
-    _check(device)
-    properties = _devices.cupy().cuda.runtime.getDeviceProperties(0)
-    return properties["major"], properties["minor"]
+    return _gpu(device).capability
+
+
+@_dataclass(frozen=True, repr=False)
+class _CudaDeviceProperties:
+    name: str
+    major: int
+    minor: int
+    total_memory: int
+    multi_processor_count: int
+
+    def __repr__(self) -> str:
+        return (
+            f"_CudaDeviceProperties(name={self.name!r}, major={self.major}, minor={self.minor}, "
+            f"total_memory={self.total_memory >> 20}MB, "
+            f"multi_processor_count={self.multi_processor_count})"
+        )
+
+
+def get_device_properties(device: _devices.DeviceLike | None = None) -> _CudaDeviceProperties:
+    """The GPU's `name`, `major`, `minor`, `total_memory` in bytes and `multi_processor_count`."""
+    gpu = _gpu(device)
+    return _CudaDeviceProperties(gpu.name, *gpu.capability, gpu.total, gpu.processors)
 
 
 def is_bf16_supported(including_emulation: bool = True) -> bool:
@@ -82,10 +121,67 @@ def is_bf16_supported(including_emulation: bool = True) -> bool:
     return including_emulation and is_available()
 
 
+def memory_allocated(device: _devices.DeviceLike | None = None) -> int:
+    """The bytes that the GPU's tensors take up, each rounded up to 512. Without a GPU, 0."""
+    return _gpu(device).allocated if is_available() else 0
+
+
+def max_memory_allocated(device: _devices.DeviceLike | None = None) -> int:
+    """The most that `memory_allocated` has been since `reset_peak_memory_stats`."""
+    return _gpu(device).peak if is_available() else 0
+
+
+def memory_reserved(device: _devices.DeviceLike | None = None) -> int:
+    """`memory_allocated`, and the freed memory that is kept for later tensors."""
+    return _gpu(device).reserved if is_available() else 0
+
+
+def reset_peak_memory_stats(device: _devices.DeviceLike | None = None) -> None:
+    """Start `max_memory_allocated` again from what is allocated now."""
+    gpu = _gpu(device)
+    gpu.peak = gpu.allocated
+
+
+def mem_get_info(device: _devices.DeviceLike | None = None) -> tuple[int, int]:
+    """The GPU's free and total memory, in bytes."""
+    gpu = _gpu(device)
+    return gpu.free, gpu.total
+
+
 def empty_cache() -> None:
     """Give the GPU memory that no tensor uses back to the driver."""
     if is_available():
-        _devices.cupy().get_default_memory_pool().free_all_blocks()
+        _devices.gpu().empty_cache()
+
+
+class Event:
+    """A moment in the GPU's work, for timing it by the wall clock."""
+
+    def __init__(
+        self, enable_timing: bool = False, blocking: bool = False, interprocess: bool = False
+    ) -> None:
+        self._gpu, self._enable_timing = _gpu(None), enable_timing
+        self._seconds: float | None = None
+
+    def record(self, stream: None = None) -> None:
+        """Wait until the GPU has finished its work so far, and note the time."""
+        self._gpu.synchronize()
+        self._seconds = _time.perf_counter()
+
+    def elapsed_time(self, end_event: Event) -> float:
+        """The milliseconds from this event to `end_event`."""
+        if not (self._enable_timing and end_event._enable_timing):
+            raise ValueError("Both events must be created with argument 'enable_timing=True'.")
+        if self._seconds is None or end_event._seconds is None:
+            raise ValueError("Both events must be recorded before calculating elapsed time.")
+        return (end_event._seconds - self._seconds) * 1000
+
+    def query(self) -> bool:
+        """Whether the work before the event has finished. It has: `record` waits for it."""
+        return True
+
+    def synchronize(self) -> None:
+        """Does nothing, because `record` has waited already."""
 
 
 def manual_seed(seed: int) -> None:

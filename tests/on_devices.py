@@ -90,11 +90,13 @@ def on_rows(keep):
     return decorate
 
 
-def cases_of(row):
+def cases_of(row, few=False):
     """All of the row's dtypes and layouts, or a sample."""
     cases = list(row.cases())
     if not RUNS_ALL:
         usual = [case for case in cases if case == ("float32", "contiguous")]
         others = random.Random(str(row)).sample(cases, min(len(cases), 1))
         cases = others if row.is_extra_form else usual + others
+        if few:
+            cases = [] if row.is_extra_form else cases[:1]
     return cases

@@ -24,7 +24,16 @@ LAYERS = [
     {"_autograd"},
     {"_ops"},
     {"_tensor"},
-    {"__init__", "_constructors", "_files", "_meta", "_placement", "_settings", "pickling"},
+    {
+        "__init__",
+        "_constructors",
+        "_files",
+        "_meta",
+        "_placement",
+        "_settings",
+        "_simulation",
+        "pickling",
+    },
     {"_C", "accelerator", "autograd", "backends", "candle", "cuda", "linalg", "mps", "overrides"}
     | {"random", "return_types", "safetensors", "special", "testing", "torch_version", "version"},
     {"_named", "nn", "optim", "serialization", "sparse", "utils", "hub"},
@@ -121,7 +130,7 @@ def test_every_public_op_has_a_docstring():
         lambda: tensorlite.fft,
         lambda: tensorlite.linalg.eig,
         lambda: tensorlite.nn.LSTM,
-        lambda: tensorlite.cuda.Event,
+        lambda: tensorlite.cuda.CUDAGraph,
         lambda: tensorlite.ones(1).stft,
     ],
 )

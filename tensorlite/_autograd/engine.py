@@ -8,7 +8,9 @@ from heapq import heappop, heappush
 from typing import TYPE_CHECKING
 
 from .._core.base import is_tensor
+from .._core.devices import CUDA
 from .._core.ordering import dense_like
+from .._core.simulated_gpu import simulated
 from .._dispatch.client import Turn, skipping, skipping_none
 from .._dispatch.observers import Work, observed, observers, report_gradient
 from .._kernels.quiet import quietly
@@ -36,14 +38,14 @@ def walk(
     With `goals`, return the gradients that reach those nodes, and run only what leads to them.
     Without, add to the `.grad` of every leaf.
     """
-    previous = mode.recording
+    previous = mode.recording, simulated.thread.is_computing
     mode.recording = create_graph
     try:
         # A rule computes with saved tensors as plain ones, whatever their class or names.
         with skipping(Turn.SUBCLASSES, Turn.NAMES, Turn.META):
             return observed(Work.BACKWARD, None, lambda: _Walk(seeds, goals).run(retain_graph))
     finally:
-        mode.recording = previous
+        mode.recording, simulated.thread.is_computing = previous
 
 
 class _Walk:
@@ -83,6 +85,8 @@ class _Walk:
         queue, wanted = self.queue, self.wanted
         while queue:
             node = heappop(queue)[1]
+            if simulated.is_on:  # a rule computes where its gradient is
+                simulated.thread.is_computing = self.first_grad_at(node)._device is CUDA
             try:
                 if type(node) is Joint:
                     has_run = self.run_joint(node)
@@ -99,6 +103,11 @@ class _Walk:
             if has_run and not retain_graph and node.watched is not None:
                 node.free()
         return self.reached
+
+    def first_grad_at(self, node: Node) -> Tensor:
+        if type(node) is Joint:
+            return next(iter(self.joint_grads[node].values()))
+        return self.grads[node]
 
     def run_node(self, node: Node, grad: Tensor) -> bool:
         """Send each rule's gradient on. False if none of them leads to a goal."""

@@ -20,6 +20,7 @@ from .dtypes import DType
 from .layout import Layout, row_major
 from .ordering import slowest_first
 from .shape import Names, Shape
+from .simulated_gpu import simulated
 from .storage import Storage, allocate
 
 if TYPE_CHECKING:
@@ -127,6 +128,8 @@ class TensorBase:
             array = np.asarray(array)  # NumPy gives a scalar for a 0-d result
         elif not array.flags.c_contiguous:
             array = array.copy(order="C")
+        if simulated.is_on:
+            simulated.place(array)
         tensor = _new_object(TensorBase._plain)
         tensor._window, tensor._dtype = array, dtype
         tensor._known_storage = tensor._known_layout = None
@@ -141,7 +144,7 @@ class TensorBase:
         if layout is None or layout.is_row_major:
             return _new(values, dtype)
         # Seen slowest dim first, the result is row-major: no copy if NumPy chose the same order.
-        return _on(Storage(values.transpose(slowest_first(layout)).ravel()), layout, dtype)
+        return _on(_new(values.transpose(slowest_first(layout)), dtype)._storage, layout, dtype)
 
     @staticmethod
     def _on(storage: Storage, layout: Layout, dtype: DType) -> Tensor:

@@ -1,8 +1,10 @@
-"""Devices. A buffer is NumPy's on the CPU, CuPy's on `cuda`, and a `MetaArray` on `meta`."""
+"""Devices. A buffer is NumPy's on the CPU, CuPy's on `cuda`, and a `MetaArray` on `meta`.
+
+If the GPU is simulated, a buffer on `cuda` is NumPy's too.
+"""
 
 from __future__ import annotations
 
-import importlib
 import re
 import threading
 from collections.abc import Callable
@@ -14,6 +16,8 @@ import numpy as np
 from . import meta_array
 from .meta_array import MetaArray
 from .naming import BuiltIntoTorch
+from .real_gpu import RealGPU, real_gpu
+from .simulated_gpu import SimulatedGPU, simulated
 
 _TYPES = ("cpu", "cuda", "mps", "xpu", "meta")
 
@@ -106,24 +110,11 @@ def _use(device: Device) -> Device:
     return device
 
 
-def cupy() -> ModuleType:
-    """CuPy, or an error that says whether CuPy or the GPU is missing."""
-    try:
-        module = importlib.import_module("cupy")
-        has_gpu = module.cuda.is_available()
-    except Exception as error:  # a CuPy without its CUDA libraries fails in many ways
-        if not (isinstance(error, ModuleNotFoundError) and error.name == "cupy"):
-            raise RuntimeError(
-                f"device 'cuda' needs CuPy, which is installed but does not load: {error}"
-            ) from error
-        raise RuntimeError(
-            "device 'cuda' needs CuPy, which is not installed. It comes with tensorlite's "
-            "'cuda' extra: run pip install \".[cuda]\" in a clone of tensorlite"
-        ) from None
-    if not has_gpu:
-        raise RuntimeError("device 'cuda' needs an NVIDIA GPU: CuPy is installed, but finds none")
+def gpu() -> RealGPU | SimulatedGPU:
+    """What `cuda` stands for, or an error that says why there is no GPU."""
+    found = simulated if simulated.is_on else real_gpu()
     _use(CUDA)
-    return module
+    return found
 
 
 def resolve_device(device: DeviceLike) -> Device:
@@ -137,7 +128,7 @@ def resolve_device(device: DeviceLike) -> Device:
         return _use(META)
     if device.type != "cuda":
         raise RuntimeError(f"tensorlite lacks the '{device.type}' device: use 'cpu' or 'cuda'")
-    cupy()
+    gpu()
     if device.index:
         raise RuntimeError(f"invalid device ordinal: tensorlite uses cuda:0 only, not {device}")
     return CUDA
@@ -146,19 +137,19 @@ def resolve_device(device: DeviceLike) -> Device:
 def device_of(array: np.ndarray) -> Device:
     """The device that holds `array`."""
     if isinstance(array, (np.ndarray, np.generic)):
-        return CPU
+        return CUDA if simulated.is_on and simulated.holds(array) else CPU
     return META if isinstance(array, MetaArray) else CUDA
 
 
 def array_module(device: Device) -> ModuleType:
-    """The module whose `empty`, `zeros` and `arange` allocate on `device`."""
-    if device is CPU:
-        return np
-    return cast("ModuleType", meta_array.module) if device is META else cupy()
+    """The module whose `empty`, `zeros` and `arange` make arrays for `device`'s kernels."""
+    if device is META:
+        return cast("ModuleType", meta_array.module)
+    return np if device is CPU or simulated.is_on else real_gpu().cupy
 
 
 def move(array: np.ndarray, device: Device) -> np.ndarray:
-    """`array` on `device`: itself if it is there already."""
+    """`array` on `device`: itself if it is there already, else a copy."""
     source = device_of(array)
     if source is device:
         return array
@@ -166,5 +157,15 @@ def move(array: np.ndarray, device: Device) -> np.ndarray:
         raise meta_array.NoDataError
     if device is META:
         return meta_array.meta_array(array.shape, array.dtype)
-    moved: np.ndarray = cupy().asnumpy(array) if device is CPU else cupy().asarray(array)
+    if simulated.is_on:
+        return np.array(array) if device is CPU else simulated.claim(np.array(array))
+    cupy = real_gpu().cupy
+    moved: np.ndarray = cupy.asnumpy(array) if device is CPU else cupy.asarray(array)
     return moved
+
+
+def readable_on(array: np.ndarray, device: Device) -> np.ndarray:
+    """`move`, for an array that is only read: the simulated GPU and the CPU need no copy."""
+    return (
+        array if type(array) is np.ndarray and array_module(device) is np else move(array, device)
+    )

@@ -8,11 +8,12 @@ from types import CodeType
 import numpy as np
 
 from . import errors
-from .devices import CPU, META, Device, array_module, cupy, device_of
+from .devices import CPU, CUDA, META, Device, array_module, device_of
 from .dtypes import FROM_NUMPY, DType
 from .layout import Layout, remembered
 from .meta_array import meta_array
 from .shape import Shape
+from .simulated_gpu import simulated
 
 _ADDRESS_LIMIT = int(np.iinfo(np.intp).max)
 
@@ -65,16 +66,20 @@ class Storage:
         if type(buffer) is np.ndarray:
             return np.ndarray(layout.shape, dtype._stored, buffer, start, strides)
         elements = buffer.view(np.uint8)[start:needed].view(dtype._stored)
-        window: np.ndarray = cupy().lib.stride_tricks.as_strided(elements, layout.shape, strides)
+        stride_tricks = array_module(CUDA).lib.stride_tricks
+        window: np.ndarray = stride_tricks.as_strided(elements, layout.shape, strides)
         return window
 
 
 def allocate(numel: int, dtype: DType, device: Device = CPU, *, zeroed: bool = False) -> Storage:
     """A new storage for `numel` elements."""
+    if is_simulated := device is CUDA and simulated.is_on:
+        simulated.room_for(numel * dtype.itemsize)
     if numel * dtype.itemsize > _ADDRESS_LIMIT and device is not META:
         raise errors.cannot_allocate(numel * dtype.itemsize)
     module = array_module(device)
-    return Storage((module.zeros if zeroed else module.empty)(numel, dtype._stored))
+    buffer = (module.zeros if zeroed else module.empty)(numel, dtype._stored)
+    return Storage(simulated.claim(buffer) if is_simulated else buffer)
 
 
 def adopt(array: np.ndarray) -> tuple[Storage, Layout, DType]:

@@ -13,10 +13,12 @@ def main() -> int:
 
     from .explaining import explain_script, split_arguments
     from .options import make_parser
+    from .simulating import simulate_if_asked
 
     parser = make_parser()
     own, passed_on = split_arguments(sys.argv[1:])
     options = parser.parse_args(own)
+    simulate_if_asked(options)
     if options.command == "explain":
         return explain_script(options, passed_on)
     if options.command == "run":

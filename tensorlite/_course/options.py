@@ -8,6 +8,7 @@ from pathlib import Path
 
 from .. import __version__
 from . import explaining
+from .simulating import add_simulation_options
 
 
 def _finite(text: str) -> float:
@@ -80,4 +81,6 @@ def make_parser() -> argparse.ArgumentParser:
         help="how many files run at once (default: one per core, at least 2)",
     )
     add("--junit", type=Path, metavar="FILE", help="also write the results as JUnit XML")
+    for command in commands.choices.values():
+        add_simulation_options(command)
     return parser

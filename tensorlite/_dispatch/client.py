@@ -29,10 +29,11 @@ class Turn(IntEnum):
 
     MODES = 1
     SUBCLASSES = 2
-    NAMES = 3
-    SPARSE = 4
-    META = 5
-    DEVICES = 6
+    SIMULATION = 3
+    NAMES = 4
+    SPARSE = 5
+    META = 6
+    DEVICES = 7
 
 
 class Client(ABC):

@@ -61,6 +61,19 @@ def sign(x: Values) -> Values:
     return (x > 0).view(np.int8) - (x < 0).view(np.int8)
 
 
+def floor_divide(a: Values, b: Values) -> Values:
+    """Python's `//`. CuPy's floors the rounded quotient, by which `1.0 // 0.1` is 10 and not 9."""
+    if a.dtype.kind != "f" or np.ndarray in (type(a), type(b)):
+        return a // b
+    rest, rough = np.fmod(a, b), a / b
+    whole = np.rint((a - rest) / b) - _differ_in_sign(rest, b)
+    return np.where(b == 0, rough, np.where(whole == 0, np.copysign(whole, rough), whole))
+
+
+def _differ_in_sign(rest: Values, divisor: Values) -> Mask:
+    return (rest != 0) & ((rest < 0) != (divisor < 0))
+
+
 def divide_toward_zero(a: Values, b: Values) -> Values:
     return np.trunc(a / b) if a.dtype.kind == "f" else (a - np.fmod(a, b)) // b
 
@@ -70,7 +83,7 @@ def remainder(a: Values, b: Values) -> Values:
     if a.dtype.kind != "f":
         return np.remainder(a, b)
     rest = np.fmod(a, b)
-    return np.where((rest != 0) & ((rest < 0) != (b < 0)), rest + b, rest)
+    return np.where(_differ_in_sign(rest, b), rest + b, rest)
 
 
 def power(base: Values, exponent: Values | float) -> Values:

@@ -191,10 +191,21 @@ def take_along(array: np.ndarray, dim: int, index: np.ndarray) -> np.ndarray | N
     return None if refused else out
 
 
+def assign(target: np.ndarray, key: tuple[np.ndarray | slice, ...], values: np.ndarray) -> None:
+    """`target[key] = values`, where the last value wins an element that `key` names twice."""
+    if type(target) is not ndarray and values.size > 1:
+        # A GPU writes in any order, so let every write to an element carry the last one's value.
+        places = counting(target, (target.size,), 0).reshape(target.shape)[key]
+        order = np.argsort(places.ravel(), kind="stable")
+        last = order[np.searchsorted(places.ravel()[order], places, "right") - 1]
+        values = np.broadcast_to(values, places.shape).ravel()[last]
+    target[key] = values
+
+
 def write_at(target: np.ndarray, grid: Coordinates, values: np.ndarray, shape: Shape) -> None:
     """`target[grid] = values`, for a grid of `shape`. Indexes must be in range and not negative."""
     if type(target) is not ndarray or math.prod(shape) <= BLOCK_SIZE:
-        target[tuple(grid)] = values
+        assign(target, tuple(grid), values)
         return
     flat, strides = _flat_window(target)
     for block in split_into_blocks(shape):

@@ -46,7 +46,7 @@ class Device:
     def cuda_if_available(ordinal: int) -> Device:
         """The GPU if there is one, else the CPU."""
         try:
-            devices.cupy()
+            devices.gpu()
         except RuntimeError:
             return Device.Cpu
         return Device.new_cuda(ordinal)

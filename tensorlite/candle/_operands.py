@@ -108,7 +108,7 @@ def check_computable(op: str, dtype: CoreDType) -> None:
 
 
 def check_same_device(op: str, lhs: Core, rhs: Core) -> None:
-    if type(lhs._array) is not type(rhs._array):
+    if lhs._device is not rhs._device:
         left, right = device_for(lhs._device), device_for(rhs._device)
         raise Error(f"device mismatch in {op}, lhs: {left}, rhs: {right}")
 

@@ -2,11 +2,14 @@
 
 It offers only the names and parameters listed here, all of which CuPy has. Like CuPy, it refuses
 host operands and implicit conversion, never gives a scalar, and wraps indexes that are out of
-range. Where CuPy lets a host array in (as an index, or a value to assign), this does not.
+range. Its float `//` floors the rounded quotient, and of several writes to one element it is not
+the last that wins. Where CuPy lets a host array in (as an index, or a value to assign), this
+does not.
 """
 
 import inspect
 import operator
+import weakref
 from importlib.machinery import ModuleSpec
 from importlib.util import module_from_spec
 from types import SimpleNamespace
@@ -156,6 +159,8 @@ class DeviceArray(np.lib.mixins.NDArrayOperatorsMixin):
     def __init__(self, host):
         if host.dtype.kind not in "biuf":
             raise ValueError(f"Unsupported dtype {host.dtype}")
+        if pool.is_counting:
+            pool.back(host)
         self._host = host
 
     def __array__(self, dtype=None, copy=None):
@@ -171,6 +176,8 @@ class DeviceArray(np.lib.mixins.NDArrayOperatorsMixin):
             raise TypeError(f"Wrong arguments {unknown}")
         if name in _COMPARISONS:  # NumPy makes a 0-d array of a scalar on the left
             inputs = [x[()] if isinstance(x, np.ndarray) and not x.ndim else x for x in inputs]
+        if ufunc is np.floor_divide and np.result_type(*_inside(inputs)).kind == "f":
+            return np.floor(inputs[0] / inputs[1], **kwargs)
         if "out" in kwargs:
             (kwargs["out"],) = kwargs["out"]
         elif method == "__call__":
@@ -188,8 +195,14 @@ class DeviceArray(np.lib.mixins.NDArrayOperatorsMixin):
     def __setitem__(self, key, value):
         if isinstance(value, (tuple, list)):
             raise TypeError("only an array or a number can be assigned")
+        key = _wrapped_key(key, self.shape)
         with np.errstate(all="ignore"):
-            self._host[_wrapped_key(key, self.shape)] = _inside(value)
+            self._host[key] = _inside(value)
+            if any(getattr(part, "dtype", np.dtype(bool)).kind != "b" for part in key):
+                places = np.arange(self.size).reshape(self.shape)[key]
+                values = np.empty(places.shape, self.dtype)
+                values[...] = _inside(value)
+                self._host.flat[places.ravel()[::-1]] = values.ravel()[::-1]
 
     def __format__(self, spec):
         return format(self._host, spec)
@@ -252,6 +265,41 @@ def _add_at(target, key, values):
     np.add.at(_inside(target), _wrapped_key(key, target.shape), _inside(values))
 
 
+class _Pool:
+    """Stands for CuPy's memory pool. An array takes its bytes from it while it lives."""
+
+    SIZE = 2**32
+    is_counting = False  # it takes time, so only the tests of memory ask for it
+
+    def __init__(self):
+        self.used, self.allocator = 0, self.malloc
+
+    def malloc(self, size):
+        size = -(-size // 512) * 512
+        if self.used + size > self.SIZE:
+            raise MemoryError
+        self.used += size
+        return size
+
+    def back(self, host):
+        """Take memory for the array that owns `host`'s, unless that has been done."""
+        owner = host if host.base is None else host.base
+        if isinstance(owner, np.ndarray) and owner.base is None and id(owner) not in _backed:
+            size, _backed[id(owner)] = self.allocator(owner.nbytes), owner
+            weakref.finalize(owner, lambda: setattr(self, "used", self.used - size))
+
+    def used_bytes(self):
+        return self.used
+
+    total_bytes = used_bytes
+
+    def free_all_blocks(self):
+        pass
+
+
+_backed = weakref.WeakValueDictionary()
+_PROPERTIES = {"name": b"Stand-in", "major": 9, "minor": 0, "multiProcessorCount": 1}
+pool = _Pool()
 cupy = module_from_spec(ModuleSpec("cupy", None))
 vars(cupy).update(
     _OFFERED,
@@ -260,14 +308,17 @@ vars(cupy).update(
     asarray=_asarray,
     asnumpy=DeviceArray.get,
     cuda=SimpleNamespace(
+        get_allocator=lambda: pool.malloc,
         is_available=lambda: True,
         runtime=SimpleNamespace(
             deviceSynchronize=lambda: None,
-            getDeviceProperties=lambda index: {"name": b"Stand-in", "major": 9, "minor": 0},
+            getDeviceProperties=lambda index: _PROPERTIES,
+            memGetInfo=lambda: (pool.SIZE - pool.used, pool.SIZE),
         ),
+        set_allocator=lambda allocator: setattr(pool, "allocator", allocator),
     ),
     from_dlpack=lambda source: DeviceArray(source.__dlpack__()),
-    get_default_memory_pool=lambda: SimpleNamespace(free_all_blocks=lambda: None),
+    get_default_memory_pool=lambda: pool,
     lib=SimpleNamespace(stride_tricks=SimpleNamespace(as_strided=_as_strided)),
     ndarray=DeviceArray,
 )

@@ -29,6 +29,7 @@ def test_questions_about_the_gpu():
         torch.ones(1, device="cuda:1")
 
 
+@pytest.mark.usefixtures("cupy")
 @pytest.mark.parametrize(
     ("source", "message"),
     [
@@ -36,7 +37,11 @@ def test_questions_about_the_gpu():
         ("class cuda:\n    is_available = bool", "needs an NVIDIA GPU"),
         ("raise OSError('no libcudart')", "does not load: no libcudart"),
         ("import a_part_that_is_missing", "does not load: .*a_part_that_is_missing"),
-        ("", "does not load"),
+        ("", "cannot run a kernel"),
+        (
+            "class cuda:\n    is_available = object\ndef ones(*_): raise OSError('no libnvrtc')",
+            "cannot run a kernel: no libnvrtc.*cuda12",
+        ),
     ],
 )
 def test_asking_for_cuda_says_what_is_missing(source, message, monkeypatch, tmp_path):
@@ -46,7 +51,7 @@ def test_asking_for_cuda_says_what_is_missing(source, message, monkeypatch, tmp_
         monkeypatch.syspath_prepend(tmp_path)
         del sys.modules["cupy"]
     assert not torch.cuda.is_available()
-    assert torch.cuda.device_count() == 0
+    assert torch.cuda.device_count() == torch.cuda.memory_allocated() == 0
     assert candle.Device.cuda_if_available(0).is_cpu()
     for ask in [
         torch.ones(1).cuda,
@@ -56,7 +61,7 @@ def test_asking_for_cuda_says_what_is_missing(source, message, monkeypatch, tmp_
         lambda: torch.set_default_device("cuda"),
         torch.cuda.synchronize,
     ]:
-        with pytest.raises(RuntimeError, match=message):
+        with pytest.raises(RuntimeError, match=f"{message}.*--simulate-cuda"):
             ask()
     with pytest.raises(candle.Error, match=message):
         candle.Device.new_cuda(0)
@@ -228,7 +233,7 @@ def test_load_with_map_location(where, devices):
     assert [t.tolist() for t in loaded] == [[1, 2], [3]]
 
 
-def test_a_gpu_checkpoint_needs_map_location_where_there_is_no_gpu(monkeypatch):
+def test_a_gpu_checkpoint_needs_map_location_where_there_is_no_gpu(monkeypatch, cupy):
     data = saved(on_gpu([1, 2]))
     monkeypatch.setitem(sys.modules, "cupy", None)
     with pytest.raises(RuntimeError, match="map_location"):
@@ -296,6 +301,31 @@ def test_sparse_tensors(layout):
     ]:
         with pytest.raises(RuntimeError, match=MIXED):
             mix()
+
+
+def test_floor_division_is_exact():
+    a = [1.0, -1.0, 0.0, -0.0, 5.0, -5.0, torch.inf, 1e30]
+    b = [[0.1], [-0.1], [0.0], [3.0], [torch.inf], [-torch.inf]]
+    for divide in (torch.floor_divide, torch.remainder):
+        for dtype in (torch.float32, torch.float64):
+            ours = divide(on_gpu(a, dtype=dtype), on_gpu(b, dtype=dtype))
+            reference = divide(torch.tensor(a, dtype=dtype), torch.tensor(b, dtype=dtype))
+            assert repr(ours.tolist()) == repr(reference.tolist())
+    assert (on_gpu([1.0], dtype=torch.float64) // 0.1).item() == 9
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        lambda x, i, values: x.index_put((i,), values),
+        lambda x, i, values: x.index_put((i - 2,), values),
+        lambda x, i, values: x.index_copy(0, i, values),
+        lambda x, i, values: x.scatter(0, i, values),
+        lambda x, i, values: x.put(i, values),
+    ],
+)
+def test_the_last_write_to_an_element_wins(write):
+    assert write(on_gpu([0, 0]), on_gpu([1, 0, 1, 0]), on_gpu([1, 2, 3, 4])).tolist() == [4, 3]
 
 
 def test_the_candle_dialect():

@@ -13,6 +13,7 @@ import numpy as np
 import pytest
 
 import tensorlite
+from tensorlite._core.simulated_gpu import simulated
 from tensorlite._kernels import selection
 from tensorlite._kernels.blocks import BLOCK_SIZE
 from tests.on_devices import RUNS_ALL, cases_of, facts, on_rows, run
@@ -28,9 +29,14 @@ CROSSING = re.compile(
 )
 
 
+def mostly_on_cupy(test):
+    """Keep the default run short: only a run of everything repeats this on the simulated GPU."""
+    return test if RUNS_ALL else pytest.mark.usefixtures("cupy")(test)
+
+
 @pytest.fixture(autouse=True)
 def _ties_in_stable_order(monkeypatch):
-    """Only on the CPU do `sort` and `topk` copy the order that PyTorch's CPU code gives ties."""
+    """Only NumPy's `sort` and `topk` copy the order that PyTorch's CPU code gives ties."""
     monkeypatch.setattr(selection, "TIE_LIMIT", 0)
 
 
@@ -73,7 +79,7 @@ def usual_dtype(row):
 
 @on_rows(lambda row: True)
 def test_row_gives_what_the_cpu_gives(row):
-    for dtype, variant in cases_of(row):
+    for dtype, variant in cases_of(row, few=simulated.is_on):
         check(row, dtype, variant)
 
 
@@ -94,6 +100,7 @@ def largest_tensor(row, dtype):
     return max(tensor.numel() for tensor in tensors_in([result, inputs]))
 
 
+@mostly_on_cupy
 @on_rows(is_grown)
 def test_row_on_large_tensors(row):
     """Large enough for the kernels to work in blocks."""
@@ -134,6 +141,7 @@ def assert_right_or_refused(ours, row, dtype):
             assert grad is None or grad.device == input.device, "a gradient is on another device"
 
 
+@mostly_on_cupy
 @on_rows(lambda row: len(row.shapes) > 1)
 def test_row_refuses_mixed_devices(row):
     for call, used in calls_with_several_inputs(row):
@@ -145,6 +153,7 @@ def test_row_refuses_mixed_devices(row):
             assert may_cross or is_refusal(ours[0]), f"input {stray} is let in from the CPU"
 
 
+@mostly_on_cupy
 @on_rows(lambda row: len(row.shapes) > 1)
 def test_row_with_a_zero_dim_cpu_input_is_right_or_refused(row):
     for call, used in calls_with_several_inputs(row):
@@ -155,6 +164,7 @@ def test_row_with_a_zero_dim_cpu_input_is_right_or_refused(row):
                     assert_right_or_refused(run_with_stray(small, dtype, stray), small, dtype)
 
 
+@mostly_on_cupy
 @on_rows(lambda row: row.shapes and "torch.tensor(" in row.code)
 def test_row_with_indexes_on_the_cpu_is_right_or_refused(row):
     if dtype := usual_dtype(row):

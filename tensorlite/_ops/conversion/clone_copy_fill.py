@@ -11,7 +11,7 @@ from ..._autograd.graph import record, tracking, unchanged, zero_gradient
 from ..._core import errors
 from ..._core.base import TensorBase
 from ..._core.casting import Number
-from ..._core.devices import move
+from ..._core.devices import readable_on
 from ..._core.layout import row_major
 from ..._core.ordering import MemoryFormat, contiguous_format, preserve_format
 from ..._core.shape import Dims, broadcast, spread_ints
@@ -65,7 +65,7 @@ def copy_(input: Tensor, src: Operand, non_blocking: bool = False) -> Tensor:
         raise errors.cannot_grow(input._shape, shape)
     if recorded := tracking(input, src):
         check_rewritable(input)
-    source = move(safe_to_read(src, input), input._device)
+    source = readable_on(safe_to_read(src, input), input._device)
     copy_into(writable(input), input._dtype, source, src._dtype)
     if recorded:
         _record_overwrite(input, "CopyBackwards", src)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..._core.casting import Number, checked_number
-from ..._core.devices import Device, move
+from ..._core.devices import Device, readable_on
 from ..._core.dtypes import DType
 from ..._core.layout import Layout
 from ..._core.storage import Storage, allocate
@@ -34,7 +34,7 @@ def filled(
     """A tensor with `value` in every element."""
     # Any dtype that NumPy has can hold a 1, which spares `ones` the check and the cast.
     is_plain_one = value == 1 and dtype._codec is None
-    stored = 1 if is_plain_one else move(checked_number(value, dtype), device)
+    stored = 1 if is_plain_one else readable_on(checked_number(value, dtype), device)
     buffer = allocate(layout.end, dtype, device).buffer
     buffer[...] = stored
     return on_buffer(cls, buffer, layout, dtype)

@@ -12,6 +12,7 @@ from ..._autograd.engine import accumulate_grad, walk
 from ..._autograd.graph import Node, node_of
 from ..._autograd.modes import set_grad_enabled
 from ..._core.base import TensorBase
+from ..._core.casting import encode
 from ..._core.devices import move
 from ..._dispatch import light_op
 
@@ -30,7 +31,7 @@ def seed_for(output: Tensor, gradient: Tensor | None, position: int = 0) -> tupl
         if math.prod(output._shape) != 1:
             raise RuntimeError("grad can be implicitly created only for scalar outputs")
         one = np.array(1, output._dtype._computed, ndmin=len(output._shape))
-        return node, output._from_values(move(one, output._device), output._dtype)
+        return node, output._new(move(encode(one, output._dtype), output._device), output._dtype)
     if not isinstance(gradient, TensorBase):
         raise TypeError(f"gradients can be either Tensors or None, not {type(gradient).__name__}")
     if gradient._shape != output._shape:

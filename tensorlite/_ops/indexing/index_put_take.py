@@ -18,6 +18,7 @@ from ..._core.shape import Dims, Shape, as_ints, broadcast, check_shape
 from ..._dispatch import light_op, op
 from ..._kernels.lookups import (
     Coordinates,
+    assign,
     check_index_count,
     combine_at,
     counting,
@@ -228,7 +229,7 @@ def place(
         grid = selection.grid(target)
         combine(target, source, input._dtype, lambda a, b: combine_at(np.add, a, grid, b))
     elif 0 not in selection.shape:
-        target[selection.key()] = source
+        assign(target, selection.key(), source)
     if tracking(input, values):
         record_place(input, dims, indexes, values, accumulate)
     return input

@@ -14,7 +14,7 @@ from ..._core.devices import array_module, move
 from ..._core.ordering import dense_like
 from ..._core.shape import Shape, wrap_dim
 from ..._dispatch import light_op, op
-from ..._kernels.lookups import add_slices, along, first_outside, take_slices, within
+from ..._kernels.lookups import add_slices, along, assign, first_outside, take_slices, within
 from ..writes import deliver_exactly, update, writable
 from .driver import (
     INDEX_DTYPES,
@@ -240,7 +240,7 @@ def _index_copy(input: Tensor, dim: int, index: Tensor, source: Tensor, in_place
     _check_copy(input, dim, index, source)
     result = destination(input, in_place, source)
     picks, values = read_apart(index, result), read_apart(source, result)
-    with_a_dim(writable(result))[along(dim, with_a_dim(picks))] = values
+    assign(with_a_dim(writable(result)), along(dim, with_a_dim(picks)), values)
     if tracking(input, source):
 
         def source_rule(grad: Tensor, index: Tensor) -> Tensor:

@@ -11,6 +11,7 @@ from ..._autograd.modes import mode
 from ..._core import dtypes
 from ..._core.devices import CPU, move
 from ..._core.dtypes import DType
+from ..._core.simulated_gpu import simulated
 from ..._core.storage import adopt
 from ..._dispatch import light_op
 
@@ -76,6 +77,8 @@ def to_capsule(input: Tensor, *, copy: bool | None = None, **options: object) ->
     window = input._array.copy() if copy else input._array
     if input.is_meta:
         raise BufferError("Cannot pack tensors on meta")
+    if input.is_cuda and simulated.is_on:
+        raise BufferError("no other library can use the simulated GPU: call cpu() first")
     if input.requires_grad:
         raise BufferError("Can't export tensors that require gradient, use tensor.detach()")
     if not _numpy_has(input._dtype):

@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..._core.devices import resolve_device
+from ..._core.devices import CUDA, device_of, move, resolve_device
 from ..._core.dtypes import DType
 from ..._core.layout import Layout
 from ..._core.shape import Shape
+from ..._core.simulated_gpu import simulated
 from ..._core.storage import Storage
 from ..._dispatch import light_op
 
@@ -24,12 +25,13 @@ def rebuild(
     dtype: DType,
     layout: tuple[Shape, Shape, int],
     requires_grad: bool,
-    device: str = "cpu",
+    device: str | None = None,
 ) -> Tensor:
     """A tensor from the parts that its pickle holds."""
-    resolve_device(device)
+    if (place := resolve_device(device or device_of(buffer))) is CUDA and simulated.is_on:
+        buffer = simulated.claim(buffer)  # with no copy, which other tensors would not share
     tensor = cls._blank()
-    tensor._point_at(Storage(buffer), Layout(*layout), dtype)
+    tensor._point_at(Storage(move(buffer, place)), Layout(*layout), dtype)
     tensor._storage.check_fits(tensor._layout, dtype)
     tensor.requires_grad = requires_grad
     return tensor

@@ -34,7 +34,10 @@ _QUOTIENT = DTypeRule(tensors=0, to_float=True, exact_scalar=True)
 _WHOLE_QUOTIENT = DTypeRule(Kind.INTEGER, Kind.FLOAT, tensors=0, exact_scalar=True)
 _REMAINDER = DTypeRule(Kind.INTEGER, Kind.FLOAT, tensors=0)
 _TWO_INTEGERS = DTypeRule(Kind.INTEGER, tensors=2)
-_ROUNDINGS: dict[str, Kernel] = {"floor": np.floor_divide, "trunc": elementwise.divide_toward_zero}
+_ROUNDINGS: dict[str, Kernel] = {
+    "floor": elementwise.floor_divide,
+    "trunc": elementwise.divide_toward_zero,
+}
 
 
 def _divide(
@@ -102,7 +105,7 @@ def true_divide(input: Operand, other: Operand, *, out: Tensor | None = None) ->
 @light_op
 def floor_divide(input: Operand, other: Operand, *, out: Tensor | None = None) -> Tensor:
     """`input // other`: the quotient, rounded down."""
-    result = _divide("div_floor", np.floor_divide, _WHOLE_QUOTIENT, input, other, out)
+    result = _divide("div_floor", elementwise.floor_divide, _WHOLE_QUOTIENT, input, other, out)
     if tracking(input, other):
         record_no_derivative(result, "floor_divide", input, other)
     return result

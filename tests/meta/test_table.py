@@ -1,0 +1,51 @@
+"""Every row of the op table on `meta`: the CPU's shapes, dtypes and strides, or a refusal."""
+
+import re
+
+import tensorlite
+from tests.on_devices import cases_of, facts, on_rows, run
+from tests.table.rows import tensors_in
+
+REFUSAL = re.compile(r"has no rule for meta|cannot be called on meta|Cannot copy out of meta")
+# The rows that may be refused. All others must work.
+NEEDS_VALUES = re.compile(
+    "|".join(
+        [
+            # The result is a value, or its shape depends on values.
+            r"item|tolist|equal|allclose|is_nonzero|\b(bool|int|float|complex)\(x| in x|\]\[x\]",
+            r"apply_|nonzero|argwhere|where\(x > 0\)|masked_s|unique|bincount|hist|repeat_inter",
+            r"\[x.* > 0|(\[|, )torch.tensor\(\[+(True|False|1, 0, 1)",
+            # A 0-d tensor or a list of tensors is read as numbers.
+            r"torch.tensor\([-\d.]+\)|tensor_split|(index|masked)_fill.*y\)",
+            # The work is done in main memory.
+            r"linalg|det\(|inverse|svd|qr|cholesky|nuc|matrix_exp|cumm|logcumsumexp|mode\(",
+            r"bernoulli|multinomial|poisson|scale_grad_by_freq|label_smoothing",
+        ]
+    )
+)
+# What only the values can show.
+BAD_VALUES = re.compile(
+    r"out of (DATA )?(bounds|range)|ZeroDivision|elements of|weights|values must|Class values"
+)
+
+
+def _text(value):
+    return repr(value).replace("meta", "cpu")
+
+
+def outline(value):
+    if isinstance(value, tensorlite.Tensor):
+        return facts(value)
+    return list(map(outline, value)) if isinstance(value, (tuple, list)) else _text(value)
+
+
+@on_rows(lambda row: True)
+def test_row_gives_the_shapes_that_the_cpu_gives(row):
+    for dtype, variant in cases_of(row, few=True):
+        reference = run(row, dtype, variant, ["cpu"] * 4, "cpu")
+        ours = run(row, dtype, variant, ["meta"] * 4, "meta")
+        if any(isinstance(part, Exception) and REFUSAL.search(str(part)) for part in ours):
+            assert NEEDS_VALUES.search(row.code), ours
+        elif not (isinstance(reference[0], Exception) and BAD_VALUES.search(str(reference[0]))):
+            assert outline(ours) == outline(reference), f"on {variant} {dtype} inputs"
+            assert all(tensor.is_meta for tensor in tensors_in(ours))
