@@ -60,6 +60,9 @@ class Tensor(
 ):
     """An n-dimensional array: a Layout that maps indexes onto a flat Storage.
 
+    `Tensor([1, 2])` copies data and `Tensor(2, 3)` makes that shape, always in the default float
+    dtype. It fails if it is given a `dtype`: `torch.tensor` is the usual way to make one.
+
     >>> t = torch.tensor([[1, 2, 3], [4, 5, 6]])
     >>> t.stride(), t.T.stride(), t.T.data_ptr() == t.data_ptr()
     ((3, 1), (1, 3), True)
@@ -104,7 +107,14 @@ class Tensor(
 
     @property
     def shape(self) -> Size:
-        """The size of each dim."""
+        """The size of each dim.
+
+        It is a `torch.Size`, a tuple of ints that cannot be assigned to. It is no method:
+        `x.shape()` fails. To change the shape, use `reshape`.
+
+        >>> torch.zeros(2, 3).shape, torch.zeros(2, 3).shape[-1]
+        (torch.Size([2, 3]), 3)
+        """
         return _unchecked_tuple(Size, self._shape)
 
     @property
@@ -123,7 +133,13 @@ class Tensor(
 
     @property
     def dtype(self) -> DType:
-        """The type of the elements."""
+        """The type of the elements.
+
+        It cannot be assigned to: `x.to(dtype)` gives a cast copy.
+
+        >>> torch.tensor([1, 2]).dtype, torch.tensor([1.0]).dtype
+        (torch.int64, torch.float32)
+        """
         return self._dtype
 
     @property
@@ -138,7 +154,13 @@ class Tensor(
 
     @property
     def device(self) -> Device:
-        """Where the storage lives."""
+        """Where the storage lives.
+
+        It cannot be assigned to: `x.to(device)` gives a moved copy.
+
+        >>> torch.zeros(2).device
+        device(type='cpu')
+        """
         return self._device
 
     @property
@@ -173,7 +195,14 @@ class Tensor(
 
     @property
     def T(self) -> Tensor:  # noqa: N802
-        """A view with the dims in reverse order."""
+        """A view with the dims in reverse order.
+
+        Shape (m, n) becomes (n, m). For a batch of matrices use `mT`, which swaps only the last
+        two.
+
+        >>> torch.zeros(2, 3).T.shape, torch.zeros(2, 3).T.stride()
+        (torch.Size([3, 2]), (1, 3))
+        """
         return transpose_permute.reverse_dims(self)
 
     @property
@@ -195,7 +224,15 @@ class Tensor(
 
     @property
     def requires_grad(self) -> bool:
-        """Whether ops on this tensor are recorded for `backward`."""
+        """Whether ops on this tensor are recorded for `backward`.
+
+        A result has it if any operand has. Setting it fails on a tensor of integers, and switching
+        it off fails on a result: use `detach`.
+
+        >>> w = torch.ones(2, requires_grad=True)
+        >>> (w * 2).requires_grad, w.detach().requires_grad
+        (True, False)
+        """
         base = self._base
         return self._node is not None or (base is not None and base._node is not None)
 
@@ -221,7 +258,17 @@ class Tensor(
 
     @property
     def grad(self) -> Tensor | None:
-        """The sum of the gradients that `backward` has found for this tensor."""
+        """The sum of the gradients that `backward` has found for this tensor.
+
+        It has the tensor's shape. It is None before the first `backward`, and for a result that has
+        not called `retain_grad`. Assigning fails unless the shape, dtype and device match.
+
+        >>> w = torch.ones(2, requires_grad=True)
+        >>> (w * 3).sum().backward()
+        >>> (w * 3).sum().backward()
+        >>> w.grad
+        tensor([6., 6.])
+        """
         grad = self._grad
         return state.missing_grad(self) if grad is None else grad
 
@@ -235,7 +282,16 @@ class Tensor(
 
     @property
     def data(self) -> Tensor:
-        """The same elements, where autograd sees neither reads nor writes."""
+        """The same elements, where autograd sees neither reads nor writes.
+
+        It has the same shape and storage. A write through it can silently spoil a gradient, so
+        prefer `detach` or `no_grad`. Assigning integers fails if the tensor requires grad.
+
+        >>> w = torch.ones(2, requires_grad=True)
+        >>> w.data -= 0.5
+        >>> w
+        tensor([0.5000, 0.5000], requires_grad=True)
+        """
         return state.get_data(self)
 
     @data.setter

@@ -49,7 +49,12 @@ def simulate(memory: float | str = _DEFAULT_SIZE) -> None:
 
 
 def is_available() -> bool:
-    """Whether there is a GPU: a simulated one, or a real one on which CuPy has run a kernel."""
+    """Whether there is a GPU: a simulated one, or a real one on which CuPy has run a kernel.
+
+    It never fails, so it is the usual way to choose a device.
+
+    >>> device = "cuda" if torch.cuda.is_available() else "cpu"
+    """
     try:
         _devices.gpu()
     except RuntimeError:
@@ -58,7 +63,11 @@ def is_available() -> bool:
 
 
 def device_count() -> int:
-    """How many GPUs tensorlite can use: one at most."""
+    """How many GPUs tensorlite can use: one at most.
+
+    >>> torch.cuda.device_count() == int(torch.cuda.is_available())
+    True
+    """
     return int(is_available())
 
 
@@ -80,7 +89,16 @@ def set_device(device: _devices.DeviceLike) -> None:
 
 
 def synchronize(device: _devices.DeviceLike | None = None) -> None:
-    """Wait until the GPU has finished all its work."""
+    """Wait until the GPU has finished all its work.
+
+    Args:
+        device: has no effect, as there is one GPU at most.
+
+    Call it before reading a clock. It fails without a GPU.
+
+    >>> if torch.cuda.is_available():
+    ...     torch.cuda.synchronize()
+    """
     _gpu(device).synchronize()
 
 
@@ -185,7 +203,13 @@ class Event:
 
 
 def manual_seed(seed: int) -> None:
-    """Seed the draws for GPU tensors, which share the CPU's generator. Without a GPU, nothing."""
+    """Seed the draws for GPU tensors, which share the CPU's generator. Without a GPU, nothing.
+
+    Args:
+        seed: any integer. `torch.manual_seed` covers the GPU too.
+
+    >>> torch.cuda.manual_seed(0)
+    """
     if is_available():
         from . import manual_seed as seed_the_generator
 

@@ -95,6 +95,12 @@ def no_grad(function: Function, /) -> Function: ...
 def no_grad(function: Function | None = None, /) -> _Switch | Function:
     """Stop recording, in a `with` block or a decorated function.
 
+    Args:
+        function: the function to decorate. `@torch.no_grad()` works too.
+
+    Results made inside have no history, which saves memory, and `backward` fails on them. Use it to
+    evaluate a model, and to update weights in place.
+
     >>> w = torch.ones(1, requires_grad=True)
     >>> with torch.no_grad():
     ...     (w * 2).requires_grad
@@ -117,7 +123,18 @@ def inference_mode(mode: bool = True) -> _Switch: ...
 @overload
 def inference_mode(mode: Function) -> Function: ...
 def inference_mode(mode: bool | Function = True) -> _Switch | Function:
-    """Like `no_grad`, but `enable_grad` cannot undo it."""
+    """Like `no_grad`, but `enable_grad` cannot undo it.
+
+    Args:
+        mode: False leaves recording on. Or the function to decorate.
+
+    Results made inside have no history, and `backward` fails on them.
+
+    >>> w = torch.ones(1, requires_grad=True)
+    >>> with torch.inference_mode():
+    ...     (w * 2).requires_grad
+    False
+    """
     if callable(mode):
         return _Switch(False, True)(mode)
     return _Switch(not mode, bool(mode))

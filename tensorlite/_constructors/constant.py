@@ -40,6 +40,14 @@ def _zeros(name: str, layout: Layout, options: Options) -> Tensor:
 def zeros(*sizes: Dims, size: Dims | None = None, **options: Unpack[Options]) -> Tensor:
     """A tensor of zeros.
 
+    Args:
+        sizes, size: the shape, as `2, 3` or `(2, 3)`.
+        dtype, device: those of the result: by default float32, on the CPU.
+        requires_grad: whether to record the ops on it, for `backward`.
+        layout, pin_memory, out, names: as for `tensor`.
+
+    The result is a new tensor. It fails if a size is negative or a float.
+
     >>> torch.zeros(2, 3, dtype=torch.int64)
     tensor([[0, 0, 0],
             [0, 0, 0]])
@@ -62,7 +70,20 @@ def empty(
     memory_format: MemoryFormat | None = None,
     **options: Unpack[Options],
 ) -> Tensor:
-    """A tensor to be filled later. It starts as zeros, which PyTorch's may not."""
+    """A tensor to be filled later. It starts as zeros, which PyTorch's may not.
+
+    Args:
+        sizes, size: the shape, as `2, 3` or `(2, 3)`.
+        memory_format: the order of the dims in memory.
+        dtype, device: those of the result: by default float32, on the CPU.
+        requires_grad: whether to record the ops on it, for `backward`.
+        layout, pin_memory, out, names: as for `tensor`.
+
+    The result is a new tensor. It fails if a size is negative or a float.
+
+    >>> torch.empty(2).fill_(7)
+    tensor([7., 7.])
+    """
     if memory_format is preserve_format:
         raise RuntimeError("empty(): unsupported memory format Preserve: there is none to preserve")
     layout = row_major(spread_ints("empty", sizes, size))
@@ -82,7 +103,20 @@ def _full(name: str, layout: Layout, value: Number, dtype: DType, options: Optio
 
 @light_op
 def ones(*sizes: Dims, size: Dims | None = None, **options: Unpack[Options]) -> Tensor:
-    """A tensor of ones."""
+    """A tensor of ones.
+
+    Args:
+        sizes, size: the shape, as `2, 3` or `(2, 3)`.
+        dtype, device: those of the result: by default float32, on the CPU.
+        requires_grad: whether to record the ops on it, for `backward`.
+        layout, pin_memory, out, names: as for `tensor`.
+
+    The result is a new tensor. It fails if a size is negative or a float.
+
+    >>> torch.ones(2, 3)
+    tensor([[1., 1., 1.],
+            [1., 1., 1.]])
+    """
     layout = row_major(spread_ints("ones", sizes, size))
     return _full("ones", layout, 1, get_default_dtype(), options)
 

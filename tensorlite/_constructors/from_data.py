@@ -26,6 +26,17 @@ def tensor(data: object, **options: Unpack[Options]) -> Tensor:
 
     Python's ints become int64 and its floats float32. NumPy's numbers keep their dtype.
 
+    Args:
+        data: the values. The nesting gives the shape: 2 lists of 3 numbers make (2, 3).
+        dtype, device: those of the result. By default they follow from `data`.
+        requires_grad: whether to record the ops on it, for `backward`.
+        layout: `torch.strided`, or a sparse layout.
+        pin_memory: has no effect.
+        out: a tensor to write the result into.
+        names: a name for each dim.
+
+    It fails if the lists have different lengths, or hold anything but numbers.
+
     >>> torch.tensor([[1, 2], [3, 4.5]])
     tensor([[1.0000, 2.0000],
             [3.0000, 4.5000]])
@@ -35,7 +46,20 @@ def tensor(data: object, **options: Unpack[Options]) -> Tensor:
 
 @op
 def as_tensor(data: object, dtype: DType | None = None, device: DeviceLike | None = None) -> Tensor:
-    """Like `tensor`, but share the memory and history of a tensor or array where possible."""
+    """Like `tensor`, but share the memory and history of a tensor or array where possible.
+
+    Args:
+        data: a tensor, an array, a number or nested sequences. The result has its shape.
+        dtype, device: those of the result. Asking for others than `data` has makes a copy.
+
+    It fails where `tensor` does, and for an array with a negative stride.
+
+    >>> import numpy as np
+    >>> array = np.zeros(2)
+    >>> torch.as_tensor(array)[0] = 5
+    >>> array
+    array([5., 0.])
+    """
     if isinstance(data, np.ndarray) and data.dtype in dtypes.FROM_NUMPY:
         data, device = from_numpy(data), get_default_device() if device is None else device
     if isinstance(data, Tensor):

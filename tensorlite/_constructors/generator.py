@@ -92,6 +92,11 @@ default_generator._stream = default_stream
 def manual_seed(seed: int) -> Generator:
     """Seed the default generator. The numbers that follow are the ones that PyTorch gives.
 
+    Args:
+        seed: any integer. It fails if that needs over 64 bits.
+
+    It returns the generator. Python's `random` and NumPy have seeds of their own.
+
     >>> _ = torch.manual_seed(42)
     >>> torch.rand(3)
     tensor([0.8823, 0.9150, 0.3829])

@@ -40,7 +40,21 @@ def rand(
     generator: Generator | None = None,
     **options: Unpack[Options],
 ) -> Tensor:
-    """Random numbers, uniform in [0, 1)."""
+    """Random numbers, uniform in [0, 1).
+
+    Args:
+        sizes, size: the shape, as `2, 3` or `(2, 3)`.
+        generator: a stream of random numbers other than the default one.
+        dtype, device: those of the result: by default float32, on the CPU.
+        requires_grad: whether to record the ops on it, for `backward`.
+        layout, pin_memory, out, names: as for `tensor`.
+
+    The result is a new tensor. It fails for a negative size or a dtype that is no float.
+
+    >>> _ = torch.manual_seed(0)
+    >>> torch.rand(2)
+    tensor([0.4963, 0.7682])
+    """
     layout = row_major(spread_ints("rand", sizes, size))
     dtype, device = read_options("rand", options, dtypes.get_default_dtype())
     sampler = samplers.uniform(dtype)
@@ -55,6 +69,15 @@ def randn(
     **options: Unpack[Options],
 ) -> Tensor:
     """Random numbers, normal with mean 0 and standard deviation 1.
+
+    Args:
+        sizes, size: the shape, as `2, 3` or `(2, 3)`.
+        generator: a stream of random numbers other than the default one.
+        dtype, device: those of the result: by default float32, on the CPU.
+        requires_grad: whether to record the ops on it, for `backward`.
+        layout, pin_memory, out, names: as for `tensor`.
+
+    The result is a new tensor. It fails for a negative size or a dtype that is no float.
 
     >>> _ = torch.manual_seed(0)
     >>> torch.randn(3)
@@ -75,7 +98,23 @@ def randint(
     generator: Generator | None = None,
     **options: Unpack[Options],
 ) -> Tensor:
-    """Random integers in [low, high): `randint(high, size)` or `randint(low, high, size)`."""
+    """Random integers in [low, high): `randint(high, size)` or `randint(low, high, size)`.
+
+    Args:
+        low: the least value, 0 by default.
+        high: one more than the greatest.
+        size: the shape, as a tuple even for one dim: `(3,)`.
+        generator: a stream of random numbers other than the default one.
+        dtype, device: those of the result: by default int64, on the CPU.
+        requires_grad: whether to record the ops on it, for `backward`.
+        layout, pin_memory, out, names: as for `tensor`.
+
+    The result is a new tensor. It fails unless `low < high`.
+
+    >>> _ = torch.manual_seed(0)
+    >>> torch.randint(0, 10, (3,))
+    tensor([4, 9, 3])
+    """
     if isinstance(high, Sequence):
         if size is not None:
             raise TypeError(f"randint(): argument 'high' must be int, not {type(high).__name__}")
@@ -111,7 +150,22 @@ def normal(
     generator: Generator | None = None,
     **options: Unpack[Options],
 ) -> Tensor:
-    """Normal random numbers. Give a `size`, or a tensor of means or of standard deviations."""
+    """Normal random numbers. Give a `size`, or a tensor of means or of standard deviations.
+
+    Args:
+        mean, std: numbers, or tensors whose shapes broadcast to the result's.
+        size: the shape, where both are numbers.
+        generator: a stream of random numbers other than the default one.
+        dtype, device: those of the result: by default float32, on the CPU.
+        requires_grad: whether to record the ops on it, for `backward`.
+        layout, pin_memory, out, names: as for `tensor`.
+
+    The result is a new tensor. It fails if `std` is negative.
+
+    >>> _ = torch.manual_seed(0)
+    >>> torch.normal(10.0, 2.0, (2,))
+    tensor([13.0820,  9.4131])
+    """
     tensors = [value for value in (mean, std) if isinstance(value, Tensor)]
     if size is None and tensors:
         return _normal_around(mean, std, tensors, generator, options)

@@ -88,6 +88,17 @@ def arange(
 ) -> Tensor:
     """The numbers from `start` up to but not including `end`. A lone argument is the end.
 
+    Args:
+        start: the first number, 0 by default.
+        end: the bound, which is left out.
+        step: the gap between the numbers.
+        dtype, device: those of the result: by default int64 if all three are ints, else float32.
+        requires_grad: whether to record the ops on it, for `backward`.
+        layout, pin_memory, out, names: as for `tensor`.
+
+    The result is a new tensor of shape (ceil((end - start) / step),). It fails if `step` is 0 or
+    leads away from `end`.
+
     >>> torch.arange(3), torch.arange(1, 2, 0.25)
     (tensor([0, 1, 2]), tensor([1.0000, 1.2500, 1.5000, 1.7500]))
     """
@@ -172,6 +183,15 @@ def _spaced(
 @op
 def linspace(start: Operand, end: Operand, steps: int, **options: Unpack[Options]) -> Tensor:
     """`steps` evenly spaced numbers from `start` to `end`, both included.
+
+    Args:
+        start, end: the first number and the last.
+        steps: how many numbers there are, not how many gaps.
+        dtype, device: those of the result: by default float32, on the CPU.
+        requires_grad: whether to record the ops on it, for `backward`.
+        layout, pin_memory, out, names: as for `tensor`.
+
+    The result is a new tensor of shape (steps,). It fails if `steps` is negative.
 
     >>> torch.linspace(0, 1, 5)
     tensor([0.0000, 0.2500, 0.5000, 0.7500, 1.0000])

@@ -20,6 +20,12 @@ __all__ = ["from_dlpack", "from_numpy", "to_dlpack"]
 def from_numpy(ndarray: np.ndarray, /) -> Tensor:
     """A tensor on the array's own memory. If the array is read-only, so is the tensor.
 
+    Args:
+        ndarray: the array. The result has its shape and dtype, which is often float64.
+
+    Nothing is copied. It fails for strings or objects, and for a negative stride, as after
+    `array[::-1]`: pass `array.copy()`.
+
     >>> import numpy as np
     >>> array = np.zeros(2, np.float32)
     >>> torch.from_numpy(array).add_(1)

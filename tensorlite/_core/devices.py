@@ -25,6 +25,12 @@ _TYPES = ("cpu", "cuda", "mps", "xpu", "meta")
 class Device(metaclass=BuiltIntoTorch):
     """Where a tensor lives. Naming a device does not need it to be present.
 
+    Args:
+        type: "cpu", "cuda", "mps" or "meta", perhaps with an index: "cuda:0".
+        index: which device of that type.
+
+    It fails for any other name, such as "gpu".
+
     >>> torch.device("cuda:0")
     device(type='cuda', index=0)
 

@@ -2,7 +2,12 @@
 
 
 def is_available() -> bool:
-    """False."""
+    """False.
+
+    Lessons ask it to choose a device.
+
+    >>> device = "mps" if torch.backends.mps.is_available() else "cpu"
+    """
     return False
 
 

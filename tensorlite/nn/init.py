@@ -134,7 +134,17 @@ def _xavier_std(tensor: Tensor, gain: float) -> float:
 def xavier_uniform_(
     tensor: Tensor, gain: float = 1.0, generator: Generator | None = None
 ) -> Tensor:
-    """Draw evenly, with a variance of `gain**2 * 2 / (fan_in + fan_out)`."""
+    """Draw evenly, with a variance of `gain**2 * 2 / (fan_in + fan_out)`.
+
+    Args:
+        tensor: a weight of shape (fan_out, fan_in, ...), which is filled in place and returned. It
+            fails with fewer than 2 dims, as a bias has.
+        gain: a factor that suits the activation: see `calculate_gain`.
+        generator: a stream of random numbers other than the default one.
+
+    >>> torch.nn.init.xavier_uniform_(torch.empty(3, 3)).abs().max() <= 1
+    tensor(True)
+    """
     bound = math.sqrt(3) * _xavier_std(tensor, gain)
     return uniform_(tensor, -bound, bound, generator)
 

@@ -25,6 +25,9 @@ __all__ = ["Module"]
 class Module(Stateful, Hookable):
     """The base of every layer and model. Assign the parts in `__init__`, and write `forward`.
 
+    Call the model, as in `model(x)`, and not its `forward`, so that hooks run. Assigning a layer
+    fails before `super().__init__()`. Layers in a plain list are not found: use `ModuleList`.
+
     >>> class Scaled(torch.nn.Module):
     ...     def __init__(self):
     ...         super().__init__()
@@ -45,7 +48,16 @@ class Module(Stateful, Hookable):
         super().__init__()
 
     def train(self, mode: bool = True) -> Self:
-        """Switch training mode, which dropout and batch norm look at, here and below."""
+        """Switch training mode, which dropout and batch norm look at, here and below.
+
+        Args:
+            mode: False is `eval()`. It fails for anything but a bool.
+
+        It changes the module in place and returns it. It trains nothing by itself.
+
+        >>> torch.nn.Dropout().eval().train().training
+        True
+        """
         if not isinstance(mode, bool):
             raise ValueError("training mode is expected to be boolean")
         self.training = mode
@@ -54,7 +66,14 @@ class Module(Stateful, Hookable):
         return self
 
     def eval(self) -> Self:
-        """`train(False)`."""
+        """`train(False)`.
+
+        Dropout is then off, and batch norm uses its running statistics. It changes the module in
+        place and returns it. Gradients are still recorded: `no_grad` stops that.
+
+        >>> torch.nn.Dropout().eval()(torch.ones(2))
+        tensor([1., 1.])
+        """
         return self.train(False)
 
     def requires_grad_(self, requires_grad: bool = True) -> Self:
@@ -90,7 +109,20 @@ class Module(Stateful, Hookable):
         non_blocking: bool = False,
         memory_format: MemoryFormat = preserve_format,
     ) -> Self:
-        """Move the module to a device, or cast its floating-point tensors, in place."""
+        """Move the module to a device, or cast its floating-point tensors, in place.
+
+        Args:
+            targets: a device, a dtype, both, or a tensor to take both from.
+            device, dtype: the same, by keyword.
+            non_blocking: has no effect.
+            memory_format: the order in memory for weights of 4 or 5 dims.
+
+        It returns the module itself, where `Tensor.to` gives a copy. It fails for a dtype that is
+        no float, or a device that is not there.
+
+        >>> torch.nn.Linear(3, 2).to(torch.float64).weight.dtype
+        torch.float64
+        """
         # Converting two empty tensors reads the arguments exactly as `Tensor.to` does.
         wide, narrow = (
             Tensor._empty(row_major((0,)), probe).to(*targets, device=device, dtype=dtype)

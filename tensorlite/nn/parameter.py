@@ -26,6 +26,12 @@ def _source(kind: str, data: Tensor | None) -> Tensor:
 class Parameter(Tensor):
     """A tensor that a module learns. It shares the storage of `data`, but not its history.
 
+    Args:
+        data: a tensor, whose shape it has. It is not copied.
+        requires_grad: False freezes it. With True, it fails for integers.
+
+    Assign it to an attribute of a module, and `parameters()` finds it.
+
     >>> torch.nn.Parameter(torch.ones(2))
     Parameter containing:
     tensor([1., 1.], requires_grad=True)

@@ -25,6 +25,20 @@ from .optimizer import Group, ParamsT
 class Adam(BuiltInOptimizer, torch_module="adam"):
     """Divide the gradient's moving mean by the root of its moving mean square.
 
+    Args:
+        params: the tensors to learn, such as `model.parameters()`, or dicts of groups of them.
+        lr: the learning rate, which is about the size of a step.
+        betas: how slowly the mean and the mean square forget.
+        eps: keeps the divisor from 0.
+        weight_decay: this times the parameter is added to its gradient.
+        decoupled_weight_decay: decay as `AdamW` does.
+        amsgrad: divide by the largest mean square so far.
+        maximize: go up the gradient.
+        foreach, capturable, fused: have no effect.
+        differentiable: must be False.
+
+    `step` changes the parameters in place. It fails if `params` is empty, or a rate is negative.
+
     >>> w = torch.tensor([1.0, 100.0], requires_grad=True)
     >>> (w * w).sum().backward()
     >>> torch.optim.Adam([w], lr=0.5).step()  # the first step is `lr`, however steep the slope
@@ -79,7 +93,27 @@ class Adam(BuiltInOptimizer, torch_module="adam"):
 
 
 class AdamW(Adam, torch_module="adamw"):
-    """Adam whose weight decay shrinks the parameters directly, not by way of the gradient."""
+    """Adam whose weight decay shrinks the parameters directly, not by way of the gradient.
+
+    Args:
+        params: the tensors to learn, such as `model.parameters()`, or dicts of groups of them.
+        lr: the learning rate, which is about the size of a step.
+        betas: how slowly the mean and the mean square forget.
+        eps: keeps the divisor from 0.
+        weight_decay: each step shrinks a parameter by `lr * weight_decay` of itself.
+        amsgrad: divide by the largest mean square so far.
+        maximize: go up the gradient.
+        foreach, capturable, fused: have no effect.
+        differentiable: must be False.
+
+    `step` changes the parameters in place. It fails if `params` is empty, or a rate is negative.
+
+    >>> w = torch.tensor([10.0], requires_grad=True)
+    >>> w.sum().backward()
+    >>> torch.optim.AdamW([w], lr=0.1, weight_decay=0.5).step()
+    >>> w
+    tensor([9.4000], requires_grad=True)
+    """
 
     def __init__(
         self,

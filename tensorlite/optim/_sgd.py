@@ -11,6 +11,19 @@ from .optimizer import Group, ParamsT
 class SGD(BuiltInOptimizer, torch_module="sgd"):
     """Step against the gradient or, with `momentum`, against a decaying sum of gradients.
 
+    Args:
+        params: the tensors to learn, such as `model.parameters()`, or dicts of groups of them.
+        lr: the learning rate: the step is `lr` times the gradient.
+        momentum: how much of the last step's direction is kept, such as 0.9.
+        dampening: how much of each new gradient is left out of that direction.
+        weight_decay: this times the parameter is added to its gradient.
+        nesterov: look ahead along the momentum. It needs `momentum`, and no `dampening`.
+        maximize: go up the gradient.
+        foreach, fused: have no effect.
+        differentiable: must be False.
+
+    `step` changes the parameters in place. It fails if `params` is empty, or a rate is negative.
+
     >>> w = torch.tensor([1.0], requires_grad=True)
     >>> (w * w).sum().backward()
     >>> torch.optim.SGD([w], lr=0.1).step()

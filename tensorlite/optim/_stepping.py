@@ -44,7 +44,21 @@ class BuiltInOptimizer(Optimizer, Mirrored):
         super().__init__(params, defaults)
 
     def step(self, closure: Callable[[], Loss] | None = None) -> Loss | None:
-        """Update every parameter that has a gradient. Returns what `closure` returns."""
+        """Update every parameter that has a gradient. Returns what `closure` returns.
+
+        Args:
+            closure: a function that computes the loss and the gradients anew. Few optimisers need
+                one.
+
+        Parameters change in place, and one whose `.grad` is None is skipped. So call it after
+        `backward`: a `backward` through values from before the step fails.
+
+        >>> w = torch.ones(1, requires_grad=True)
+        >>> w.sum().backward()
+        >>> torch.optim.SGD([w], lr=0.25).step()
+        >>> w
+        tensor([0.7500], requires_grad=True)
+        """
         loss = None
         if closure is not None:
             with enable_grad():

@@ -34,6 +34,12 @@ required = _Required()
 class Optimizer:
     """Holds parameters in groups, each with its own options. A subclass writes `step`.
 
+    Args:
+        params: the tensors to update in place, or dicts with "params" and options for that group.
+        defaults: the options of every group that does not set them.
+
+    It fails if `params` is empty, is one tensor, or holds a tensor that is no leaf.
+
     >>> class SignDescent(torch.optim.Optimizer):
     ...     def __init__(self, params, lr):
     ...         super().__init__(params, {"lr": lr})
@@ -100,11 +106,31 @@ class Optimizer:
         self.param_groups.append(param_group)
 
     def step(self, closure: Callable[[], object] | None = None) -> object:
-        """Update the parameters once. `closure`, if given, computes the loss and gradients anew."""
+        """Update the parameters once. `closure`, if given, computes the loss and gradients anew.
+
+        Parameters change in place, and one whose `.grad` is None is skipped. So call it after
+        `backward`: a `backward` through values from before the step fails.
+
+        >>> w = torch.ones(1, requires_grad=True)
+        >>> w.sum().backward()
+        >>> torch.optim.SGD([w], lr=0.25).step()
+        >>> w
+        tensor([0.7500], requires_grad=True)
+        """
         raise NotImplementedError(f"{type(self).__name__} must define step()")
 
     def zero_grad(self, set_to_none: bool = True) -> None:
-        """Forget the gradients, which `backward` would otherwise add to."""
+        """Forget the gradients, which `backward` would otherwise add to.
+
+        Args:
+            set_to_none: False fills them with zeros in place, and does not set them to None.
+
+        >>> w = torch.ones(2, requires_grad=True)
+        >>> w.sum().backward()
+        >>> torch.optim.SGD([w], lr=0.1).zero_grad()
+        >>> w.grad is None
+        True
+        """
         for group in self.param_groups:
             for param in group["params"]:
                 clear_grad(param, set_to_none)

@@ -48,6 +48,16 @@ def load(
     `map_location` moves the tensors: it is a device, a dict from saved devices to others, or a
     function of a storage's bytes and its saved device. `mmap` has no effect.
     A path that ends in `.safetensors` is read as such a file.
+
+    `f` is the path or file, `pickle_module` must be Python's own, and `encoding` is that of strings
+    from Python 2. The tensors are new, in their saved shapes. It fails if the file is missing or
+    damaged, or holds a class that is not allowed.
+
+    >>> import io
+    >>> file = io.BytesIO()
+    >>> torch.save(torch.ones(2), file)
+    >>> torch.load(io.BytesIO(file.getvalue()), map_location="cpu")
+    tensor([1., 1.])
     """
     if pickle_module not in (None, pickle):
         raise NotImplementedError("load(): tensorlite lacks support for another pickle_module")

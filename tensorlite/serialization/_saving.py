@@ -49,6 +49,12 @@ def save(
 
     Tensors keep their strides and what they share, so a view takes its whole storage along.
 
+    Args:
+        obj: a tensor, a `state_dict`, or anything else that pickles.
+        f: the path or file. It fails if the folder does not exist.
+        pickle_module: only Python's own is supported.
+        pickle_protocol: the version of the pickle format.
+
     >>> import io
     >>> file = io.BytesIO()
     >>> torch.save({"w": torch.eye(2)[0]}, file)

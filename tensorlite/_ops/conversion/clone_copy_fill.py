@@ -28,7 +28,19 @@ __all__ = ["clone", "fill_", "zero_"]
 
 @light_op
 def clone(input: Tensor, *, memory_format: MemoryFormat = preserve_format) -> Tensor:
-    """A copy on a new storage, with its dims in the same order in memory."""
+    """A copy on a new storage, with its dims in the same order in memory.
+
+    Args:
+        input: the tensor.
+        memory_format: the order of the dims in memory.
+
+    The copy has the same shape, and gradients flow back through it. `x.detach().clone()` has no
+    history.
+
+    >>> x = torch.zeros(2)
+    >>> x.clone().add_(1), x
+    (tensor([1., 1.]), tensor([0., 0.]))
+    """
     result = input._copy(memory_format.layout_for(input._layout))
     if tracking(input):
         record(result, "CloneBackward0", (input, unchanged))
@@ -38,6 +50,13 @@ def clone(input: Tensor, *, memory_format: MemoryFormat = preserve_format) -> Te
 @light_op
 def contiguous(input: Tensor, memory_format: MemoryFormat = contiguous_format) -> Tensor:
     """The tensor itself if it is contiguous, else a copy that is.
+
+    Args:
+        input: the tensor.
+        memory_format: the order of the dims in memory.
+
+    Contiguous means that the elements lie in memory in row-major order, with no gaps, so that any
+    `view` works. The shape and the values stay.
 
     >>> torch.zeros(2, 3).T.contiguous().stride()
     (2, 1)
@@ -58,7 +77,20 @@ def _record_overwrite(input: Tensor, name: str, source: object) -> None:
 
 @op
 def copy_(input: Tensor, src: Operand, non_blocking: bool = False) -> Tensor:
-    """Overwrite the elements with those of `src`, broadcast and cast."""
+    """Overwrite the elements with those of `src`, broadcast and cast.
+
+    Args:
+        input: the tensor, which is changed in place and returned. It keeps its shape, dtype and
+            device.
+        src: the values. It fails if their shape does not broadcast to that of `input`.
+        non_blocking: has no effect.
+
+    On a leaf that requires grad, it fails outside `no_grad`.
+
+    >>> torch.zeros(2, 2).copy_(torch.tensor([1, 2]))
+    tensor([[1., 2.],
+            [1., 2.]])
+    """
     if not isinstance(src, TensorBase):
         return fill_(input, src)
     if (shape := broadcast(input._shape, src._shape)) != input._shape:
@@ -85,7 +117,17 @@ def _fill(input: Tensor, value: Operand, name: str) -> Tensor:
 
 @op
 def fill_(input: Tensor, value: Operand) -> Tensor:
-    """Set every element to `value`."""
+    """Set every element to `value`.
+
+    Args:
+        input: the tensor, which is changed in place and returned. Its shape stays.
+        value: a number or a 0-d tensor. It fails if the dtype cannot hold it.
+
+    On a leaf that requires grad, it fails outside `no_grad`.
+
+    >>> torch.zeros(2).fill_(7)
+    tensor([7., 7.])
+    """
     return _fill(
         input, value, "FillBackward3" if isinstance(value, TensorBase) else "FillBackward2"
     )
@@ -93,7 +135,16 @@ def fill_(input: Tensor, value: Operand) -> Tensor:
 
 @light_op
 def zero_(input: Tensor) -> Tensor:
-    """Set every element to 0."""
+    """Set every element to 0.
+
+    Args:
+        input: the tensor, which is changed in place and returned. Its shape stays.
+
+    On a leaf that requires grad, it fails outside `no_grad`.
+
+    >>> torch.ones(2).zero_()
+    tensor([0., 0.])
+    """
     return _fill(input, 0, "ZeroBackward0")
 
 

@@ -22,7 +22,16 @@ def _only_value(input: Tensor) -> Number | None:
 
 @light_op
 def item(input: Tensor) -> Number:
-    """The one element, as a Python number."""
+    """The one element, as a Python number.
+
+    Args:
+        input: a tensor of any shape that has exactly one element. It fails for any other.
+
+    The number is a copy, and has no history.
+
+    >>> torch.tensor([[2.5]]).item(), torch.tensor(3).item()
+    (2.5, 3)
+    """
     value = _only_value(input)
     if value is None:
         raise RuntimeError(f"a Tensor with {input.numel()} elements cannot be converted to Scalar")
@@ -31,7 +40,16 @@ def item(input: Tensor) -> Number:
 
 @light_op
 def tolist(input: Tensor) -> Any:
-    """The elements as nested lists of Python numbers."""
+    """The elements as nested lists of Python numbers.
+
+    Args:
+        input: the tensor. Each dim is one level of lists, so a 0-d tensor gives a plain number.
+
+    The numbers are copies, and have no history.
+
+    >>> torch.tensor([[1, 2], [3, 4]]).tolist()
+    [[1, 2], [3, 4]]
+    """
     values = input._numbers
     # An expanded tensor can be far too large to list. Copying it finds that out at once.
     return (values.copy() if 0 in values.strides else values).tolist()

@@ -57,6 +57,17 @@ def to(
 
     Floats become integers by truncating and clamping, and NaN becomes 0.
 
+    Args:
+        input: the tensor.
+        targets: a dtype, a device, a device and then a dtype, or a tensor to take both from.
+        dtype, device: the same, by keyword.
+        non_blocking: has no effect.
+        copy: make a copy even if nothing changes.
+        memory_format: the order of the dims in memory.
+
+    The shape stays. A change makes a copy and leaves `input` alone, so write `x = x.to(device)`. It
+    fails if the device is not there.
+
     >>> torch.tensor([-2.5, 2.5, 300.7]).to(torch.uint8)
     tensor([  0,   2, 255], dtype=torch.uint8)
     """
@@ -87,7 +98,19 @@ def type_as(input: Tensor, other: Tensor) -> Tensor:
 
 @light_op
 def cpu(input: Tensor, memory_format: MemoryFormat = preserve_format) -> Tensor:
-    """The tensor in main memory."""
+    """The tensor in main memory.
+
+    Args:
+        input: the tensor.
+        memory_format: the order of the dims in memory.
+
+    The shape stays. The result is a copy, or `input` itself if it is there already. It fails for a
+    tensor on the meta device, which has no elements.
+
+    >>> x = torch.ones(2)
+    >>> x.cpu() is x
+    True
+    """
     return convert(input, input._dtype, CPU, memory_format)
 
 
@@ -143,7 +166,18 @@ def to_int32(input: Tensor, *, memory_format: MemoryFormat = preserve_format) ->
 
 @light_op
 def to_int64(input: Tensor, *, memory_format: MemoryFormat = preserve_format) -> Tensor:
-    """`to(torch.int64)`."""
+    """`to(torch.int64)`.
+
+    Args:
+        input: the tensor.
+        memory_format: the order of the dims in memory.
+
+    Fractions are cut off, toward zero. The shape stays. The result is a copy, or `input` itself if
+    it is int64 already.
+
+    >>> torch.tensor([1.9, -1.9]).long()
+    tensor([ 1, -1])
+    """
     return convert(input, dtypes.int64, None, memory_format)
 
 
@@ -161,7 +195,17 @@ def to_bfloat16(input: Tensor, *, memory_format: MemoryFormat = preserve_format)
 
 @light_op
 def to_float32(input: Tensor, *, memory_format: MemoryFormat = preserve_format) -> Tensor:
-    """`to(torch.float32)`."""
+    """`to(torch.float32)`.
+
+    Args:
+        input: the tensor.
+        memory_format: the order of the dims in memory.
+
+    The shape stays. The result is a copy, or `input` itself if it is float32 already.
+
+    >>> torch.tensor([1, 2]).float()
+    tensor([1., 2.])
+    """
     return convert(input, dtypes.float32, None, memory_format)
 
 

@@ -44,6 +44,15 @@ def zeros_like(
 ) -> Tensor:
     """Zeros with the shape, dtype, device and memory order of `input`.
 
+    Args:
+        input: the tensor to take them from. Its values are not read.
+        memory_format: the order of the dims in memory.
+        dtype, device: others than those of `input`.
+        requires_grad: whether to record the ops on it, for `backward`.
+        layout, pin_memory, out, names: as for `tensor`.
+
+    The result is a new tensor. It fails if `input` is a list or an array.
+
     >>> torch.zeros_like(torch.tensor([1, 2]))
     tensor([0, 0])
     """

@@ -87,6 +87,17 @@ def backward(
 ) -> None:
     """Add this tensor's gradient to the `.grad` of every leaf that it was computed from.
 
+    Args:
+        input: the result to differentiate, usually a loss of one element.
+        gradient: a weight for each element, in the shape of `input`. It is needed if there are
+            several.
+        retain_graph: keep the saved values, so that `backward` can run again.
+        create_graph: record this walk too, for higher derivatives.
+        inputs: fill only the `.grad` of these tensors.
+
+    Each `.grad` has its tensor's shape. It fails if `input` has no history, if an earlier
+    `backward` has freed the graph, or if a value that it needs was changed in place.
+
     >>> w = torch.tensor([1.0, -2.0], requires_grad=True)
     >>> (w * w).sum().backward()
     >>> w.grad

@@ -22,7 +22,18 @@ __all__ = ["detach", "detach_"]
 
 @light_op
 def detach(input: Tensor) -> Tensor:
-    """The same elements on the same storage, cut off from the graph."""
+    """The same elements on the same storage, cut off from the graph.
+
+    Args:
+        input: the tensor.
+
+    The result has the same shape and is no copy: a write to it changes `input`. For a copy, use
+    `x.detach().clone()`.
+
+    >>> w = torch.ones(2, requires_grad=True)
+    >>> (w * 2).detach()
+    tensor([2., 2.])
+    """
     return input._alias()
 
 
@@ -38,6 +49,12 @@ def detach_(input: Tensor) -> Tensor:
 @light_op
 def requires_grad_(input: Tensor, requires_grad: bool = True) -> Tensor:
     """Start or stop recording the ops on this leaf.
+
+    Args:
+        input: the tensor, which is changed in place and returned.
+        requires_grad: False freezes it.
+
+    It fails for a tensor of integers, and with False for a result: use `detach`.
 
     >>> torch.ones(2).requires_grad_()
     tensor([1., 1.], requires_grad=True)

@@ -62,6 +62,11 @@ def _record_fill(result: Tensor, input: Tensor, mask: Tensor, value: Operand) ->
 def masked_fill(input: Tensor, mask: Tensor, value: Operand) -> Tensor:
     """A copy with `value` wherever `mask` is true. The two tensors broadcast.
 
+    Args:
+        input: the tensor.
+        mask: a tensor of bools. It fails for any other dtype, or a shape that does not broadcast.
+        value: a number or a 0-d tensor.
+
     >>> torch.zeros(3).masked_fill(torch.tensor([False, True, True]), -torch.inf)
     tensor([0., -inf, -inf])
     """
@@ -90,7 +95,16 @@ def fill_in_place(input: Tensor, where: np.ndarray, stored: np.ndarray, value: o
 
 @op
 def masked_fill_(input: Tensor, mask: Tensor, value: Operand) -> Tensor:
-    """`masked_fill`, in place."""
+    """`masked_fill`, in place.
+
+    Args:
+        input: the tensor, which is changed and returned.
+        mask: a tensor of bools. It fails unless its shape broadcasts to that of `input`.
+        value: a number or a 0-d tensor.
+
+    >>> torch.zeros(3).masked_fill_(torch.tensor([False, True, True]), 7)
+    tensor([0., 7., 7.])
+    """
     _check_fits(mask, input._shape)
     check_mask_dtype("masked_fill_", mask)
     stored = number_for("masked_fill_", value, input)

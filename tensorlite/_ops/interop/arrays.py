@@ -31,6 +31,13 @@ def _numpy_has(dtype: DType) -> bool:
 def numpy(input: Tensor, *, force: bool = False) -> np.ndarray:
     """A NumPy array on the same memory. `force` detaches, and copies from the GPU if it must.
 
+    Args:
+        input: the tensor. The array has its shape, and a write to one changes the other.
+        force: do `detach().cpu()` first.
+
+    Without `force`, it fails if the tensor requires grad or is not on the CPU. It always fails for
+    bfloat16, which NumPy lacks.
+
     >>> t = torch.zeros(2)
     >>> t.numpy()[0] = 5
     >>> t

@@ -28,7 +28,17 @@ __all__ = [
 
 @light_op
 def abs(input: Tensor, *, out: Tensor | None = None) -> Tensor:
-    """The absolute value. The gradient at 0 is 0."""
+    """The absolute value. The gradient at 0 is 0.
+
+    Args:
+        input: the tensor. It fails for bools.
+        out: a tensor to write the result into.
+
+    The result is a new tensor of the same shape.
+
+    >>> torch.tensor([-2, 3]).abs()
+    tensor([2, 3])
+    """
     result = pointwise("abs", np.absolute, NUMERIC, (input,), out)
     if tracking(input):
         record(result, "AbsBackward0", (input, lambda grad, x: grad * sgn(x), input))

@@ -95,6 +95,13 @@ def allclose(
 ) -> bool:
     """Whether `isclose` holds everywhere.
 
+    Args:
+        input, other: tensors. It fails unless they have one dtype, and shapes that broadcast.
+        rtol, atol: elements are close if `abs(input - other) <= atol + rtol * abs(other)`.
+        equal_nan: whether NaN is close to NaN.
+
+    The result is a Python bool.
+
     >>> torch.allclose(torch.tensor(0.1) * 3, torch.tensor(0.3))
     True
     """

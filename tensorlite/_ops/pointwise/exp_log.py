@@ -37,6 +37,12 @@ _LN2, _LN10 = math.log(2), math.log(10)
 def exp(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """e to the power of each element.
 
+    Args:
+        input: the tensor. It fails for a Python number or a list.
+        out: a tensor to write the result into.
+
+    The result is a new tensor of the same shape. Integers give floats.
+
     >>> torch.exp(torch.tensor([0, 1]))
     tensor([1.0000, 2.7183])
     """
@@ -66,7 +72,17 @@ def expm1(input: Tensor, *, out: Tensor | None = None) -> Tensor:
 
 @light_op
 def log(input: Tensor, *, out: Tensor | None = None) -> Tensor:
-    """The natural logarithm: -inf at 0, and NaN below."""
+    """The natural logarithm: -inf at 0, and NaN below.
+
+    Args:
+        input: the tensor. It fails for a Python number or a list.
+        out: a tensor to write the result into.
+
+    The result is a new tensor of the same shape. Integers give floats.
+
+    >>> torch.log(torch.tensor([1.0, 0.0]))
+    tensor([0., -inf])
+    """
     result = transcendental("log", np.log, input, out)
     if tracking(input):
         record(result, "LogBackward0", (input, div, input))

@@ -48,6 +48,14 @@ _SIMPLE_POWERS: dict[Number, Kernel] = {
 def pow(input: Operand, exponent: Operand, *, out: Tensor | None = None) -> Tensor:
     """`input ** exponent`. Either may be a number.
 
+    Args:
+        input: the base.
+        exponent: the power.
+        out: a tensor to write the result into.
+
+    The result is a new tensor, in the shape that the two broadcast to. It fails if they do not, or
+    for an integer tensor to a negative int.
+
     >>> torch.pow(2, torch.tensor([1, 2, 3]))
     tensor([2, 4, 8])
     """
@@ -136,7 +144,17 @@ def square(input: Tensor, *, out: Tensor | None = None) -> Tensor:
 
 @light_op
 def sqrt(input: Tensor, *, out: Tensor | None = None) -> Tensor:
-    """The square root, which is NaN for a negative number."""
+    """The square root, which is NaN for a negative number.
+
+    Args:
+        input: the tensor. It fails for a Python number or a list.
+        out: a tensor to write the result into.
+
+    The result is a new tensor of the same shape. Integers give floats.
+
+    >>> torch.sqrt(torch.tensor([4, 9]))
+    tensor([2., 3.])
+    """
     result = pointwise("sqrt", np.sqrt, TO_FLOAT, (input,), out)
     if tracking(input):
         record(result, "SqrtBackward0", (input, lambda grad, y: grad / (2 * y), result))
@@ -145,7 +163,17 @@ def sqrt(input: Tensor, *, out: Tensor | None = None) -> Tensor:
 
 @light_op
 def rsqrt(input: Tensor, *, out: Tensor | None = None) -> Tensor:
-    """`1 / sqrt(input)`."""
+    """`1 / sqrt(input)`.
+
+    Args:
+        input: the tensor. It fails for a Python number or a list.
+        out: a tensor to write the result into.
+
+    The result is a new tensor of the same shape. Integers give floats.
+
+    >>> torch.rsqrt(torch.tensor([4.0]))
+    tensor([0.5000])
+    """
     result = pointwise("rsqrt", elementwise.rsqrt, TO_FLOAT, (input,), out)
     if tracking(input):
         record(result, "RsqrtBackward0", (input, lambda grad, y: -0.5 * grad * y**3, result))

@@ -61,7 +61,17 @@ def _relu_rule(grad: Tensor, y: Tensor) -> Tensor:
 
 @light_op
 def sigmoid(input: Tensor, *, out: Tensor | None = None) -> Tensor:
-    """`1 / (1 + exp(-input))`."""
+    """`1 / (1 + exp(-input))`.
+
+    Args:
+        input: the tensor. It fails for a Python number or a list.
+        out: a tensor to write the result into.
+
+    The result is a new tensor of the same shape. Integers give floats.
+
+    >>> torch.sigmoid(torch.tensor([0.0, 2.0]))
+    tensor([0.5000, 0.8808])
+    """
     result = pointwise("sigmoid", elementwise.sigmoid, TO_FLOAT, (input,), out)
     if tracking(input):
         record(result, "SigmoidBackward0", (input, _sigmoid_rule, result))
@@ -82,7 +92,17 @@ def _sigmoid_rule(grad: Tensor, y: Tensor) -> Tensor:
 
 @light_op
 def tanh(input: Tensor, *, out: Tensor | None = None) -> Tensor:
-    """The hyperbolic tangent."""
+    """The hyperbolic tangent.
+
+    Args:
+        input: the tensor. It fails for a Python number or a list.
+        out: a tensor to write the result into.
+
+    The result is a new tensor of the same shape. Integers give floats.
+
+    >>> torch.tanh(torch.tensor([0.0, 1.0]))
+    tensor([0.0000, 0.7616])
+    """
     result = transcendental("tanh", elementwise.tanh, input, out)
     if tracking(input):
         record(result, "TanhBackward0", (input, _tanh_rule, result))

@@ -33,6 +33,12 @@ _ANGLE = DTypeRule(tensors=2, to_float=True)
 def sin(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The sine.
 
+    Args:
+        input: angles in radians. It fails for a Python number or a list.
+        out: a tensor to write the result into.
+
+    The result is a new tensor of the same shape. Integers give floats.
+
     >>> torch.sin(torch.tensor([0, torch.pi / 2]))
     tensor([0., 1.])
     """
@@ -44,7 +50,17 @@ def sin(input: Tensor, *, out: Tensor | None = None) -> Tensor:
 
 @light_op
 def cos(input: Tensor, *, out: Tensor | None = None) -> Tensor:
-    """The cosine."""
+    """The cosine.
+
+    Args:
+        input: angles in radians. It fails for a Python number or a list.
+        out: a tensor to write the result into.
+
+    The result is a new tensor of the same shape. Integers give floats.
+
+    >>> torch.cos(torch.tensor([0, torch.pi]))
+    tensor([ 1., -1.])
+    """
     result = transcendental("cos", np.cos, input, out)
     if tracking(input):
         record(result, "CosBackward0", (input, lambda grad, x: grad * -sin(x), input))

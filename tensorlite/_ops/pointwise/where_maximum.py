@@ -42,6 +42,13 @@ def where(
 ) -> Tensor | tuple[Tensor, ...]:
     """`input` where `condition` holds, else `other`. With no values: the indexes where it holds.
 
+    Args:
+        condition: a tensor of bools.
+        input, other: tensors or numbers.
+        out: a tensor to write the result into.
+
+    The result is a new tensor, in the shape that the three broadcast to. It fails if they do not.
+
     >>> x = torch.tensor([-1.0, 2.0])
     >>> torch.where(x > 0, x, 0)
     tensor([0., 2.])

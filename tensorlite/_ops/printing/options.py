@@ -45,6 +45,8 @@ def set_printoptions(
     "default", "short" or "full", and sets all four first. `sci_mode` forces scientific notation on
     or off; as in PyTorch, a call without it makes that automatic again.
 
+    Only the text changes, never a value.
+
     >>> torch.set_printoptions(precision=2)
     >>> torch.tensor([1 / 3])
     tensor([0.33])

@@ -36,6 +36,13 @@ def matmul(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor
 
     A vector counts as a row on the left and as a column on the right.
 
+    Args:
+        input: shape (..., m, k).
+        other: shape (..., k, n).
+        out: a tensor to write the result into.
+
+    The result is a new tensor of shape (..., m, n). It fails if the two k differ, or the dtypes do.
+
     >>> torch.tensor([[1, 2], [3, 4]]) @ torch.tensor([10, 1])
     tensor([12, 34])
     """

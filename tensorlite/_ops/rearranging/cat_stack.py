@@ -39,6 +39,14 @@ _PLACEHOLDER = (0,)
 def cat(tensors: Sequence[Tensor], dim: int = 0, *, out: Tensor | None = None) -> Tensor:
     """Join tensors along a dim that they have. Their other sizes must match.
 
+    Args:
+        tensors: a list or tuple of tensors.
+        dim: the dim whose sizes add up.
+        out: a tensor to write the result into.
+
+    The result is a copy: shapes (2, 3) and (4, 3) give (6, 3). It fails if another size differs, or
+    for 0-d tensors, which `stack` can join.
+
     >>> torch.cat([torch.zeros(2, 1), torch.ones(2, 2)], dim=1)
     tensor([[0., 1., 1.],
             [0., 1., 1.]])
@@ -122,6 +130,14 @@ def _record_cat(result: Tensor, tensors: Sequence[Tensor], dim: int) -> None:
 @light_op
 def stack(tensors: Sequence[Tensor], dim: int = 0, *, out: Tensor | None = None) -> Tensor:
     """Join tensors of one shape along a new dim.
+
+    Args:
+        tensors: a list or tuple of tensors.
+        dim: where the new dim is in the result.
+        out: a tensor to write the result into.
+
+    The result is a copy: four tensors of shape (2, 3) give (4, 2, 3). It fails if the shapes
+    differ.
 
     >>> torch.stack([torch.zeros(2), torch.ones(2)], dim=1)
     tensor([[0., 1.],

@@ -86,6 +86,14 @@ def repeat_interleave(
 
     With no `repeats`, the input holds the counts, and it is 0, 1, 2... that are repeated.
 
+    Args:
+        input: the tensor.
+        repeats: one count for all, or a tensor with a count for each. It fails if one is negative.
+        dim: the dim that grows. Without it the tensor is flattened first.
+        output_size: the size that `dim` will have, as a check.
+
+    The result is a copy: shape (2, 3) with `repeats=2, dim=1` gives (2, 6).
+
     >>> torch.tensor([7, 8]).repeat_interleave(torch.tensor([1, 3]))
     tensor([7, 8, 8, 8])
     """

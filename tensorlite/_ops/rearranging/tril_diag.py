@@ -52,7 +52,19 @@ def tril_(input: Tensor, diagonal: int = 0) -> Tensor:
 
 @light_op
 def triu(input: Tensor, diagonal: int = 0, *, out: Tensor | None = None) -> Tensor:
-    """The upper triangle of each matrix: zeros below `diagonal`."""
+    """The upper triangle of each matrix: zeros below `diagonal`.
+
+    Args:
+        input: shape (..., m, n). It fails with fewer than 2 dims.
+        diagonal: the lowest diagonal to keep: 0 is the main one, and 1 the one above it.
+        out: a tensor to write the result into.
+
+    The result is a new tensor of the same shape.
+
+    >>> torch.triu(torch.ones(2, 2), diagonal=1)
+    tensor([[0., 1.],
+            [0., 0.]])
+    """
     return deliver_exactly(_triangle("triu", input, diagonal), out)
 
 

@@ -43,6 +43,15 @@ def all(
 ) -> Tensor:
     """Whether no element is zero, over `dim` or over everything.
 
+    Args:
+        input: the tensor.
+        dim: the dim or tuple of dims to reduce, also called `axis`. By default, all.
+        keepdim: keep them with size 1, so that the result broadcasts with `input`.
+        out: a tensor to write the result into.
+
+    The result is a new tensor without those dims: shape (2, 3) gives (3,) with `dim=0`. It fails if
+    a dim is out of range.
+
     >>> torch.tensor([[True, False], [True, True]]).all(1)
     tensor([False,  True])
     """

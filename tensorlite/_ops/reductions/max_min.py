@@ -127,6 +127,15 @@ def argmax(
 ) -> Tensor:
     """The index of the first largest element along `dim`, or in the flattened tensor.
 
+    Args:
+        input: the tensor.
+        dim: the one dim to reduce, also called `axis`.
+        keepdim: keep it with size 1.
+        out: a tensor to write the result into.
+
+    The result is a new tensor of int64, without `dim` in its shape: scores of shape (N, C) give
+    (N,) with `dim=1`. It fails if `dim` is out of range or empty.
+
     >>> torch.tensor([[1, 9, 9], [7, 3, 5]]).argmax(1)
     tensor([1, 0])
     """
@@ -211,6 +220,16 @@ def max(
 
     With a second tensor instead of a dim, it is `maximum`.
 
+    Args:
+        input: the tensor.
+        dim: the one dim to reduce, also called `axis`.
+        keepdim: keep it with size 1.
+        other: the second tensor, which broadcasts with `input`.
+        out: a tensor, or with `dim` a pair of them, to write into.
+
+    With `dim` it gives a pair `(values, indices)` of new tensors, without that dim in their shape.
+    It fails if `dim` is out of range or there are no elements.
+
     >>> torch.tensor([[1, 9], [7, 3]]).max(1)
     torch.return_types.max(
     values=tensor([9, 7]),
@@ -239,5 +258,19 @@ def min(
     other: Tensor | None = None,
     out: Tensor | Sequence[Tensor] | None = None,
 ) -> Tensor | ValuesAndIndices:
-    """The smallest element, in the same three forms as `max`."""
+    """The smallest element, in the same three forms as `max`.
+
+    Args:
+        input: the tensor.
+        dim: the one dim to reduce, also called `axis`.
+        keepdim: keep it with size 1.
+        other: the second tensor, which broadcasts with `input`.
+        out: a tensor, or with `dim` a pair of them, to write into.
+
+    With `dim` it gives a pair `(values, indices)` of new tensors, without that dim in their shape.
+    It fails if `dim` is out of range or there are no elements.
+
+    >>> torch.tensor([[1, 9], [7, 3]]).min(1).values
+    tensor([1, 3])
+    """
     return _any_form(_MIN, input, dim, keepdim, other, out)

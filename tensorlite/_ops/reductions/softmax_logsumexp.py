@@ -44,6 +44,14 @@ def softmax(
 ) -> Tensor:
     """Turn scores into probabilities that add up to 1 along `dim`.
 
+    Args:
+        input: the scores. It fails unless they are floats.
+        dim: the dim of the alternatives, usually -1.
+        dtype: cast to this first.
+        out: a tensor to write the result into.
+
+    The result is a new tensor of the same shape. A score of -inf gives 0.
+
     >>> torch.tensor([0.0, 1.0, -torch.inf]).softmax(0)
     tensor([0.2689, 0.7311, 0.0000])
     """

@@ -87,6 +87,16 @@ def topk(
 ) -> results.topk:
     """The `k` largest values along `dim`, or the `k` smallest, and their indexes.
 
+    Args:
+        input: the tensor.
+        k: how many to take. It fails if `dim` has fewer.
+        dim: the dim to choose along.
+        largest: False takes the smallest.
+        sorted: False allows any order.
+        out: a pair of tensors to write into.
+
+    It gives a pair `(values, indices)` of new tensors, whose shape has size `k` at `dim`.
+
     >>> torch.tensor([1, 7, 4, 9]).topk(2)
     torch.return_types.topk(
     values=tensor([9, 7]),

@@ -55,6 +55,16 @@ def sum(
 ) -> Tensor:
     """The sum over `dim`, or over everything. Integers and bools add up in int64.
 
+    Args:
+        input: the tensor.
+        dim: the dim or tuple of dims to reduce, also called `axis`. By default, all.
+        keepdim: keep them with size 1, so that the result broadcasts with `input`.
+        dtype: cast to this first.
+        out: a tensor to write the result into.
+
+    The result is a new tensor without those dims: shape (2, 3) gives (3,) with `dim=0`. It fails if
+    a dim is out of range.
+
     >>> torch.tensor([[1, 2], [3, 4]]).sum(0)
     tensor([4, 6])
     """
@@ -106,6 +116,16 @@ def mean(
     out: Tensor | None = None,
 ) -> Tensor:
     """The average over `dim`, or over everything. It needs a floating-point dtype.
+
+    Args:
+        input: the tensor.
+        dim: the dim or tuple of dims to reduce, also called `axis`. By default, all.
+        keepdim: keep them with size 1, so that the result broadcasts with `input`.
+        dtype: cast to this first. Without it, integers and bools fail.
+        out: a tensor to write the result into.
+
+    The result is a new tensor without those dims: shape (2, 3) gives (3,) with `dim=0`. It fails if
+    a dim is out of range.
 
     >>> torch.tensor([1, 2]).mean(dtype=torch.float32)
     tensor(1.5000)

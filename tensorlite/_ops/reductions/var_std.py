@@ -120,6 +120,16 @@ def var(
 
     `correction` is 1 unless it is given, or `unbiased` is False, which makes it 0.
 
+    Args:
+        input: the tensor. It fails unless this holds floats.
+        dim: the dim or tuple of dims to reduce, also called `axis`. By default, all.
+        keepdim: keep them with size 1, so that the result broadcasts with `input`.
+        unbiased, correction: two ways to say what to take from the count.
+        out: a tensor to write the result into.
+
+    The result is a new tensor without those dims: shape (2, 3) gives (3,) with `dim=0`. It fails if
+    a dim is out of range.
+
     >>> x = torch.tensor([1.0, 2.0, 3.0, 4.0])
     >>> x.var(), x.var(correction=0)
     (tensor(1.6667), tensor(1.2500))

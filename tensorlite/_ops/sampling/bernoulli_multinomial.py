@@ -72,6 +72,16 @@ def multinomial(
 ) -> Tensor:
     """Indexes drawn from each row, in proportion to its weights. They need not add up to 1.
 
+    Args:
+        input: weights of shape (C,) or (N, C): probabilities, not logits.
+        num_samples: how many to draw from each row.
+        replacement: whether an index may come twice.
+        generator: a stream of random numbers other than the default one.
+        out: a tensor to write the result into.
+
+    The result is a new int64 tensor of shape (num_samples,) or (N, num_samples). It fails if a
+    weight is negative, infinite or NaN, or a row adds up to 0.
+
     >>> torch.multinomial(torch.tensor([0.0, 5.0, 0.0]), 4, replacement=True)
     tensor([1, 1, 1, 1])
     """

@@ -24,6 +24,13 @@ __all__ = [
 def expand(input: Tensor, *sizes: Dims, size: Dims | None = None) -> Tensor:
     """A view with dims of size 1 stretched, and new dims in front. -1 keeps a size.
 
+    Args:
+        input: the tensor.
+        sizes, size: the new shape, as `2, 3` or `(2, 3)`.
+
+    Nothing is copied: a stretched dim has stride 0. It fails if a size other than 1 would change.
+    For that, and for a result to write to, use `repeat`.
+
     >>> torch.zeros(3, 1).expand(2, -1, 4).stride()
     (0, 1, 0)
     """

@@ -27,7 +27,15 @@ def size(input: Tensor, dim: None = None) -> Size: ...
 def size(input: Tensor, dim: int) -> int: ...
 @light_op
 def size(input: Tensor, dim: int | None = None) -> Size | int:
-    """The shape, or the size of one dim."""
+    """The shape, or the size of one dim.
+
+    Args:
+        input: the tensor.
+        dim: which size to give, as an int. -1 is the last. It fails if there is no such dim.
+
+    >>> torch.zeros(2, 3).size(), torch.zeros(2, 3).size(-1)
+    (torch.Size([2, 3]), 3)
+    """
     return input.shape if dim is None else _entry(input._shape, dim)
 
 
@@ -73,7 +81,14 @@ def dim(input: Tensor) -> int:
 
 @light_op
 def numel(input: Tensor) -> int:
-    """The number of elements."""
+    """The number of elements.
+
+    Args:
+        input: the tensor. The count is the product of its shape, so 1 for a 0-d tensor.
+
+    >>> torch.zeros(2, 3).numel()
+    6
+    """
     return input.shape.numel()
 
 
@@ -88,7 +103,14 @@ def length(input: Tensor) -> int:
 
 @light_op
 def element_size(input: Tensor) -> int:
-    """The size of one element, in bytes."""
+    """The size of one element, in bytes.
+
+    Args:
+        input: the tensor. Only its dtype counts, not its shape.
+
+    >>> torch.zeros(3).element_size(), torch.zeros(3).half().element_size()
+    (4, 2)
+    """
     return input._dtype.itemsize
 
 

@@ -24,6 +24,13 @@ __all__ = [
 def transpose(input: Tensor, dim0: int, dim1: int) -> Tensor:
     """A view with two dims swapped.
 
+    Args:
+        input: the tensor.
+        dim0, dim1: the dims to swap. It fails if one is out of range.
+
+    Their sizes and strides trade places in the shape, and no element moves. So the result is seldom
+    contiguous.
+
     >>> torch.zeros(2, 3).transpose(0, 1).stride()
     (1, 3)
     """
@@ -94,6 +101,13 @@ def reverse_dims(input: Tensor) -> Tensor:
 @light_op
 def permute(input: Tensor, *order: Dims, dims: Dims | None = None) -> Tensor:
     """A view whose dim `i` is the input's dim `dims[i]`.
+
+    Args:
+        input: the tensor.
+        order, dims: the old dims in their new order, as `2, 0, 1` or `(2, 0, 1)`.
+
+    No element moves. An image of shape (H, W, C) becomes (C, H, W) with `permute(2, 0, 1)`. It
+    fails unless each dim is named exactly once.
 
     >>> torch.zeros(2, 3, 4).permute(2, 0, 1).shape
     torch.Size([4, 2, 3])

@@ -39,6 +39,14 @@ def view(
 ) -> Tensor:
     """The same elements under a new shape, or the same bytes as a new dtype. Never a copy.
 
+    Args:
+        input: the tensor, whose storage the view shares.
+        shape, size: the new shape, as `2, 3` or `(2, 3)`. One size may be -1, and is worked out.
+        dtype: read the bytes as this dtype. To convert the values, use `to`.
+
+    It fails if the new shape holds another number of elements, or if no strides can read them in
+    that shape, as is usual after `transpose`. Then use `reshape`.
+
     >>> torch.arange(6).view(2, -1)
     tensor([[0, 1, 2],
             [3, 4, 5]])
@@ -82,7 +90,19 @@ def view_as(input: Tensor, other: Tensor) -> Tensor:
 
 @light_op
 def reshape(input: Tensor, *sizes: Dims, shape: Dims | None = None) -> Tensor:
-    """The same elements under a new shape: a view if the strides allow it, else a copy."""
+    """The same elements under a new shape: a view if the strides allow it, else a copy.
+
+    Args:
+        input: the tensor.
+        sizes, shape: the new shape, as `2, 3` or `(2, 3)`. One size may be -1, and is worked out.
+
+    The elements keep their row-major order, so this never swaps dims: `permute` does. It fails if
+    the new shape holds another number of elements.
+
+    >>> torch.arange(6).reshape(2, -1)
+    tensor([[0, 1, 2],
+            [3, 4, 5]])
+    """
     return _reshape(input, spread_ints("reshape", sizes, shape))
 
 
@@ -113,6 +133,16 @@ def flatten(
     """Merge the dims from `start_dim` to `end_dim`, both included. Copies only if it must.
 
     `out_dim` names the merged dim.
+
+    Args:
+        input: the tensor.
+        start_dim, end_dim: the first and the last dim to merge. By default, all.
+
+    Shape (8, 3, 4) becomes (96,), or (8, 12) with `start_dim=1`. The result is a view where
+    `reshape` gives one. It fails if `start_dim` comes after `end_dim`.
+
+    >>> torch.zeros(8, 3, 4).flatten(1).shape
+    torch.Size([8, 12])
     """
     if out_dim is not None:
         return flatten_by_name(input, start_dim, end_dim, out_dim)
@@ -152,6 +182,12 @@ def unflatten(input: Tensor, dim: int, sizes: Sequence[NamedSize]) -> Tensor:
 def squeeze(input: Tensor, *dims: Dims, dim: Dims | None = None) -> Tensor:
     """A view without the dims of size 1, or without those of them that are named.
 
+    Args:
+        input: the tensor.
+        dims, dim: the dims to drop. One whose size is not 1 stays.
+
+    With no dim, a batch of one loses its batch dim too. It fails if a dim is out of range.
+
     >>> torch.zeros(1, 3, 1).squeeze(0).shape
     torch.Size([3, 1])
     """
@@ -173,7 +209,17 @@ def squeeze_(input: Tensor, *dims: Dims, dim: Dims | None = None) -> Tensor:
 
 @light_op
 def unsqueeze(input: Tensor, dim: int) -> Tensor:
-    """A view with a new dim of size 1 at `dim`."""
+    """A view with a new dim of size 1 at `dim`.
+
+    Args:
+        input: the tensor.
+        dim: where the new dim is in the result. -1 puts it last.
+
+    Shape (3,) becomes (1, 3) with 0 and (3, 1) with 1. It fails if `dim` is more than `input.ndim`.
+
+    >>> torch.zeros(3).unsqueeze(0).shape, torch.zeros(3).unsqueeze(-1).shape
+    (torch.Size([1, 3]), torch.Size([3, 1]))
+    """
     return _regroup(input, input._layout.unsqueeze(index(dim)), "UnsqueezeBackward0")
 
 

@@ -72,6 +72,12 @@ def _fused(slope: Kernel, formula: Callable[[Tensor], Tensor]) -> Rule:
 def relu(input: Tensor, inplace: bool = False) -> Tensor:
     """`max(0, x)`.
 
+    Args:
+        input: the tensor.
+        inplace: overwrite the input. Then `backward` fails if another op needed the old values.
+
+    Unless `inplace`, the result is a new tensor of the same shape.
+
     >>> torch.nn.functional.relu(torch.tensor([-1.0, 2.0]))
     tensor([0., 2.])
     """
@@ -230,7 +236,17 @@ _SILU_RULE = _fused(kernels.silu_derivative, lambda x: x.sigmoid() * (1 + x * (-
 
 @light_op
 def silu(input: Tensor, inplace: bool = False) -> Tensor:
-    """`x * sigmoid(x)`, also called swish."""
+    """`x * sigmoid(x)`, also called swish.
+
+    Args:
+        input: the tensor. It fails unless this holds floats.
+        inplace: overwrite the input.
+
+    Unless `inplace`, the result is a new tensor of the same shape.
+
+    >>> torch.nn.functional.silu(torch.tensor([0.0, 1.0]))
+    tensor([0.0000, 0.7311])
+    """
     return _activate("Silu", input, kernels.silu, _SILU_RULE, inplace)
 
 
@@ -330,7 +346,18 @@ def _softmax_dim(name: str, input: Tensor, dim: int | None) -> int:
 
 @light_op
 def softmax(input: Tensor, dim: int | None = None, *, dtype: DType | None = None) -> Tensor:
-    """Probabilities along `dim`, in proportion to `exp(x)`."""
+    """Probabilities along `dim`, in proportion to `exp(x)`.
+
+    Args:
+        input: the scores. It fails unless they are floats.
+        dim: the dim of the alternatives, usually -1. Leaving it out is deprecated.
+        dtype: cast to this first.
+
+    The result is a new tensor of the same shape.
+
+    >>> torch.nn.functional.softmax(torch.tensor([0.0, 1.0]), dim=-1)
+    tensor([0.2689, 0.7311])
+    """
     return Tensor.softmax(input, _softmax_dim("softmax", input, dim), dtype=dtype)
 
 

@@ -182,6 +182,16 @@ def cross_entropy(
 
     `label_smoothing` is the share of each target that is spread evenly over all classes.
 
+    Args:
+        input: raw scores, not their softmax, of shape (N, C) or (N, C, ...).
+        target: int64 class numbers, of shape (N,) or (N, ...).
+        weight: a weight for each class, of shape (C,).
+        ignore_index: a target that does not count.
+        reduction: "mean" or "sum" for a 0-d loss, or "none" for one in the shape of the target.
+        size_average, reduce: old spellings of `reduction`.
+
+    The loss is a new tensor. It fails for float class numbers, or one outside 0 to C - 1.
+
     >>> torch.nn.functional.cross_entropy(torch.zeros(1, 2), torch.tensor([0]))
     tensor(0.6931)
     """

@@ -46,7 +46,16 @@ class _AlongDim(Layer):
 
 
 class ReLU(_Activation, torch_module="activation"):
-    """`max(0, x)`."""
+    """`max(0, x)`.
+
+    Args:
+        inplace: overwrite the input. Then `backward` fails if another op needed the old values.
+
+    It takes any shape. Unless `inplace`, the result is a new tensor of that shape.
+
+    >>> torch.nn.ReLU()(torch.tensor([-1.0, 2.0]))
+    tensor([0., 2.])
+    """
 
     def forward(self, input: Tensor) -> Tensor:
         return F.relu(input, self.inplace)
@@ -60,7 +69,17 @@ class ReLU6(_Activation, torch_module="activation"):
 
 
 class LeakyReLU(_Activation, torch_module="activation"):
-    """`x` where it is positive, and `negative_slope * x` elsewhere."""
+    """`x` where it is positive, and `negative_slope * x` elsewhere.
+
+    Args:
+        negative_slope: what negative inputs are multiplied by.
+        inplace: overwrite the input. Then `backward` fails if another op needed the old values.
+
+    It takes any shape. Unless `inplace`, the result is a new tensor of that shape.
+
+    >>> torch.nn.LeakyReLU(0.1)(torch.tensor([-1.0, 2.0]))
+    tensor([-0.1000,  2.0000])
+    """
 
     _shown_ = ("negative_slope",)
 
@@ -156,14 +175,28 @@ class Threshold(_Activation, torch_module="activation"):
 
 
 class Sigmoid(Layer, torch_module="activation"):
-    """`1 / (1 + exp(-x))`."""
+    """`1 / (1 + exp(-x))`.
+
+    It takes any shape, and gives a new tensor of that shape with values from 0 to 1. Make the layer
+    and then call it: `Sigmoid(x)` fails.
+
+    >>> torch.nn.Sigmoid()(torch.tensor([0.0, 2.0]))
+    tensor([0.5000, 0.8808])
+    """
 
     def forward(self, input: Tensor) -> Tensor:
         return F.sigmoid(input)
 
 
 class Tanh(Layer, torch_module="activation"):
-    """The hyperbolic tangent."""
+    """The hyperbolic tangent.
+
+    It takes any shape, and gives a new tensor of that shape with values from -1 to 1. Make the
+    layer and then call it: `Tanh(x)` fails.
+
+    >>> torch.nn.Tanh()(torch.tensor([0.0, 1.0]))
+    tensor([0.0000, 0.7616])
+    """
 
     def forward(self, input: Tensor) -> Tensor:
         return F.tanh(input)

@@ -21,7 +21,18 @@ class _DropoutNd(Layer, torch_module="dropout"):
 
 
 class Dropout(_DropoutNd, torch_module="dropout"):
-    """While training, zeroes each element with probability `p` and scales up the rest."""
+    """While training, zeroes each element with probability `p` and scales up the rest.
+
+    Args:
+        p: the chance of a zero. The rest is multiplied by `1 / (1 - p)`. It fails outside 0 to 1.
+        inplace: overwrite the input.
+
+    It takes any shape, and gives a new tensor of that shape. After `eval()` it returns its input.
+
+    >>> _ = torch.manual_seed(0)
+    >>> sorted(set(torch.nn.Dropout(0.5)(torch.ones(20)).tolist()))
+    [0.0, 2.0]
+    """
 
     def forward(self, input: Tensor) -> Tensor:
         return F.dropout(input, self.p, self.training, self.inplace)

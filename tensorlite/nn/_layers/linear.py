@@ -38,6 +38,15 @@ class Identity(Layer, torch_module="linear"):
 class Linear(Layer, torch_module="linear"):
     """`input @ weight.T + bias`, with a weight of shape (out_features, in_features).
 
+    Args:
+        in_features: the size of the input's last dim.
+        out_features: the size of the result's last dim.
+        bias: whether to learn a number to add to each output.
+        device, dtype: those of the weights.
+
+    Shape (..., in_features) becomes a new tensor of shape (..., out_features). It fails if the last
+    dim has another size, or the input has another dtype than the weights.
+
     >>> torch.nn.Linear(3, 2)(torch.ones(5, 3)).shape
     torch.Size([5, 2])
     """
@@ -73,7 +82,24 @@ class Linear(Layer, torch_module="linear"):
 
 
 class Embedding(Layer, torch_module="sparse"):
-    """A table with a learnt vector for each id. Row `padding_idx` starts as zeros and stays so."""
+    """A table with a learnt vector for each id. Row `padding_idx` starts as zeros and stays so.
+
+    Args:
+        num_embeddings: how many ids there are. They run from 0.
+        embedding_dim: the length of each vector.
+        padding_idx: an id whose vector is not learnt.
+        max_norm, norm_type: shrink each vector that is looked up to at most this norm, of this
+            order.
+        scale_grad_by_freq: divide a row's gradient by how often the batch has its id.
+        sparse: must be False.
+        device, dtype: those of the table.
+
+    Ids of shape (...) give a new tensor of shape (..., embedding_dim). It fails if they are floats,
+    or one is negative or not less than `num_embeddings`.
+
+    >>> torch.nn.Embedding(10, 4)(torch.tensor([[1, 9, 1]])).shape
+    torch.Size([1, 3, 4])
+    """
 
     weight: Parameter
 

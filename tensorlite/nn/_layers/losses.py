@@ -49,7 +49,18 @@ class _MarginLoss(_Loss):
 
 
 class MSELoss(_Loss, torch_module="loss"):
-    """The squared error."""
+    """The squared error.
+
+    Args:
+        reduction: "mean" or "sum" for a 0-d loss, or "none" for one in the shape of the target.
+        size_average, reduce: old spellings of `reduction`.
+
+    Call it with a prediction and a target of one shape. The loss is a new tensor. It fails if the
+    shapes do not broadcast, and warns if they differ: (n, 1) with (n,) compares every pair.
+
+    >>> torch.nn.MSELoss()(torch.tensor([1.0, 2.0]), torch.tensor([1.0, 4.0]))
+    tensor(2.)
+    """
 
     def forward(self, input: Tensor, target: Tensor) -> Tensor:
         return F.mse_loss(input, target, reduction=self.reduction)
@@ -111,7 +122,22 @@ class NLLLoss(_WeightedLoss, torch_module="loss"):
 
 
 class CrossEntropyLoss(_WeightedLoss, torch_module="loss"):
-    """`NLLLoss` of the log-softmax of logits. Targets are class numbers, or probabilities."""
+    """`NLLLoss` of the log-softmax of logits. Targets are class numbers, or probabilities.
+
+    Args:
+        weight: a weight for each class, of shape (C,).
+        ignore_index: a target that does not count.
+        reduction: "mean" or "sum" for a 0-d loss, or "none" for one in the shape of the target.
+        size_average, reduce: old spellings of `reduction`.
+        label_smoothing: the share of each target that is spread over all classes.
+
+    Call it with raw scores, not their softmax, of shape (N, C) or (N, C, ...), and int64 targets of
+    shape (N,) or (N, ...). The loss is a new tensor. It fails for float class numbers, or one
+    outside 0 to C - 1.
+
+    >>> torch.nn.CrossEntropyLoss()(torch.zeros(1, 2), torch.tensor([0]))
+    tensor(0.6931)
+    """
 
     def __init__(
         self,
@@ -145,7 +171,20 @@ class BCELoss(_WeightedLoss, torch_module="loss"):
 
 
 class BCEWithLogitsLoss(_WeightedLoss, torch_module="loss"):
-    """`BCELoss` of the sigmoid of logits, without overflow."""
+    """`BCELoss` of the sigmoid of logits, without overflow.
+
+    Args:
+        weight: a weight for each element's loss.
+        reduction: "mean" or "sum" for a 0-d loss, or "none" for one in the shape of the target.
+        size_average, reduce: old spellings of `reduction`.
+        pos_weight: a weight for the positive targets of each class.
+
+    Call it with raw scores and float targets from 0 to 1. The loss is a new tensor. It fails if
+    their shapes differ, as (n, 1) and (n,) do, or if the targets are integers.
+
+    >>> torch.nn.BCEWithLogitsLoss()(torch.zeros(2), torch.tensor([0.0, 1.0]))
+    tensor(0.6931)
+    """
 
     pos_weight: Tensor | None
 

@@ -44,7 +44,20 @@ class _Affine(Layer):
 
 
 class LayerNorm(_Affine, torch_module="normalization"):
-    """Standardises each sample over its last dims, which have `normalized_shape`."""
+    """Standardises each sample over its last dims, which have `normalized_shape`.
+
+    Args:
+        normalized_shape: the last size of the input, or a tuple of its last sizes.
+        eps: is added to the variance.
+        elementwise_affine: whether to learn a scale for each element.
+        bias: whether to learn a shift too.
+        device, dtype: those of the weights.
+
+    The result is a new tensor of the same shape. It fails if the input's shape ends otherwise.
+
+    >>> torch.nn.LayerNorm(2)(torch.tensor([[1.0, 3.0]])).detach()
+    tensor([[-1.0000,  1.0000]])
+    """
 
     _shown_ = ("eps", "elementwise_affine")
 
@@ -226,7 +239,23 @@ class BatchNorm1d(_BatchNorm, torch_module="batchnorm"):
 
 
 class BatchNorm2d(_BatchNorm, torch_module="batchnorm"):
-    """`BatchNorm1d` for images of shape (N, C, H, W)."""
+    """`BatchNorm1d` for images of shape (N, C, H, W).
+
+    Args:
+        num_features: C, the number of channels.
+        eps: is added to the variance.
+        momentum: how far each batch moves the running statistics. None averages all batches.
+        affine: whether to learn a scale for each channel.
+        bias: whether to learn a shift too.
+        track_running_stats: keep a mean and a variance to use after `eval()`.
+        device, dtype: those of the weights.
+
+    The result is a new tensor of the same shape. It fails unless the input has 4 dims and C
+    channels, and while training, more than one value for each channel.
+
+    >>> torch.nn.BatchNorm2d(1)(torch.tensor([[[[1.0, 3.0]]]])).detach()
+    tensor([[[[-1.0000,  1.0000]]]])
+    """
 
     _ranks_ = (4,)
 

@@ -19,7 +19,17 @@ __all__ = [
 
 
 class Flatten(Layer, torch_module="flatten"):
-    """Merges a run of dims: by default, all but the batch."""
+    """Merges a run of dims: by default, all but the batch.
+
+    Args:
+        start_dim, end_dim: the first and the last dim to merge.
+
+    Shape (N, C, H, W) becomes (N, C * H * W): a view if the strides allow it, else a copy. It fails
+    if the input lacks one of those dims.
+
+    >>> torch.nn.Flatten()(torch.zeros(8, 4, 13, 13)).shape
+    torch.Size([8, 676])
+    """
 
     _shown_ = ("start_dim", "end_dim")
 

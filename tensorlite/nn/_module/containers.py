@@ -107,6 +107,13 @@ class _ModuleSequence(Layer):
 class Sequential(_ModuleSequence, torch_module="container"):
     """Feeds each module's output to the next. An `OrderedDict` gives them names.
 
+    Args:
+        args: the modules, one by one: write `*layers` for a list. It fails for a class, such as
+            `nn.ReLU` without its brackets.
+
+    Each must take the shape that the one before it gives. They are not copied: `model[0]` is the
+    first.
+
     >>> torch.nn.Sequential(torch.nn.Linear(4, 2), torch.nn.ReLU())
     Sequential(
       (0): Linear(in_features=4, out_features=2, bias=True)
@@ -149,6 +156,11 @@ class Sequential(_ModuleSequence, torch_module="container"):
 
 class ModuleList(_ModuleSequence, torch_module="container"):
     """A list whose modules are registered. It has no `forward` of its own.
+
+    Args:
+        modules: any iterable of modules, which are not copied.
+
+    Calling the list fails: loop over it, or use `Sequential`.
 
     >>> torch.nn.ModuleList(torch.nn.Tanh() for _ in range(3))
     ModuleList(

@@ -11,7 +11,15 @@ from ..module import Module
 
 
 class DataParallel(Layer, torch_module="data_parallel"):
-    """Holds a model as `module`, and calls it. With one device there is no batch to share out."""
+    """Holds a model as `module`, and calls it. With one device there is no batch to share out.
+
+    Args:
+        module: the model, which is not copied. Its keys in `state_dict` start with "module.".
+        device_ids, output_device, dim: have no effect.
+
+    >>> torch.nn.DataParallel(torch.nn.Linear(3, 2))(torch.ones(5, 3)).shape
+    torch.Size([5, 2])
+    """
 
     _torch_package = "torch.nn.parallel"
 

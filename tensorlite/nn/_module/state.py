@@ -56,6 +56,13 @@ class Stateful(Tree):
     ) -> StateDict:
         """The parameters and persistent buffers by dotted name. They share the module's storage.
 
+        Args:
+            destination: a dict to fill.
+            prefix: goes before each name.
+            keep_vars: give the parameters themselves, not detached.
+
+        They are no copies, so training changes them. To keep a snapshot, use `copy.deepcopy`.
+
         >>> list(torch.nn.Linear(2, 3).state_dict())
         ['weight', 'bias']
         """
@@ -91,6 +98,12 @@ class Stateful(Tree):
 
         Unless `strict`, keys may be missing or left over. With `assign`, the module takes the
         tensors themselves, and so their dtypes.
+
+        `state_dict` is a dict of tensors, such as `torch.load` gives, and not a path. It fails if a
+        shape differs from the model's.
+
+        >>> torch.nn.Linear(3, 2).load_state_dict(torch.nn.Linear(3, 2).state_dict())
+        <All keys matched successfully>
         """
         if not isinstance(state_dict, Mapping):
             raise TypeError(f"Expected state_dict to be dict-like, got {type(state_dict)}.")

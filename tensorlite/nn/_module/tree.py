@@ -64,7 +64,18 @@ class Tree:
         self._parameters[name] = param
 
     def register_buffer(self, name: str, tensor: Tensor | None, persistent: bool = True) -> None:
-        """Add a tensor that moves with the module but is not learnt. If persistent, it is saved."""
+        """Add a tensor that moves with the module but is not learnt. If persistent, it is saved.
+
+        Args:
+            name: the attribute to reach it by. It fails if that is taken, or has a dot.
+            tensor: a tensor of any shape, which is not copied, or None.
+            persistent: whether `state_dict` has it.
+
+        >>> module = torch.nn.Module()
+        >>> module.register_buffer("mask", torch.ones(2))
+        >>> module.mask, list(module.parameters())
+        (tensor([1., 1.]), [])
+        """
         self._check_new_name_("buffer", name, "_buffers")
         if tensor is not None and not isinstance(tensor, Tensor):
             raise TypeError(
@@ -78,7 +89,17 @@ class Tree:
             self._non_persistent_buffers_set.add(name)
 
     def add_module(self, name: str, module: Module | None) -> None:
-        """Add a child, which can then be reached as an attribute."""
+        """Add a child, which can then be reached as an attribute.
+
+        Args:
+            name: the attribute. It fails if that is taken by anything but a child, or has a dot.
+            module: the child, which is not copied.
+
+        >>> model = torch.nn.Sequential()
+        >>> model.add_module("squash", torch.nn.Tanh())
+        >>> model.squash
+        Tanh()
+        """
         if module is not None and not isinstance(module, Tree):
             raise TypeError(f"{type_name(module)} is not a Module subclass")
         self._check_new_name_("module", name, "_modules")
@@ -195,12 +216,33 @@ class Tree:
     def named_parameters(
         self, prefix: str = "", recurse: bool = True, remove_duplicate: bool = True
     ) -> Iterator[tuple[str, Parameter]]:
-        """Every parameter with its dotted name. One that is shared comes once."""
+        """Every parameter with its dotted name. One that is shared comes once.
+
+        Args:
+            prefix: goes before each name.
+            recurse: False leaves out those of the children.
+            remove_duplicate: False gives a shared one under each of its names.
+
+        It gives the tensors themselves, not copies.
+
+        >>> model = torch.nn.Sequential(torch.nn.Linear(3, 2))
+        >>> [(name, p.shape) for name, p in model.named_parameters()]
+        [('0.weight', torch.Size([2, 3])), ('0.bias', torch.Size([2]))]
+        """
         for name, tensor in self._named_tensors_("_parameters", prefix, recurse, remove_duplicate):
             yield name, cast("Parameter", tensor)
 
     def parameters(self, recurse: bool = True) -> Iterator[Parameter]:
-        """Every parameter: what an optimiser is given."""
+        """Every parameter: what an optimiser is given.
+
+        Args:
+            recurse: False leaves out those of the children.
+
+        It gives the tensors themselves, not copies, through an iterator that can be read only once.
+
+        >>> [p.shape for p in torch.nn.Linear(3, 2).parameters()]
+        [torch.Size([2, 3]), torch.Size([2])]
+        """
         for _, parameter in self.named_parameters(recurse=recurse):
             yield parameter
 
@@ -211,12 +253,32 @@ class Tree:
         yield from self._named_tensors_("_buffers", prefix, recurse, remove_duplicate)
 
     def buffers(self, recurse: bool = True) -> Iterator[Tensor]:
-        """Every buffer."""
+        """Every buffer.
+
+        Args:
+            recurse: False leaves out those of the children.
+
+        A buffer is a tensor that a module keeps but does not learn. These are not copies.
+
+        >>> [buffer.shape for buffer in torch.nn.BatchNorm1d(3).buffers()]
+        [torch.Size([3]), torch.Size([3]), torch.Size([])]
+        """
         for _, buffer in self.named_buffers(recurse=recurse):
             yield buffer
 
     def apply(self, fn: Callable[[Self], object]) -> Self:
-        """Call `fn` on every module, children before their parent."""
+        """Call `fn` on every module, children before their parent.
+
+        Args:
+            fn: takes one module, and changes it in place. It is the usual way to initialise
+                weights.
+
+        It returns the module.
+
+        >>> _ = torch.nn.Sequential(torch.nn.Tanh()).apply(lambda m: print(type(m).__name__))
+        Tanh
+        Sequential
+        """
         for child in self.children():
             child.apply(cast("Callable[[Module], object]", fn))
         fn(self)

@@ -34,6 +34,21 @@ _FIXED = ("batch_sampler", "batch_size", "dataset", "drop_last", "persistent_wor
 class DataLoader(Generic[Sample], Mirrored, torch_module="utils.data.dataloader"):
     """An iterable of batches. All the work is done in this process, whatever `num_workers` is.
 
+    Args:
+        dataset: a `Dataset`, or anything with `len` and indexing.
+        batch_size: samples in a batch. None gives them one by one.
+        shuffle: take a new random order for each pass.
+        sampler, batch_sampler: your own order of indexes, or of lists of them.
+        num_workers, worker_init_fn, prefetch_factor, persistent_workers: these only make the random
+            numbers those of PyTorch's workers.
+        collate_fn: makes a batch of a list of samples. The default stacks them.
+        drop_last: leave out a last batch that is smaller.
+        generator: the stream that shuffles.
+        pin_memory, pin_memory_device, timeout, multiprocessing_context, in_order: have no effect.
+
+    Samples `(x, y)` give batches `[xs, ys]`: copies, with a new first dim of `batch_size` in their
+    shape. It fails if the samples' shapes differ, or with both `shuffle` and a `sampler`.
+
     >>> list(torch.utils.data.DataLoader(range(5), batch_size=2))
     [tensor([0, 1]), tensor([2, 3]), tensor([4])]
     """

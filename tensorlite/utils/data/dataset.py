@@ -28,7 +28,20 @@ def _length(dataset: object) -> int:
 
 
 class Dataset(Generic[Sample]):
-    """Samples that are looked up by index. A subclass writes `__getitem__` and `__len__`."""
+    """Samples that are looked up by index. A subclass writes `__getitem__` and `__len__`.
+
+    `__getitem__` gives one sample, with no batch dim in its shape. A DataLoader fails without
+    `__len__`.
+
+    >>> class Squares(torch.utils.data.Dataset):
+    ...     def __len__(self):
+    ...         return 3
+    ...
+    ...     def __getitem__(self, index):
+    ...         return index, index**2
+    >>> next(iter(torch.utils.data.DataLoader(Squares(), batch_size=3)))
+    [tensor([0, 1, 2]), tensor([0, 1, 4])]
+    """
 
     def __getitem__(self, index: Any) -> Sample:
         raise NotImplementedError("Subclasses of Dataset should implement __getitem__.")
@@ -126,6 +139,11 @@ def random_split(
     dataset: Dataset[Sample], lengths: Sequence[float], generator: Generator | None = None
 ) -> list[Subset[Sample]]:
     """Deal the samples at random into subsets. `lengths` are counts, or fractions that sum to 1.
+
+    Args:
+        dataset: anything with `len` and indexing. The subsets refer to it, and copy nothing.
+        lengths: one for each subset. It fails if they do not add up to the whole.
+        generator: a stream of random numbers other than the default one.
 
     >>> [len(part) for part in torch.utils.data.random_split(range(10), [0.75, 0.25])]
     [8, 2]
