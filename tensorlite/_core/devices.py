@@ -170,6 +170,11 @@ def move(array: np.ndarray, device: Device) -> np.ndarray:
     return moved
 
 
+def off_gpu(array: np.ndarray) -> np.ndarray:
+    """`array` for a kernel that CuPy cannot run, which only reads it."""
+    return array if isinstance(array, (np.ndarray, MetaArray)) else move(array, CPU)
+
+
 def readable_on(array: np.ndarray, device: Device) -> np.ndarray:
     """`move`, for an array that is only read: the simulated GPU and the CPU need no copy."""
     return (

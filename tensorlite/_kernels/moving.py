@@ -26,6 +26,7 @@ def join_into(
         stop = start + part.shape[dim]
         place = out[along(dim, slice(start, stop))]
         limit = UFUNC_BLOCK_SIZE if part_dtype is dtype else BLOCK_SIZE
+        limit = limit if type(out) is np.ndarray else max(limit, part.size)
         jobs += [(place, part, part_dtype, block) for block in split_into_blocks(part.shape, limit)]
         start = stop
 

@@ -18,8 +18,8 @@ NEEDS_VALUES = re.compile(
             # A 0-d tensor or a list of tensors is read as numbers.
             r"torch.tensor\([-\d.]+\)|tensor_split|(index|masked)_fill.*y\)",
             # The work is done in main memory.
-            r"linalg|det\(|inverse|svd|qr|cholesky|nuc|matrix_exp|cumm|logcumsumexp|mode\(",
-            r"bernoulli|multinomial|poisson|scale_grad_by_freq|label_smoothing",
+            r"linalg|det\(|inverse|svd|qr|cholesky|nuc|matrix_exp",
+            r"multinomial|scale_grad_by_freq|label_smoothing",
         ]
     )
 )

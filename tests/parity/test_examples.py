@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
-# PyTorch 2.13 has no Candle dialect, no pictures and no named dimensions.
-NOT_PYTORCH = re.compile(r"tensorlite\.(candle|viz)|import viz|names=")
+# PyTorch 2.13 has no Candle dialect, no pictures, no named dimensions and no simulated GPU.
+NOT_PYTORCH = re.compile(r"tensorlite\.(candle|viz)|import viz|names=|cuda\.simulate")
 SCRIPTS = [
     p for p in sorted(ROOT.glob("examples/*.py")) if not NOT_PYTORCH.search(p.read_text("utf-8"))
 ]

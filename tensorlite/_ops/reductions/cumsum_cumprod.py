@@ -9,7 +9,7 @@ import numpy as np
 
 from ..._autograd.graph import record, tracking
 from ..._core import dtypes, errors
-from ..._core.devices import CPU, move
+from ..._core.devices import move, off_gpu
 from ..._core.dtypes import DType, as_dtype
 from ..._core.layout import row_major
 from ..._core.shape import wrap_dim
@@ -40,7 +40,7 @@ def _scan(name: str, ufunc: np.ufunc, input: Tensor, dim: int, dtype: DType) -> 
         return running
 
     if ufunc is np.logaddexp:  # CuPy accumulates sums and products only
-        lines = move(lines, CPU)
+        lines = off_gpu(lines)
     values = move(map_lines(kernel, lines, dim), input._device)
     return input._from_values(values.reshape(input._shape), dtype)
 
@@ -146,7 +146,7 @@ def _logcumsumexp_gradient(grad: Tensor, input: Tensor, result: Tensor, dim: int
 
 def _running_extreme(ufunc: np.ufunc, node: str, input: Tensor, dim: int) -> Sequence[Tensor]:
     lines, dim = lines_of(input, dim)
-    positions = running_extreme_positions(move(lines, CPU), dim, ufunc)
+    positions = running_extreme_positions(off_gpu(lines), dim, ufunc)
     return values_and_indices(
         input, dim, move(positions, input._device), node, row_major(input._shape)
     )

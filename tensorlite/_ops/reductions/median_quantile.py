@@ -13,7 +13,7 @@ from ..._autograd.graph import known_as, record, tracking
 from ..._core import dtypes, errors
 from ..._core.base import TensorBase
 from ..._core.casting import as_number
-from ..._core.devices import CPU, move
+from ..._core.devices import move, off_gpu
 from ..._dispatch import light_op, op
 from ..._kernels import selection
 from ..._kernels.lines import map_lines
@@ -144,7 +144,7 @@ def mode(
     over.need_elements("mode")
 
     def locate(lines: np.ndarray, dim: int) -> np.ndarray:
-        return move(selection.mode_position(move(lines, CPU), dim), device)
+        return move(selection.mode_position(off_gpu(lines), dim), device)
 
     return deliver_named(results.mode, pick_one(input, over, locate, "ModeBackward0"), out)
 

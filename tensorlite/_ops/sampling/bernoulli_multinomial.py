@@ -9,7 +9,7 @@ import numpy as np
 
 from ..._core import dtypes
 from ..._core.casting import decode, encode
-from ..._core.devices import CPU, move
+from ..._core.devices import CPU, move, off_gpu
 from ..._core.layout import row_major
 from ..._core.ordering import dense_like
 from ..._dispatch import op
@@ -53,7 +53,7 @@ def poisson(input: Tensor, generator: Generator | None = None) -> Tensor:
     """For each rate in `input`, a count of events from the Poisson distribution."""
     layout, dtype = row_major(input._shape), input._dtype
     samplers.require_float("poisson_cpu", dtype)
-    rates = move(input._numbers, CPU)
+    rates = off_gpu(input._numbers)
     if not ((rates >= 0) & (rates < np.float64(2**63))).all():
         raise RuntimeError("invalid Poisson rate, expected rate to be non-negative and below 2**63")
     sampler = samplers.per_element(dtype, distributions.poisson, layout, rates)

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..._core import dtypes, errors
 from ..._core.casting import cast_number, decode, encode, integer_range
-from ..._core.devices import CPU, move
+from ..._core.devices import off_gpu
 from ..._core.dtypes import DType, Kind
 from ..._core.layout import Layout
 from ..._core.limits import FloatLimits
@@ -144,10 +144,10 @@ def bernoulli_all(dtype: DType, p: float) -> Sampler:
 def bernoulli_each(dtype: DType, layout: Layout, p: Tensor) -> Sampler:
     """Like `bernoulli`, with a probability for each element of `layout`."""
     p._layout.expand(layout.shape)  # refuses a shape that does not broadcast
-    chances = move(p._numbers, CPU)
+    chances = off_gpu(p._numbers)
     if layout.numel:
         require_float("bernoulli_tensor_cpu_p_", p._dtype)
-        if not (chances.min() >= 0 and chances.max() <= 1):
+        if not ((chances >= 0) & (chances <= 1)).all():
             raise RuntimeError("bernoulli expects all elements of p to be in [0, 1]")
     return per_element(dtype, distributions.bernoulli_each, layout, chances)
 

@@ -248,8 +248,8 @@ def max_unpool(
         )
     require_float("max_unpool2d", input)
     outer, area = input._shape[:-rank], math.prod(sizes)
-    invalid = indices[(indices < 0) | (indices >= area)]
-    if len(invalid):
+    if (is_invalid := (indices < 0) | (indices >= area)).any():
+        invalid = indices[is_invalid]
         raise RuntimeError(
             f"Found an invalid max index: {int(invalid[0])} (output volumes are of size "
             f"{'x'.join(map(str, sizes))})"
