@@ -4,7 +4,6 @@ import timeit
 from collections.abc import Callable, Iterator
 
 import tensorlite as torch
-from tensorlite import viz
 
 from .measure import print_table
 
@@ -13,6 +12,8 @@ REPEATS = 5
 
 
 def _drawings() -> dict[str, Callable[[], object]]:
+    from tensorlite import viz  # only now: from here on, autograd keeps details for `viz.graph`
+
     t = torch.linspace(-3, 3, SIDE * SIDE).view(SIDE, SIDE).requires_grad_()
     positive = t > 0
     rows = torch.arange(SIDE).flip(0)
@@ -29,6 +30,10 @@ def _drawings() -> dict[str, Callable[[], object]]:
         "`gather`": lambda: viz.gather(t, 1, rows.expand(SIDE, SIDE)),
         "`index_select`": lambda: viz.index_select(t, 0, rows),
         "`mask(t, positive)`": lambda: viz.mask(t, positive),
+        "`matmul(t, t)`": lambda: viz.matmul(t, t),
+        "`reduce(t, 'sum', 1)`": lambda: viz.reduce(t, "sum", 1),
+        "`heatmap(t)`": lambda: viz.heatmap(t),
+        "`image(t)`": lambda: viz.image(t),
         "`bits(t[0, 0])`": lambda: viz.bits(t[0, 0]),
         "`graph(t.T)`": lambda: viz.graph(t.T),
     }

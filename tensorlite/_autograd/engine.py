@@ -11,6 +11,7 @@ from .._core.base import is_tensor
 from .._core.devices import CUDA
 from .._core.ordering import dense_like
 from .._core.simulated_gpu import simulated
+from .._dispatch.calls import clock, snapshot
 from .._dispatch.client import Turn, skipping, skipping_none
 from .._dispatch.observers import Work, observed, observers, report_gradient
 from .._kernels.quiet import quietly
@@ -60,6 +61,7 @@ class _Walk:
         self.grads: dict[Node, Tensor] = {}
         self.reached: dict[Node, Tensor] = {}
         self.joint_grads: dict[Node, dict[int, Tensor]] = {}
+        self.keeps_details = clock.now < clock.details_end
         for node, grad in seeds:
             self.send(node, grad)
 
@@ -94,6 +96,8 @@ class _Walk:
                     grad = self.grads.pop(node)
                     if wanted is not None or node.hooks or node.retained or type(node) is Leaf:
                         grad = self.arrive(node, grad)
+                    if self.keeps_details:
+                        node.received = snapshot(grad)
                     if type(node) is Port:
                         self.send_through(node, grad)
                     has_run = type(node) is Node and self.run_node(node, grad)
@@ -127,6 +131,8 @@ class _Walk:
                     _refuse_nan(found, node, position)
                 if observers:
                     report_gradient(node, target, found)
+                if self.keeps_details:
+                    found = _noted(found, node, position, target)
                 self.send(target, found)
         return True
 
@@ -142,6 +148,8 @@ class _Walk:
                     _refuse_nan(found, joint, position)
                 if observers:
                     report_gradient(joint, target, found)
+                if self.keeps_details:
+                    found = _noted(found, joint, position, target)
                 self.send(target, found)
         return True
 
@@ -166,6 +174,14 @@ def _fit(grad: Tensor, node: Node) -> Tensor:
     if grad._shape != node.shape:
         grad = grad.sum_to_size(node.shape)
     return grad if grad._dtype is node.dtype else grad.to(node.dtype)
+
+
+def _noted(grad: Tensor, node: Node, position: int, target: Node) -> Tensor:
+    """`grad` fitted to `target`, once `node` has noted that it sent it along this edge."""
+    grad = _fit(grad, target)
+    node.sent = node.sent or {}
+    node.sent[position] = snapshot(grad)
+    return grad
 
 
 def _refuse_nan(grad: Tensor, node: Node, position: int) -> None:

@@ -19,6 +19,7 @@ from operator import attrgetter
 from typing import TYPE_CHECKING, cast
 
 from .._core.base import TensorBase
+from .._dispatch.calls import Call, clock
 from . import messages
 from .modes import anomalies, mode
 
@@ -49,15 +50,15 @@ class Node:
     """One step of the backward walk: takes a result's gradient, and gives its sources'."""
 
     __slots__ = (
-        "__weakref__", "birth", "dtype", "hooks", "leaves", "name", "origin", "results",
-        "retained", "rules", "shape", "targets", "watched",
+        "__weakref__", "birth", "call", "dtype", "hooks", "leaves", "name", "origin", "received",
+        "results", "retained", "rules", "sent", "shape", "targets", "watched",
     )  # fmt: skip
 
     def __init__(self, name: str, shape: Shape, dtype: DType, targets: list[Node | None]) -> None:
         self.name = name
         self.shape = shape
         self.dtype = dtype
-        self.birth = next(_births)
+        self.birth = clock.now = next(_births)
         self.targets = targets
         self.leaves: tuple[object, ...] = ()  # the sources that a `Leaf` refers to only weakly
         self.rules: Sequence[tuple[Rule, Sequence[object]] | None] | None = ()  # None once freed
@@ -67,6 +68,10 @@ class Node:
         self.hooks: dict[int, Hook] | None = None
         self.retained: weakref.ref[Tensor] | None = None
         self.origin = messages.calling_lines() if anomalies.traced else None
+        self.call: Call | None = None
+        # Snapshots from the latest backward walk: its gradient, and its share for each target.
+        self.received: object = None
+        self.sent: dict[int, object] | None = None
 
     def save(self, values: Sequence[object], results: Sequence[Tensor]) -> Sequence[object]:
         """Note the version of each tensor in `values`, and return what the node may hold."""
@@ -265,7 +270,7 @@ def record(result: Tensor, name: str, *edges: Edge) -> None:
             rules.append(None)
         else:
             rules.append((edge[1], node.save(edge[2:], (result,)) if len(edge) > 2 else ()))
-    node.birth = next(_births)  # a view among the sources may just have renewed its own node
+    node.birth = clock.now = next(_births)  # a view among the sources may have renewed its node
     node.rules, result._node = rules, node
     base = result._base
     if base is not None and base._node is None and not any(_views(e[0], base) for e in edges):

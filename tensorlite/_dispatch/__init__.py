@@ -15,6 +15,7 @@ from .._core.base import TensorBase
 from .._core.casting import SCALAR_TYPES
 from .._core.tracebacks import leaving
 from .._kernels.quiet import quietly
+from .calls import clock, remember
 from .client import Arguments, Keywords, Op, clients, dispatch
 from .diagnosis import diagnose
 from .signatures import signature_of
@@ -35,6 +36,7 @@ def dispatched(
     body: Function,
     synonyms: Mapping[str, str],
     on_error: Callable[[Exception, Op, Arguments, Keywords], None],
+    on_recorded: Callable[[object, Op, int, Arguments, Keywords], None] = remember,
 ) -> Function:
     """`body` as an op. Each front end brings its other spellings, and its way to word errors."""
     other_spellings = frozenset(synonyms)
@@ -45,9 +47,14 @@ def dispatched(
             kwargs = _respelled(call, kwargs, synonyms)
         try:
             try:
+                since = clock.now
                 if clients:
-                    return dispatch(call, args, kwargs)
-                return body(*args, **kwargs) if kwargs else body(*args)
+                    result = dispatch(call, args, kwargs)
+                else:
+                    result = body(*args, **kwargs) if kwargs else body(*args)
+                if clock.now != since:  # the autograd graph has grown
+                    on_recorded(result, call, since, args, kwargs)
+                return result
             except Exception as error:
                 on_error(error, call, args, kwargs)  # it may raise a clearer one
                 raise

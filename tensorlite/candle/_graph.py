@@ -55,7 +55,7 @@ class Step:
             # Bound into the rules, the saved tensors are out of the engine's version check.
             rules.append((partial(_run_rule, edge[1], edge[2:]), ()))
         dtype = dtypes.float32 if isinstance(core._dtype._codec, MiniFloat) else core._dtype
-        self.node: Node = Node("Step", core._shape, dtype, sources)
+        self.node: Node = Node("Var" if is_variable else "Step", core._shape, dtype, sources)
         self.node.rules = rules
 
 

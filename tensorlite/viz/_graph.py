@@ -1,164 +1,237 @@
-"""`graph`: the recorded ops behind a tensor, as a tree that the gradient flows down."""
+"""`graph`: the ops behind a tensor, as a tree that values flow up and gradients flow down."""
 
 from __future__ import annotations
 
+import math
 from collections import deque
 from collections.abc import Iterator, Mapping
-from html import escape
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
+
+import numpy as np
 
 from .._autograd.graph import Leaf, Node, Port, node_of
 from .._core import errors
 from .._core.base import is_tensor
-from ._blocks import MONOSPACE, Links, Note, tag
-from ._colors import BLUE, GRAY, GREEN, LINE, Color, tint
+from .._dispatch.calls import clock, snapshot
+from .._source import user_frame
+from ._arithmetic import TIMES, term
+from ._blocks import Note, Stage
+from ._colors import BLUE, GREEN
+from ._history import Source, Step, op_behind, step_of
+from ._numerals import plain
 from ._picture import Picture
-from ._subject import is_candle
+from ._subject import is_any_tensor, is_candle
+from ._tree import Box
 
 if TYPE_CHECKING:
-    from ..candle._graph import Step
     from ._subject import AnyTensor
 
-_MOST_NODES = 60
-_MOST_SOURCES = 8  # of one node
+_MOST_BOXES = 60
+_MOST_SOURCES = 8  # of one step
 _MOST_SAVED = 3
+_ENDS = {"AccumulateGrad": "leaf", "Var": "Var"}  # by the node's name
+
+clock.details_end = math.inf  # from now on, any graph may be drawn
 
 
 def graph(t: AnyTensor, *, labels: Mapping[str, AnyTensor] | None = None) -> Picture:
-    """Draw the autograd graph of `t`, with the shape of each step's result.
+    """Draw the ops that `t` came from, and after `backward`, the gradient on each edge.
 
-    `labels` names tensors in it, as `dict(model.named_parameters())` does.
+    Tensors go by the caller's variables, and parameters by their place in the caller's modules.
+    `labels` gives other names, as `dict(model.named_parameters())` does.
+
+    >>> w = torch.tensor(3.0, requires_grad=True)
+    >>> loss = w * 2
+    >>> loss.backward()
+    >>> print(torch.viz.graph(loss))  # doctest: +ELLIPSIS
+    #1 loss = mul  MulBackward0  () float32  value 6...
+    ├─ grad 2 → #2 w  () float32  value 3  .grad 2
+    └─ 2
+    ...
     """
     if not isinstance(labels, Mapping | None):
         raise TypeError(f"viz.graph(): labels must map names to tensors, but got {labels!r}")
-    names = {_node_behind(tensor): str(name) for name, tensor in (labels or {}).items()}
-    root = _node_behind(t)
+    for tensor in (t, *(labels or {}).values()):
+        if not is_any_tensor(tensor):
+            raise errors.not_a_tensor("viz.graph", tensor)
+    root = _node_of(t) if is_candle(t) else node_of(t)
     if root is None:
         cause = "is a Var" if is_candle(t) else "requires grad, or it was made under no_grad"
         why = f"This tensor has no graph: nothing that it came from {cause}."
         return Picture("Autograd graph", Note(why))
-    tree, is_whole = _grow(root, names, {root: t._step} if is_candle(t) and t._step else {})
-    why = "The backward pass starts at the top, and hands each gradient down to the leaves."
-    if not is_whole:
+    tree = _Tree([*_variables(), *(labels or {}).items()])
+    core = t._core if is_candle(t) else t
+    assert is_tensor(core)
+    top = tree.grow(Source(root, root.shape, snapshot(core), t))
+    why = "Values flow up from the leaves. Call backward, and draw this again to see the gradients."
+    if tree.has_gradients:
+        why = (
+            "Values flow up, and gradients down. Each edge has the gradient from above times its "
+            "op's own derivative, and what reaches a tensor by several edges adds up."
+        )
+    elif root.call is not None and root.call[2] is None:
+        why = (
+            "This graph was recorded before viz was imported, and late in the program, so it has "
+            "no constants, values or gradients. Import viz before you compute it."
+        )
+    if not tree.is_whole:
         why += " Elided: the graph goes on at each …"
-    return Picture("Autograd graph", tree, Note(why))
+    return Picture("Autograd graph", Stage(top), Note(why))
 
 
-def _node_behind(tensor: object) -> Node | None:
+def _node_of(tensor: object) -> Node | None:
     if is_candle(tensor):
         return tensor._step.node if tensor._step else None
-    if not is_tensor(tensor):
-        raise errors.not_a_tensor("viz.graph", tensor)
-    return node_of(tensor)
+    return tensor._node if is_tensor(tensor) else None
 
 
-class _Box(NamedTuple):
-    """A node of the graph, above the boxes of its sources."""
+def _variables() -> Iterator[tuple[str, object]]:
+    """The caller's tensors by name. Where one has several names, the best comes last."""
+    from ..nn import Module
 
-    name: str
-    details: list[str]
-    color: Color
-    sources: list[_Box]
-    key: Node | None = None
-
-    def html(self, links: Links) -> str:
-        return tag("div", tag("div", self._subtree(links), "display:flex"), "overflow-x:auto")
-
-    def _subtree(self, links: Links) -> str:
-        small = "font-size:11px;opacity:0.75"
-        content = tag("div", escape(self.name), "font-weight:bold")
-        content += "".join(tag("div", escape(detail), small) for detail in self.details)
-        border = f"1px {'dashed' if self.color is GRAY else 'solid'} {tint(self.color, 0.8)}"
-        style = (
-            f"background:{tint(self.color, 0.18)};border:{border};border-radius:8px;margin:2px 6px;"
-            f"padding:3px 10px;text-align:center;white-space:nowrap;font-size:12px;{MONOSPACE}"
-        )
-        link = f"k{links.setdefault(self.key, len(links))}" if self.key else ""
-        parts = [tag("div", content, style, link)]
-        if self.sources:
-            branches = [
-                tag("div", _fork(n > 0, n < len(self.sources) - 1) + source._subtree(links))
-                for n, source in enumerate(self.sources)
-            ]
-            parts.append(tag("div", "", f"height:7px;border-left:2px solid {LINE}"))
-            parts.append(tag("div", "".join(branches), "display:flex"))
-        return tag("div", "".join(parts), "display:flex;flex-direction:column;align-items:center")
-
-    def lines(self) -> list[str]:
-        lines = ["  ".join([self.name, *self.details])]
-        for source in self.sources:
-            corner, bar = ("└─ ", "   ") if source is self.sources[-1] else ("├─ ", "│  ")
-            first, *rest = source.lines()
-            lines += [corner + first, *(bar + line for line in rest)]
-        return lines
+    frame = user_frame()
+    scope = {**frame.f_globals, **frame.f_locals} if frame else {}
+    variables = [(k, v) for k, v in reversed(scope.items()) if k.isidentifier() and k[0] != "_"]
+    for name, module in variables:
+        if isinstance(module, Module):
+            yield from module.named_parameters(prefix=name)
+    # Asking the class runs none of the user's code, as asking a proxy or a mock would.
+    yield from (
+        (name, value)
+        for name, value in variables
+        if hasattr(type(value), "_core") or is_tensor(value)
+    )
 
 
-def _fork(has_left: bool, has_right: bool) -> str:
-    """The line down to a source, with the arms that join it to its neighbours'."""
-    line = f"2px solid {LINE}"
-    left = f"width:50%;border-right:{line}" + f";border-top:{line}" * has_left
-    right = "width:50%" + f";border-top:{line}" * has_right
-    return tag("div", tag("div", "", left) + tag("div", "", right), "display:flex;height:10px")
+class _Tree:
+    """Grows breadth first, so the steps nearest to the root are the ones that fit.
 
-
-def _grow(
-    root: Node, names: Mapping[Node | None, str], steps: dict[Node, Step]
-) -> tuple[_Box, bool]:
-    """The tree of the nodes nearest to `root`, and whether that is all of them.
-
-    A node with several uses is drawn once, and its other uses point to it by number.
-    `steps` starts with the dialect's step for `root`, if it has one, and gains those behind that.
+    A step with several uses is drawn once, and its other uses point to it by number.
     """
-    top: list[_Box] = []
-    waiting: deque[tuple[Node | None, list[_Box]]] = deque([(root, top)])
-    numbers: dict[Node, int] = {}
-    boxes, is_whole = 0, True
-    while waiting:
-        node, siblings = waiting.popleft()
-        boxes += 1
-        if node is None or boxes > _MOST_NODES:
-            is_whole = False
-            if not siblings or siblings[-1].key is not None:
-                siblings.append(_Box("…", [], GRAY, []))
-            continue
-        op = node.joint if isinstance(node, Port) else node
-        step = steps.get(op)
-        name, details = _name_of(op, step, names.get(node)), list(_details_of(node))
-        if op in numbers:
-            siblings.append(_Box(f"#{numbers[op]} {name}", [details[0], "shared"], GRAY, [], op))
-            continue
-        numbers[op] = len(numbers) + 1
-        steps.update({operand.node: operand for operand in step.operands} if step else {})
-        sources = [target for target in op.targets if target is not None]
-        details += _saved_by(op)
-        box = _Box(f"#{numbers[op]} {name}", details, BLUE if sources else GREEN, [], op)
-        siblings.append(box)
-        waiting += [(source, box.sources) for source in sources[:_MOST_SOURCES]]
-        waiting += [(None, box.sources)] * (len(sources) > _MOST_SOURCES)
-    return top[0], is_whole
+
+    def __init__(self, named: list[tuple[str, object]]) -> None:
+        self.tensor_names = {id(tensor): str(name) for name, tensor in named}
+        self.node_names = {_node_of(tensor): str(name) for name, tensor in named}
+        self.numbers: dict[Node, int] = {}
+        self.is_whole, self.has_gradients = True, False
+
+    def grow(self, root: Source) -> Box:
+        top, sources = self._box(root)
+        waiting = deque([(root, top, sources)])
+        room = _MOST_BOXES
+        while waiting:
+            result, above, sources = waiting.popleft()
+            drawn = sources[: min(room, _MOST_SOURCES)]
+            room -= len(drawn)
+            for source in drawn:
+                box, behind = self._box(source)
+                if source.is_reached:
+                    self.has_gradients = True
+                    box.edge, box.edge_title = self._gradient(result, source)
+                above.sources.append(box)
+                waiting.append((source, box, behind))
+            if len(drawn) < len(sources):
+                self.is_whole = False
+                above.sources.append(Box("…", []))
+            if sources:
+                above.title = self._formula(result, above.title, drawn, len(drawn) < len(sources))
+        return top
+
+    def _box(self, source: Source) -> tuple[Box, list[Source]]:
+        """A source's box, and the sources to draw beneath it."""
+        node, value = source.node, _listed("value", source.numbers)
+        if source.shape is None:
+            return Box(self._name(source), [], title="a constant: it gets no gradient"), []
+        label = self._label(source)
+        if node is None:
+            details = [f"{source.shape} constant" if label else str(source.shape), *value]
+            return Box(label or "constant", details, title="a constant: it gets no gradient"), []
+        op, step = op_behind(node), step_of(node)
+        is_shared = op in self.numbers
+        number = self.numbers.setdefault(op, len(self.numbers) + 1)
+        if op.targets:
+            name = f"#{number} {f'{label} = ' if label else ''}{step.name}"
+        else:
+            name = f"#{number} {label or _ENDS.get(node.name, 'constant')}"
+        details = [f"{node.shape} {node.dtype._name}"]
+        if isinstance(node, Port) and node.joint.count > 1:
+            details.append(f"result {node.position}")
+        if is_shared:
+            return Box(name, [*details, "shared"], title=f"#{number} again", key=op), []
+        if not op.targets:
+            title = f"{self._name(source)} is where the backward pass ends"
+            return Box(name, [*details, *value, *_grad_of(source)], GREEN, title, op), []
+        grad_fn = [] if node.name == "Step" else [node.name]  # the dialect has none
+        details = [*grad_fn, *details, *step.settings, *value, *_saved_by(step)]
+        return Box(name, details, BLUE, step.name, op), step.sources
+
+    def _label(self, source: Source) -> str | None:
+        if source.node is not None:
+            return self.node_names.get(source.node)
+        return self.tensor_names.get(id(source.tensor))
+
+    def _name(self, source: Source) -> str:
+        """What a source is called in a formula."""
+        if source.shape is None:
+            return _written(source.numbers)
+        number = source.node and f"#{self.numbers[op_behind(source.node)]}"
+        return self._label(source) or number or "constant"
+
+    def _formula(self, result: Source, op: str, sources: list[Source], has_more: bool) -> str:
+        sides = [
+            self._name(result),
+            f"{op}({', '.join([*map(self._name, sources), *'…' * has_more])})",
+        ]
+        if not has_more and all(source.numbers is not None for source in sources):
+            sides.append(f"{op}({', '.join(_written(source.numbers) for source in sources)})")
+        if result.numbers is not None:
+            sides.append(_written(result.numbers))
+        return " = ".join(sides)
+
+    def _gradient(self, result: Source, source: Source) -> tuple[str, str]:
+        """The label of an edge, and the chain rule behind it."""
+        ours, theirs = self._name(source), self._name(result)
+        rule = f"to {ours}: the gradient of {theirs} {TIMES} ∂{theirs}/∂{ours}"
+        if source.gradient is None:
+            return f"grad of shape {source.shape}", rule
+        above = _only_number(result.node and result.node.received)
+        below = _only_number(source.gradient)
+        if above and below is not None:  # then the op's derivative is one number too
+            rule += f" = {term(above)} {TIMES} {term(below / above)}"
+        return f"grad {_written(source.gradient)}", f"{rule} = {_written(source.gradient)}"
 
 
-def _name_of(node: Node, step: Step | None, label: str | None) -> str:
-    if isinstance(node, Leaf):
-        return label or "leaf"
-    name = node.name
-    if step is not None:  # the dialect's steps do not record which op made them
-        name = "Var" if step.is_variable else "op" if node.targets else "constant"
-    return f"{label} = {name}" if label else name
+def _only_number(numbers: object) -> float | None:
+    array = np.array(np.nan if numbers is None else numbers)
+    return float(array.item()) if array.size == 1 and np.isfinite(array).all() else None
 
 
-def _details_of(node: Node) -> Iterator[str]:
-    yield f"{node.shape} {node.dtype._name}"
-    if isinstance(node, Port) and node.joint.count > 1:
-        yield f"result {node.position}"
-    if isinstance(node, Leaf) and (tensor := node.tensor()) is not None:
-        yield "grad is None" if tensor._grad is None else "has a grad"
+def _written(numbers: object) -> str:
+    if isinstance(numbers, list):
+        return f"[{', '.join(map(_written, numbers))}]"
+    assert isinstance(numbers, (int, float))
+    return plain(numbers)
 
 
-def _saved_by(node: Node) -> list[str]:
-    if node.rules is None:
-        return ["freed by backward()"]
-    saved = {id(tensor): tensor for tensor, _ in node.watched or () if is_tensor(tensor)}
-    shapes = [str(tuple(tensor.shape)) for tensor in saved.values()]
+def _listed(kind: str, numbers: object) -> list[str]:
+    return [] if numbers is None else [f"{kind} {_written(numbers)}"]
+
+
+def _grad_of(source: Source) -> list[str]:
+    """What a leaf has collected: in PyTorch over all backward passes, and in Candle in the last."""
+    if not isinstance(source.node, Leaf):
+        return _listed("grad", source.node.received if source.node and source.is_reached else None)
+    if (tensor := source.node.tensor()) is None:
+        return []
+    if tensor._grad is None:
+        return ["grad is None"]
+    return _listed(".grad", snapshot(tensor._grad)) or ["has a grad"]
+
+
+def _saved_by(step: Step) -> list[str]:
+    watched = [tensor for node in step.nodes for tensor, _ in node.watched or ()]
+    shapes = [str(tensor._shape) for tensor in {id(tensor): tensor for tensor in watched}.values()]
     shapes[_MOST_SAVED:] = ["…"] * (len(shapes) > _MOST_SAVED)
+    if any(node.rules is None for node in step.nodes):
+        return ["freed by backward()"]
     return [f"saves {', '.join(shapes)}"] if shapes else []
