@@ -29,10 +29,10 @@ from ._image import image
 from ._index import index
 from ._joining import cat, stack
 from ._layout import layout
+from ._live import playground
 from ._mask import mask
 from ._notebook import set_tensor_html
 from ._picture import Picture
-from ._playground import playground
 from ._products import einsum, matmul
 from ._reduce import reduce
 from ._scatter import scatter

@@ -90,7 +90,7 @@ def _draw_subscript(tensor: AnyTensor, name: str, key: object) -> Picture:
         kind, facts = "a view", [("strides", layout.strides), ("offset", layout.offset)]
         why = "Ints and slices change only the shape, the strides and the offset, so the result "
         why += f"shares the storage of {name}."
-    code = f"{name}[{_written(key)}]"
+    code = f"{name}[{written(key)}]"
     unchecked = unchecked_note([i for i in picking.indexes if i._dtype not in MASK_DTYPES])
     blocks = Trace(source, picking.shape, origin_of).draw(facts)
     return Picture(code, Heading(code, [("", kind)]), *blocks, Note(why), *unchecked)
@@ -199,7 +199,7 @@ class _Trues:
         return unravel(self._position(index[0]), self._flags.shape)
 
 
-def _written(key: object) -> str:
+def written(key: object) -> str:
     """A subscript as it would be typed."""
     if isinstance(key, tuple):
         return ", ".join(map(_written_item, key)) or "()"
