@@ -72,7 +72,7 @@ class Grid:
         cells = dict(zip(self, with_enough_digits(list(map(cell_at, self))), strict=True))
         if not self.shape:
             return Column([heading, Table([[cells[()]]])])
-        top = [heading, axes_caption(len(self.shape), heading.axes)]
+        top: list[Block] = [heading, axes_caption(len(self.shape), heading.axes)]
         if len(self.shape) < 3:
             return Column([*top, self._table((), cells)])
 

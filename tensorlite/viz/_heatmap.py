@@ -74,7 +74,7 @@ class _Scale(NamedTuple):
         fractions = (halves - self.low / 2) / ((self.high / 2 - self.low / 2) or 1)
         kinds = [np.isnan(halves), halves == np.inf, halves == -np.inf]
         steps = np.select(kinds, [_STEPS, _STEPS + 1, _STEPS + 2], fractions * (_STEPS - 1))
-        return np.rint(steps).astype(np.uint8)
+        return np.asarray(np.rint(steps), np.uint8)
 
     def colors(self) -> list[tuple[Color, float]]:
         """The colour and opacity of each step."""

@@ -141,7 +141,7 @@ def _range_of(subject: Subject, statistics: Statistics) -> tuple[float, float]:
 
 def _as_bytes(levels: np.ndarray) -> np.ndarray:
     """(C, H, W) levels as (H, W, C) bytes."""
-    pixels = np.rint(np.moveaxis(levels, 0, -1).clip(0, 1) * 255).astype(np.uint8)
+    pixels: np.ndarray = np.rint(np.moveaxis(levels, 0, -1).clip(0, 1) * 255).astype(np.uint8)
     if (flawed := ~np.isfinite(levels).all(0)).any():
         pixels = pixels.repeat(3, -1) if len(levels) == 1 else pixels
         pixels[flawed] = (*PINK, 255)[: pixels.shape[-1]]

@@ -63,7 +63,7 @@ def scatter(
         before, after = place[:along], place[along + 1 :]
         if not positions.size or not Grid(positions.shape).has((*before, 0, *after)):
             return []
-        line = positions[(*before, slice(None), *after)]
+        line = np.moveaxis(positions, along, -1)[before + after]
         steps = np.flatnonzero(line == (place or (0,))[along]).tolist()
         return [(*before, step, *after)[: len(ids.shape)] for step in steps]
 

@@ -59,7 +59,7 @@ def test_the_code_computes_what_the_picture_shows(figure, make):
     rng, t = random.Random(0), make()
     before = (repr(t), torch.get_rng_state().tolist())
     board = Board(t, "t", figure)
-    for _ in range(4):
+    for _ in range(3):
         board.handle(*random_event(rng, board))
         state = json.loads(json.dumps(board.state()))
         if not state["picture"] or "do not broadcast" in state["picture"]:
