@@ -1,0 +1,1 @@
+"""The transforms as objects. `v2` derives its own from these."""

@@ -1,0 +1,1 @@
+"""What each transform does to one image, be it a PIL image or a tensor."""
