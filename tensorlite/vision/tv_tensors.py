@@ -1,4 +1,4 @@
-"""`Image`, the kind of tensor that `transforms.v2` knows for an image. Boxes and masks are absent."""
+"""`Image`, the tensor that `transforms.v2` knows for an image. Boxes and masks are absent."""
 
 from __future__ import annotations
 

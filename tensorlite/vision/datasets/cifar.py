@@ -18,8 +18,6 @@ from ._batches import read_batch, read_names
 from ._download import Source, damaged, fetch, is_intact, where_to_put
 from .vision import Sample, Transform, VisionDataset
 
-_Files = Sequence[Sequence[str]]  # each a name and its checksum
-
 
 class CIFAR10(VisionDataset):
     """Photos in ten classes: 50,000 to train on, and with `train=False` 10,000 to test on.
@@ -31,14 +29,14 @@ class CIFAR10(VisionDataset):
     url = "https://www.cs.toronto.edu/~kriz/cifar-10-python.tar.gz"
     filename = "cifar-10-python.tar.gz"
     tgz_md5 = "c58f30108f718f92721af3b95e74349a"
-    train_list: _Files = [
+    train_list: Sequence[Sequence[str]] = [
         ["data_batch_1", "c99cafc152244af753f735de768cd75f"],
         ["data_batch_2", "d4bba439e000b95fd0a9bffe97cbabec"],
         ["data_batch_3", "54ebc095f3ab1f0389bbae665268c751"],
         ["data_batch_4", "634d18415352ddfa80567beed471001a"],
         ["data_batch_5", "482c414d41f54cd18b22e5b47cb7c3cb"],
     ]
-    test_list: _Files = [["test_batch", "40351d587109b95175f43aff81a1287e"]]
+    test_list: Sequence[Sequence[str]] = [["test_batch", "40351d587109b95175f43aff81a1287e"]]
     meta: Mapping[str, str] = {
         "filename": "batches.meta",
         "key": "label_names",
@@ -122,8 +120,8 @@ class CIFAR100(CIFAR10):
     url = "https://www.cs.toronto.edu/~kriz/cifar-100-python.tar.gz"
     filename = "cifar-100-python.tar.gz"
     tgz_md5 = "eb9058c3a382ffc7106e4002c42a8d85"
-    train_list: _Files = [["train", "16019d7e3df5f24257cddd939b257f8d"]]
-    test_list: _Files = [["test", "f0ef6b0ae62326f3e7ffdfab6717acfc"]]
+    train_list: Sequence[Sequence[str]] = [["train", "16019d7e3df5f24257cddd939b257f8d"]]
+    test_list: Sequence[Sequence[str]] = [["test", "f0ef6b0ae62326f3e7ffdfab6717acfc"]]
     meta: Mapping[str, str] = {
         "filename": "meta",
         "key": "fine_label_names",

@@ -28,8 +28,7 @@ class ImageReadMode(Enum):
     GRAY = 1
     GRAY_ALPHA = 2
     RGB = 3
-    RGB_ALPHA = 4
-    RGBA = 4
+    RGB_ALPHA = RGBA = 4
 
 
 _PILLOW_MODES = {1: "L", 2: "LA", 3: "RGB", 4: "RGBA"}  # by the number of channels

@@ -20,6 +20,7 @@ class ImageTransform(Module):
     """Drawing is apart from applying, so that `v2` can apply one draw to several images."""
 
     _shown_: tuple[str, ...] = ()  # the attributes that `repr` shows
+    _in_bytes_ = False  # whether a uint8 tensor is resized without a cast to floats
 
     def make_params(self, flat_inputs: list[Any]) -> Params:
         """Draw the random numbers for one call, given its images."""

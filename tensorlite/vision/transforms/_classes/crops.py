@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import tensorlite as torch
 
 from .. import functional as F
-from .._functions.geometry import PaddingMode, four_sides
+from .._functions.geometry import PaddingMode, four_sides, resample
 from .._functions.images import Fill, Interpolation, Ints, Picture, as_pair
 from .base import ImageTransform, Params, Sometimes, below, listed, uniform
 
@@ -42,7 +42,9 @@ class Resize(ImageTransform):
         self.antialias = antialias
 
     def transform(self, inpt: Picture, params: Params) -> Picture:
-        return F.resize(inpt, self.size, self.interpolation, self.max_size, self.antialias)
+        return resample(
+            inpt, self.size, self.interpolation, self.max_size, self.antialias, self._in_bytes_
+        )
 
 
 class CenterCrop(ImageTransform):
@@ -79,8 +81,6 @@ class Pad(ImageTransform):
 class RandomCrop(ImageTransform):
     """Pad if asked to, then cut out a rectangle of `size` at a random place."""
 
-    _shown_ = ("size", "padding")
-
     def __init__(
         self,
         size: Ints,
@@ -90,7 +90,7 @@ class RandomCrop(ImageTransform):
         padding_mode: PaddingMode = "constant",
     ) -> None:
         super().__init__()
-        self.size = tuple(as_pair(size, "size"))
+        self.size = as_pair(size, "size")
         self.padding = padding
         self.pad_if_needed = pad_if_needed
         self.fill = fill
@@ -123,7 +123,11 @@ class RandomCrop(ImageTransform):
     def transform(self, inpt: Picture, params: Params) -> Picture:
         if any(params["sides"]):
             inpt = F.pad(inpt, params["sides"], self.fill, self.padding_mode)
-        return F.crop(inpt, *params["corner"], *self.size)
+        top, left = params["corner"]
+        return F.crop(inpt, top, left, *self.size)
+
+    def extra_repr(self) -> str:
+        return f"size={tuple(self.size)}, padding={self.padding}"
 
 
 def _spare(size: Sequence[int], wanted: Sequence[int]) -> tuple[int, int]:
@@ -190,7 +194,7 @@ class RandomResizedCrop(ImageTransform):
 
     def transform(self, inpt: Picture, params: Params) -> Picture:
         part = F.crop(inpt, *params["box"])
-        return F.resize(part, self.size, self.interpolation, antialias=self.antialias)
+        return resample(part, self.size, self.interpolation, None, self.antialias, self._in_bytes_)
 
     def extra_repr(self) -> str:
         settings = {name: getattr(self, name) for name in self._shown_}

@@ -33,7 +33,7 @@ def _is_gray(img: Tensor) -> bool:
 
 def _gray(img: Tensor) -> Tensor:
     if _is_gray(img):
-        return img.clone()
+        return img
     red, green, blue = img.split(1, -3)
     return (0.2989 * red + 0.587 * green + 0.114 * blue).to(img.dtype)
 
@@ -44,6 +44,8 @@ def rgb_to_grayscale(img: Picture, num_output_channels: int = 1) -> Picture:
         raise ValueError("num_output_channels should be either 1 or 3")
     if needs_pillow(img):
         return img.convert("L").convert("L" if num_output_channels == 1 else "RGB")
+    if _is_gray(img):
+        return img.clone()
     return _gray(img).expand(*img.shape[:-3], num_output_channels, -1, -1)
 
 

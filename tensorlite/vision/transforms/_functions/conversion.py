@@ -142,7 +142,8 @@ def normalize(
     shift, scale = _per_channel(mean, tensor), _per_channel(std, tensor)
     if not scale.all():
         raise ValueError(
-            f"std evaluated to zero after conversion to {tensor.dtype}, leading to division by zero."
+            f"std evaluated to zero after conversion to {tensor.dtype}, "
+            "leading to division by zero."
         )
     # In place, so that three means for one channel are an error and not a broadcast.
     return (tensor if inplace else tensor.clone()).sub_(shift).div_(scale)

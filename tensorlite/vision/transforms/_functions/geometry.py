@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Literal
 
 import numpy as np
 
 import tensorlite as torch
 
+from ...._core.errors import warn
 from ....nn.functional import interpolate
 from .conversion import with_pixels
 from .images import (
@@ -17,6 +19,7 @@ from .images import (
     InterpolationMode,
     Ints,
     Picture,
+    as_batch,
     as_mode,
     as_pair,
     fill_values,
@@ -44,17 +47,33 @@ def resize(
     >>> resize(torch.zeros(3, 20, 30), 10).shape
     torch.Size([3, 10, 15])
     """
+    return resample(img, size, interpolation, max_size, antialias, in_bytes=False)
+
+
+def resample(
+    img: Picture,
+    size: Ints | None,
+    interpolation: Interpolation,
+    max_size: int | None,
+    antialias: bool | None,
+    in_bytes: bool,
+) -> Picture:
+    """`resize`. `v2` resizes bytes as they are, which rounds after each of the two passes."""
     mode = as_mode(interpolation).value
     _, *old = get_dimensions(img)
     height, width = _new_size(old[0], old[1], size, max_size)
     if [height, width] == old:
         return img
     if needs_pillow(img):
+        if antialias is False:
+            warn(
+                "Anti-alias option is always applied for PIL Image input. "
+                "Argument antialias is ignored."
+            )
         return img.resize((width, height), pillow_filter(mode))
     smooths = bool(antialias) and not mode.startswith("nearest")
-    return through_floats(
-        img, lambda batch: interpolate(batch, (height, width), mode=mode, antialias=smooths)
-    )
+    change = partial(interpolate, size=(height, width), mode=mode, antialias=smooths)
+    return (as_batch if in_bytes and img.dtype is torch.uint8 else through_floats)(img, change)
 
 
 def _new_size(height: int, width: int, size: Ints | None, max_size: int | None) -> Sequence[int]:
@@ -82,7 +101,8 @@ def four_sides(padding: Ints) -> list[int]:
     sides = list(padding) if isinstance(padding, Sequence) else [padding]
     if len(sides) not in (1, 2, 4):
         raise ValueError(
-            f"Padding must be an int or a 1, 2, or 4 element tuple, not a {len(sides)} element tuple"
+            "Padding must be an int or a 1, 2, or 4 element tuple, "
+            f"not a {len(sides)} element tuple"
         )
     return sides * (4 // len(sides))
 

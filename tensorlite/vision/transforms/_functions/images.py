@@ -20,7 +20,7 @@ Ints: TypeAlias = int | Sequence[int]
 
 
 class InterpolationMode(Enum):
-    """How a pixel that falls between others gets its value. The last three need a PIL image."""
+    """How a pixel that falls between others gets its value. BOX and HAMMING need a PIL image."""
 
     NEAREST = "nearest"
     NEAREST_EXACT = "nearest-exact"
@@ -112,12 +112,14 @@ def pillow_fill(fill: Fill, img: Image) -> float | tuple[int, ...]:
     return first if img.mode == "F" else int(first)
 
 
+def as_batch(img: Tensor, change: Callable[[Tensor], Tensor]) -> Tensor:
+    """Apply `change`, which takes a batch (N, C, H, W), to an image of any rank."""
+    result = change(img.reshape(-1, *get_dimensions(img)))
+    return result.reshape(*img.shape[:-2], *result.shape[-2:])
+
+
 def through_floats(img: Tensor, change: Callable[[Tensor], Tensor]) -> Tensor:
-    """Apply `change`, which takes a float batch (N, C, H, W), to an image of any rank and dtype."""
-    batch = img.reshape(-1, *get_dimensions(img))
-    result = change(batch if img.dtype in (float32, float64) else batch.float())
-    if not img.is_floating_point():
-        result = result.round()
-        if img.dtype.itemsize == 1 and not img.dtype.is_signed:  # bicubic overshoots
-            result = result.clamp(0, 255)
-    return result.to(img.dtype).reshape(*img.shape[:-2], *result.shape[-2:])
+    """`as_batch` for a `change` that needs floats. The result has the image's dtype."""
+    result = as_batch(img if img.dtype in (float32, float64) else img.float(), change)
+    # The cast clamps what a bicubic filter overshoots.
+    return (result if img.is_floating_point() else result.round()).to(img.dtype)

@@ -25,6 +25,12 @@ class ColorJitter(KeepsImages, v1.ColorJitter):
 class Grayscale(KeepsImages, v1.Grayscale):
     __doc__ = v1.Grayscale.__doc__
 
+    def transform(self, inpt: Picture, params: Params) -> Picture:
+        gray = super().transform(inpt, params)
+        if isinstance(gray, Tensor):  # the first version leaves a grey tensor at one channel
+            return gray.expand(*gray.shape[:-3], self.num_output_channels, -1, -1)
+        return gray
+
 
 class RandomAffine(KeepsImages, v1.RandomAffine):
     __doc__ = v1.RandomAffine.__doc__
@@ -108,14 +114,11 @@ class RandomCrop(KeepsImages, v1.RandomCrop):
 
 
 class GaussianBlur(KeepsImages, v1.GaussianBlur):
-    """Blur with a bell curve, whose `sigma` is fixed, or drawn between two bounds for x and y."""
+    __doc__ = v1.GaussianBlur.__doc__
 
     def __init__(self, kernel_size: Ints, sigma: Range = (0.1, 2.0)) -> None:
         super().__init__(kernel_size, sigma)
         self.sigma = [float(bound) for bound in self.sigma]
-
-    def make_params(self, flat_inputs: list[Picture]) -> Params:
-        return {"sigma": [self.get_params(*self.sigma), self.get_params(*self.sigma)]}
 
 
 class TrivialAugmentWide(KeepsImages, v1.TrivialAugmentWide):

@@ -28,6 +28,8 @@ class Transform(ImageTransform):
     (tensor([[[2.]]]), {'label': tensor(3)})
     """
 
+    _in_bytes_ = True
+
     def forward(self, *inputs: Any) -> Any:
         sample = inputs if len(inputs) > 1 else inputs[0]
         leaves = list(_leaves(sample))
