@@ -9,7 +9,7 @@ usage: ./check.sh [JOB] [ARGS...]
 
   (none)     ruff, mypy, the tests and the examples
   examples   run examples/*.py and diff them with expected/; --update rewrites expected/
-  parity     compare with PyTorch 2.13, live
+  parity     compare with PyTorch 2.13 and torchvision 0.28, live
   bench      time tensorlite, PyTorch and NumPy; name suites to run only those
   install    compare a built wheel with the source; use it, and a git install, outside the checkout
   browser    open the tour in JupyterLab, in the chromium on PATH
@@ -40,6 +40,12 @@ use() {
   PATH=$venv/bin:$PATH
 }
 
+use_pytorch() {
+  use parity -e '.[test]' torch==2.13.0 huggingface_hub
+  # With its dependencies, torchvision could bring another build of PyTorch.
+  python -m pip install -q --disable-pip-version-check --no-compile --no-deps torchvision==0.28.0
+}
+
 examples() { tensorlite check examples/*.py --expected expected "$@"; }
 
 job=${1:-all}
@@ -58,15 +64,15 @@ case $job in
     examples
     ;;
   examples)
-    use examples -e .
+    use examples -e '.[vision]'
     examples "$@"
     ;;
   parity)
-    use parity -e '.[test]' torch==2.13.0
+    use_pytorch
     pytest -q -n auto tests/parity "$@"
     ;;
   bench)
-    use parity -e '.[test]' torch==2.13.0
+    use_pytorch
     python -m benchmarks "$@"
     ;;
   install)
@@ -82,7 +88,7 @@ case $job in
     pytest -q tests/pyodide "$@"
     ;;
   gpt2)
-    use parity -e '.[test]' torch==2.13.0
+    use_pytorch
     pytest -q tests/gpt2 "$@"
     ;;
   cuda)

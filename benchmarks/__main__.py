@@ -11,6 +11,7 @@ import tensorlite
 
 from . import cliffs, dialect, history, ops, pictures, programs, pyodide, sparse
 from .measure import print_race, race_calls
+from .vision import vision
 
 
 def candle() -> None:
@@ -24,6 +25,7 @@ SUITES = {
         cliffs.cliffs, programs.gpt2, pyodide.pyodide,
         ops.small, ops.views, ops.other_kinds, ops.large, ops.scaling, programs.backward,
         programs.training, programs.startup, candle, sparse.sparse, pictures.pictures,
+        vision,
     )
 }  # fmt: skip
 

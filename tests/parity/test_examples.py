@@ -24,6 +24,9 @@ def test_pytorch_prints_the_expected_file(script):
     source = re.sub(
         r"^(import|from) tensorlite", r"\1 torch", script.read_text("utf-8"), flags=re.M
     )
+    if "torch.vision" in source:
+        oracle = Path(__file__).with_name("real_torchvision.py").read_text("utf-8")
+        source = oracle + source.replace("torch.vision", "torchvision")
     run = subprocess.run(
         [sys.executable, "-X", "utf8", "-c", source], capture_output=True, encoding="utf-8"
     )

@@ -34,24 +34,25 @@ def test_each_reads_what_the_other_downloaded(name, first, server, tmp_path, cap
     server.files.update(archives := files.mnist_archives())
     found = []
     for vision in (VISIONS[first], VISIONS[1 - first]):
+        server.asked.clear()
         cls = getattr(vision.datasets, name)
         if name in MNISTS:
             cls = files.mnist_at(cls, server.url, archives)
         else:
             cls = files.cifar_at(cls, server)
         transform = vision.transforms.Compose([vision.transforms.ToTensor()])
-        sets = [cls(tmp_path, download=True), cls(str(tmp_path), False, transform, str)]
+        sets = [cls(tmp_path, download=True), cls(str(tmp_path), False, transform, bin)]
         attributes = ("data", "targets", "classes", "class_to_idx", "train", "root")
         found.append(([facts(dataset, *attributes) for dataset in sets], capsys.readouterr().out))
     assert found[0] == found[1]
-    assert len(server.asked) == (4 if name in MNISTS else 1)
+    assert server.asked == []  # by the second
 
 
 @pytest.mark.parametrize(
     "source",
     [
         "D.ImageFolder(root)",
-        "D.ImageFolder(str(root), T.Compose([T.Resize(4), T.ToTensor()]), float)",
+        "D.ImageFolder(str(root), T.Compose([T.Resize(4), T.ToTensor()]), bin)",
         "D.ImageFolder(root, is_valid_file=lambda path: path.endswith('png'), allow_empty=True)",
         "D.DatasetFolder(root, len, ('.png', '.jpg'))",
     ],

@@ -14,7 +14,13 @@ TOLERANCE = {"float16": 2e-3, "bfloat16": 1.6e-2, "float32": 4e-6, "float64": 1e
 
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: path.name)
 def test_example_prints_its_expected_file(in_pyodide, example):
+    if "from PIL import" in example.read_text("utf-8"):
+        pytest.skip("Pillow for Pyodide comes from Pyodide's own site, and neither PyPI nor npm")
     assert in_pyodide(f"examples/{example.name}") == expected_text(example)
+
+
+def test_vision_without_pillow(in_pyodide):
+    assert in_pyodide("tests/pyodide/vision.py") == "torch.Size([1, 3])\nTrue True\n"
 
 
 def test_cells_and_wide_integers(in_pyodide):

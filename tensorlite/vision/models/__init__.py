@@ -2,6 +2,7 @@
 
 from ..._core.naming import export as _export
 from ..._core.naming import refusing as _refusing
+from ._weights import ImageClassification as ImageClassification
 from ._weights import Weights as Weights
 from ._weights import WeightsEnum as WeightsEnum
 from .alexnet import *
