@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, Self
+from typing import Any, Self, cast
 
 from .. import _C, Tensor, as_tensor, dtype
 from .. import device as _device
@@ -49,7 +49,7 @@ class Image(Tensor):
             raise ValueError(f"Tensor must be 2D or higher, got {pixels.ndim}D tensor.")
         if requires_grad is not None:
             pixels.requires_grad_(requires_grad)
-        return (pixels.unsqueeze(0) if pixels.ndim == 2 else pixels).as_subclass(cls)
+        return cast("Self", (pixels[None] if pixels.ndim == 2 else pixels).as_subclass(cls))
 
     clone = _keeping_class(Tensor.clone)
     to = _keeping_class(Tensor.to)

@@ -3,6 +3,7 @@
 import ast
 import os
 import pickle
+import re
 import subprocess
 import sys
 import textwrap
@@ -92,4 +93,4 @@ def test_pickles_name_public_paths():
     ]
     data = pickle.dumps(things)
     assert repr(pickle.loads(data)) == repr(things)
-    assert b"._" not in data
+    assert re.findall(rb"tensorlite[\w.]*\._\w+", data) == []

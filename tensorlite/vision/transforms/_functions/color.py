@@ -198,7 +198,7 @@ def invert(img: Picture) -> Picture:
         from PIL import ImageOps
 
         return ImageOps.invert(img)
-    return white(img.dtype) - img
+    return img.new_tensor(white(img.dtype)) - img
 
 
 def solarize(img: Picture, threshold: float) -> Picture:

@@ -22,6 +22,8 @@ from ._transform import KeepsImages, Transform
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+_Dtypes = Mapping[type | str, torch.dtype | None]
+
 
 class ToImage(Transform):
     """A PIL image, an (H, W, C) array or a tensor as a `tv_tensors.Image`, unscaled."""
@@ -44,9 +46,7 @@ class ToDtype(KeepsImages):
     tensor([[[0., 1.]]])
     """
 
-    def __init__(
-        self, dtype: torch.dtype | Mapping[type | str, torch.dtype | None], scale: bool = False
-    ) -> None:
+    def __init__(self, dtype: torch.dtype | _Dtypes, scale: bool = False) -> None:
         super().__init__()
         if not isinstance(dtype, (Mapping, torch.dtype)):
             raise ValueError(f"dtype must be a dict or a torch.dtype, got {type(dtype)} instead")
@@ -57,7 +57,7 @@ class ToDtype(KeepsImages):
         return isinstance(leaf, Tensor)
 
     def transform(self, inpt: Tensor, params: Params) -> Tensor:
-        dtypes = self.dtype if isinstance(self.dtype, Mapping) else {"others": self.dtype}
+        dtypes: _Dtypes = self.dtype if isinstance(self.dtype, Mapping) else {"others": self.dtype}
         if type(inpt) not in dtypes and "others" not in dtypes:
             raise ValueError(f"No dtype was specified for type {type(inpt)}")
         dtype = dtypes.get(type(inpt), dtypes.get("others"))
