@@ -5,48 +5,64 @@ from __future__ import annotations
 import ast
 import math
 from collections.abc import Callable
+from contextlib import suppress
+from html import escape
 from typing import Any
 
 from ... import viz
 from ..._autograd.modes import no_grad
 from ..._dispatch.client import Turn, skipping
 from ..._dispatch.signatures import signature_of
-from .._blocks import Note
+from .._blocks import MONOSPACE, Note, Row, tag
 from .._picture import Picture
 from .calls import Call, names
 from .record import Drawing, Effect
+from .sketches import in_thumbnails, in_words
 from .source import Place
 from .tensors import TENSOR_TYPES, core_of
 
 _SMALL = 64  # elements, which a grid can show in full
 _LONGEST_NAME = 20
-_OVERDRAW = 4  # the page takes its pick of this many times as much as fits
+_SHORT_TEXT = 1500  # characters, up to which a picture's text serves as its sketch
+_BYTES_PER_ROW = 400  # at the least
+_TEXT_STYLE = f"{MONOSPACE};font-size:12px;line-height:1.3;margin:4px 0;white-space:pre"
 
 
 class Studio:
-    """Draws pictures until there are more than a page of `limit` bytes could use."""
+    """Draws until there is more than a page of `limit` bytes could use."""
 
     def __init__(self, limit: int) -> None:
         self._limit = limit
-        self._left = limit * _OVERDRAW
+        self._rows_left = limit // _BYTES_PER_ROW
+        self._drawn_bytes = 0
         self._drawn_ops: set[str] = set()
 
     def draw(self, call: Call, place: Place | None, *, is_urgent: bool) -> Drawing | None:
-        is_new = call.name not in self._drawn_ops
-        if not call.outputs or self._left <= -self._limit * (is_urgent or is_new):
+        """A picture is an extra. Where one cannot be drawn, a lesser one stands in, or none."""
+        if not call.outputs or self._rows_left <= 0:
             return None
-        self._drawn_ops.add(call.name)
-        for draw in (_PICTURES.get(call.name), _result):
-            try:
-                with skipping(Turn.MODES, Turn.SUBCLASSES), no_grad():
-                    picture = draw and draw(_Scene(call, place))
-                    drawing = picture and Drawing(picture._repr_html_(), repr(picture))
-            except Exception:  # a picture is an extra: it must never stop the program
-                continue
-            if drawing:
-                self._left -= len(drawing.html)
-                return drawing
-        return None
+        self._rows_left -= 1
+        words = sketch = html = ""
+        with skipping(Turn.MODES, Turn.SUBCLASSES), no_grad():
+            scene = _Scene(call, place)
+            with suppress(Exception):
+                words = sketch = in_words(scene.result_name, scene.outputs[0])
+                sketch = in_thumbnails(scene.sources(), scene.result_name, scene.outputs[0])
+            with suppress(Exception):
+                if picture := self._picture(scene, is_urgent):
+                    html, text = picture._repr_html_(), repr(picture)
+                    if len(text) <= _SHORT_TEXT:
+                        sketch = tag("pre", escape(text, quote=False), _TEXT_STYLE)
+        self._drawn_bytes += len(html)
+        return Drawing(words or sketch, sketch, html or sketch) if sketch or html else None
+
+    def _picture(self, scene: _Scene, is_urgent: bool) -> Picture | None:
+        name = scene.call.name
+        pages = 8 if is_urgent else 2 if name in self._drawn_ops else 6
+        if self._drawn_bytes > self._limit * pages:
+            return None
+        self._drawn_ops.add(name)
+        return (name in _PICTURES and _PICTURES[name](scene)) or _result(scene)
 
 
 class _Scene:
@@ -58,7 +74,9 @@ class _Scene:
         self.args: tuple[Any, ...] = call.args
         self.inputs: list[Any] = call.inputs
         self.outputs: list[Any] = call.outputs
-        self.given = signature_of(call.op).bind(*call.args, **call.kwargs).arguments
+        self.given: dict[str, Any] = {}
+        with suppress(TypeError):  # an op with several forms
+            self.given = signature_of(call.op).bind(*call.args, **call.kwargs).arguments
         self._names = {id(value): name for name, value in self.given.items()}
         if place is not None:
             # With a number among its operands, an operator may have swapped them.
@@ -83,23 +101,32 @@ class _Scene:
     def options(self, words: str) -> dict[str, Any]:
         return {name: self.given[name] for name in words.split() if name in self.given}
 
+    @property
+    def result_name(self) -> str:
+        is_written = self.call.effect is Effect.WRITE
+        return self.labels(self.outputs[0])[0] if is_written else "result"
 
-def _result(scene: _Scene) -> Picture:
-    """For any op: a small result on its storage, a large one in colours."""
-    first, effect = scene.outputs[0], scene.call.effect
+    def sources(self) -> list[tuple[str, Any]]:
+        """The first inputs by name, but for one that has been overwritten."""
+        inputs = [t for t in self.inputs[:2] if t is not self.outputs[0]]
+        return list(zip(self.labels(*inputs), inputs, strict=True))
+
+
+def _result(scene: _Scene) -> Picture | None:
+    """For any op. A large new result has only its sketch."""
+    first, effect, name = scene.outputs[0], scene.call.effect, scene.result_name
     is_small = math.prod(core_of(first)._shape) <= _SMALL
-    name = "result" if effect is not Effect.WRITE else scene.labels(first)[0]
-    if (
-        scene.inputs
-        and effect in (Effect.VIEW, Effect.COPY)
-        and (is_small or effect is Effect.VIEW)
-    ):
+    if scene.inputs and (effect is Effect.VIEW or (effect is Effect.COPY and is_small)):
         results = scene.outputs[:3]
         labels = [f"result[{n}]" for n in range(len(results))] if results[1:] else [name]
         return viz.layout(scene.inputs[0], *results, labels=scene.labels(scene.inputs[0]) + labels)
-    if is_small and effect is not Effect.NEW:
+    if not is_small:
+        return None
+    if effect is not Effect.NEW:
         return viz.layout(first, labels=[name])
-    return viz.heatmap(first, labels=[name])
+    small = [pair for pair in scene.sources() if math.prod(core_of(pair[1])._shape) <= _SMALL]
+    maps = [viz.heatmap(t, labels=[label])._body for label, t in [*small, (name, first)]]
+    return Picture(scene.call.name, Row(maps))
 
 
 def _product(scene: _Scene) -> Picture:
@@ -155,7 +182,8 @@ def _pairing(scene: _Scene) -> Picture | None:
     # Given tensors, the picture would show their sum.
     first, second = (core_of(tensor)._shape for tensor in scene.inputs)
     stretching = viz.broadcast(first, second, labels=scene.labels(*scene.inputs))
-    return Picture("broadcast", stretching._body, _result(scene)._body)
+    parts = filter(None, (stretching, _result(scene)))
+    return Picture("broadcast", *(part._body for part in parts))
 
 
 def _subscript(scene: _Scene) -> Picture:

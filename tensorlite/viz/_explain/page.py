@@ -22,18 +22,14 @@ _STYLE = (
     f".tlx .module{{color:color-mix(in srgb,{tint(VIOLET, 1)} 65%,currentColor)}}"
     f".tlx .count{{color:color-mix(in srgb,{tint(ORANGE, 1)} 70%,currentColor)}}"
     f".tlx summary.l:hover,.tlx details[open]>summary.l{{background:{tint(BLUE, 0.13)}}}"
-    ".tlx summary.l{cursor:pointer}"
+    ".tlx summary.l{cursor:pointer}.tlx img{image-rendering:pixelated;margin:0}"
+    f".tlx summary.l+div{{padding:2px 12px;border-left:2px solid {LINE};max-width:860px}}"
     ".tlx details[open]>summary.l>.fold{display:inline-block;transform:rotate(90deg)}"
 ) + "".join(
     f".tlx .{role}{{background:{tint(color)};border-radius:4px;padding:1px 3px;margin:0 -3px}}"
     for role, color in _EFFECTS.items()
 )
 _FRAME = f"{MONOSPACE};font-size:12px;line-height:19px;white-space:pre;overflow-x:auto"
-_PICTURE = (
-    f"white-space:normal;margin:4px 0 10px 40px;padding:2px 12px;border-left:2px solid {LINE};"
-    "max-width:860px"
-)
-_TEXT_PICTURE = f"{MONOSPACE};font-size:12px;line-height:1.3;margin:4px 0;white-space:pre"
 _RESERVE = 1000  # bytes, for the frame, the notes, and a saved page's head
 _ROWS_SHARE = 0.75  # of the limit, when there are more rows than fit
 
@@ -56,7 +52,7 @@ def _markup(line: Line, picture: str = "") -> str:
     if not picture:
         return tag("div", "  " + content, classes=f"l {line.role}".strip())
     summary = tag("summary", tag("i", "▸", classes="fold") + " " + content, "display:block", "l")
-    return tag("details", summary + tag("div", picture, _PICTURE))
+    return tag("details", summary + tag("div", picture, "white-space:normal;margin:4px 48px 10px"))
 
 
 def html(body: Sequence[Line], ending: Sequence[Line], limit: int) -> str:
@@ -72,7 +68,7 @@ def html(body: Sequence[Line], ending: Sequence[Line], limit: int) -> str:
         notes.append(f"{len(rows) - kept:,} more lines are in the text form.")
         del rows[kept:]
     if not _add_pictures(body, rows, room - sum(map(_size, rows))):
-        notes.append("Some pictures are plain text, or left out.")
+        notes.append("Some rows have a sketch in place of their picture.")
     if notes:
         notes.append(f"The limit is {limit // 1000:,} KB: raise max_kb, or --max-kb, for more.")
         rows.append(_markup(Line([Span(" ".join(notes), "dim")])))
@@ -82,7 +78,7 @@ def html(body: Sequence[Line], ending: Sequence[Line], limit: int) -> str:
 
 
 def _add_pictures(body: Sequence[Line], rows: list[str], room: int) -> bool:
-    """Give rows their pictures: first as text, which is small, then in colour. True if all fit."""
+    """Give every row a few words, then a sketch, then its picture. True if all pictures fit."""
     seen: Counter[str] = Counter()
     ranked = []
     for index, line in enumerate(body[: len(rows)]):
@@ -91,14 +87,14 @@ def _add_pictures(body: Sequence[Line], rows: list[str], room: int) -> bool:
             ranked.append((not line.entry.alarms, seen[line.entry.op], index, line.entry.drawing))
             seen[line.entry.op] += 1
     ranked.sort()
-    all_fit = True
-    for in_colour, spare in ((False, room // 2), (True, 0)):
+    shown: dict[int, str] = {}
+    # Sketches leave half of the room for the pictures, and then take up what those leave.
+    for quality, share in ((0, 1.0), (1, 0.5), (2, 1.0), (1, 1.0)):
+        spare = room * (1 - share)
         for _, _, index, drawing in ranked:
-            text = tag("pre", escape(drawing.text, quote=False), _TEXT_PICTURE)
-            row = _markup(body[index], drawing.html if in_colour else text)
-            cost = _size(row) - _size(rows[index])
-            if cost <= room - spare:
-                rows[index], room = row, room - cost
-            elif in_colour:
-                all_fit = False
-    return all_fit
+            if shown.get(index) not in drawing[quality:]:
+                row = _markup(body[index], drawing[quality])
+                cost = _size(row) - _size(rows[index])
+                if cost <= room - spare:
+                    rows[index], shown[index], room = row, drawing[quality], room - cost
+    return all(shown.get(index) == drawing.picture for _, _, index, drawing in ranked)

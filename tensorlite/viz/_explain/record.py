@@ -91,10 +91,11 @@ class Statement(NamedTuple):
 
 
 class Drawing(NamedTuple):
-    """An op's picture in both its forms."""
+    """What an op's row can unfold to, as HTML. The page takes the best that it has room for."""
 
-    html: str
-    text: str
+    words: str
+    sketch: str
+    picture: str
 
 
 @dataclass(eq=False, slots=True)
