@@ -9,7 +9,7 @@ import torch
 
 import tensorlite
 
-from . import cliffs, dialect, history, ops, pictures, programs, pyodide, sparse
+from . import cliffs, dialect, explain, history, ops, pictures, programs, pyodide, sparse
 from .measure import print_race, race_calls
 from .vision import vision
 
@@ -26,6 +26,7 @@ SUITES = {
         ops.small, ops.views, ops.other_kinds, ops.large, ops.scaling, programs.backward,
         programs.training, programs.startup, candle, sparse.sparse, pictures.pictures,
         vision,
+        explain.explain,
     )
 }  # fmt: skip
 

@@ -100,9 +100,9 @@ def add_magic(shell: InteractiveShell) -> None:
         own_outcome = shell.displayhook.exec_result
         with viz.explain(max_kb=options.max_kb) as trace:
             # The comment stands for the magic's line, so that lines keep the editor's numbers.
-            outcome = shell.run_cell(f"# %%explain\n{cell}")
+            outcome = shell.run_cell(f"# %%explain\n{cell}")  # type: ignore[no-untyped-call]
         if own_outcome is not None:  # an error stops "Run All", as in any cell
             own_outcome.error_in_exec = outcome.error_before_exec or outcome.error_in_exec
-        display(trace)
+        display(trace)  # type: ignore[no-untyped-call]
 
     shell.register_magic_function(explain, "cell")

@@ -118,7 +118,7 @@ class Walk:
     def _describe(self, row: Entry, origin: Origin, targets: Sequence[Node]) -> None:
         row.detail = origin.name.replace(_DIALECT_NODE, "")
         row.label = _label(origin.entry) if origin.entry else row.detail or "an earlier op"
-        row.statement = origin.entry and origin.entry.source()
+        row.statement = origin.entry.source() if origin.entry else None
         if len(targets) <= _MOST_NAMED and any(map(_is_end, targets)):
             if self._names is None:
                 self._names = self._find_names()

@@ -15,6 +15,7 @@ from ..._dispatch.client import Turn, skipping
 from ..._dispatch.signatures import signature_of
 from .._blocks import MONOSPACE, Note, Row, tag
 from .._picture import Picture
+from .._subject import subscripted
 from .calls import Call, names
 from .record import Drawing, Effect
 from .sketches import in_thumbnails, in_words
@@ -62,7 +63,7 @@ class Studio:
         if self._drawn_bytes > self._limit * pages:
             return None
         self._drawn_ops.add(name)
-        return (name in _PICTURES and _PICTURES[name](scene)) or _result(scene)
+        return (name in PICTURES and PICTURES[name](scene)) or _result(scene)
 
 
 class _Scene:
@@ -130,7 +131,12 @@ def _result(scene: _Scene) -> Picture | None:
 
 
 def _product(scene: _Scene) -> Picture:
-    return viz.matmul(*scene.inputs[:2], labels=scene.labels(*scene.inputs[:2]))
+    a, b = scene.inputs[:2]
+    labels, batch = scene.labels(a, b), core_of(a)._shape[:-2]
+    if batch and batch == core_of(b)._shape[:-2]:  # one pair of matrices tells it all
+        first = (0,) * len(batch)
+        a, b, labels = a[first], b[first], [subscripted(label, first) for label in labels]
+    return viz.matmul(a, b, labels=labels)
 
 
 def _linear(scene: _Scene) -> Picture:
@@ -154,7 +160,10 @@ def _reduction(scene: _Scene) -> Picture | None:
     keepdim = name.endswith("_keepdim") or bool(scene.given.get("keepdim"))
     if op == "softmax" and dim is None:
         return None
-    return viz.reduce(scene.inputs[0], op, dim, keepdim, labels=scene.labels(scene.inputs[0]))
+    [t], [label] = scene.inputs, scene.labels(*scene.inputs)
+    if op == "softmax" and dim == -1 and (first := (0,) * (len(core_of(t)._shape) - 2)):
+        t, label = t[first], subscripted(label, first)
+    return viz.reduce(t, op, dim, keepdim, labels=[label])
 
 
 def _convolution(scene: _Scene) -> Picture:
@@ -179,11 +188,11 @@ def _pairing(scene: _Scene) -> Picture | None:
         return None
     if scene.call.name in ("add", "broadcast_add") and scene.given.get("alpha", 1) == 1:
         return viz.broadcast(*scene.inputs, labels=scene.labels(*scene.inputs))
-    # Given tensors, the picture would show their sum.
+    # The rest of that picture is of a sum.
     first, second = (core_of(tensor)._shape for tensor in scene.inputs)
-    stretching = viz.broadcast(first, second, labels=scene.labels(*scene.inputs))
-    parts = filter(None, (stretching, _result(scene)))
-    return Picture("broadcast", *(part._body for part in parts))
+    lined_up = viz.broadcast(first, second, labels=scene.labels(*scene.inputs))._body.blocks[0]
+    values = _result(scene)
+    return Picture("broadcast", lined_up, *[values._body] if values else ())
 
 
 def _subscript(scene: _Scene) -> Picture:
@@ -224,4 +233,4 @@ _FAMILIES: dict[str, Callable[[_Scene], Picture | None]] = {
     "gather index_select": _picking,
     "scatter": _scattering,
 }
-_PICTURES = {name: draw for family, draw in _FAMILIES.items() for name in names(family)}
+PICTURES = {name: draw for family, draw in _FAMILIES.items() for name in names(family)}

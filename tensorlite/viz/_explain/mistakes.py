@@ -29,29 +29,46 @@ if TYPE_CHECKING:
 
 # A column and a row
 
+_LOSSES = names(
+    "mse_loss l1_loss smooth_l1_loss huber_loss kl_div margin_ranking_loss poisson_nll_loss "
+    "gaussian_nll_loss hinge_embedding_loss soft_margin_loss"
+)
 _DIFFERENCES = names("sub rsub broadcast_sub dist")
+_PRODUCTS = names("mul div broadcast_mul broadcast_div xlogy")  # as in `loss = -y * p.log()`
 _MAKES_A_COLUMN = re.compile(r"\b(None|newaxis|unsqueeze|view|reshape)\b")
 
 
 def grown_difference(call: Call, place: Place | None) -> str | None:
     """`(n,)` less `(n, 1)` is `(n, n)`, which is seldom what a difference or a loss is for."""
-    is_loss = call.name.endswith("_loss") or call.name == "kl_div"
-    if len(call.inputs) < 2 or not (is_loss or call.name in _DIFFERENCES):
+    if len(call.inputs) < 2:
         return None
     first, second = (core_of(tensor)._shape for tensor in call.inputs[:2])
     row, column = sorted((first, second), key=len)
     if len(row) != 1 or row[0] < 2 or column != (*row, 1):
         return None
     nodes = place.arguments(len(call.args)) if place else []
-    name = ast.unparse(nodes[column is second]) if len(nodes) > 1 else ""
+    node = nodes[column == second] if len(nodes) > 1 else None
+    name = ast.unparse(node) if node else ""
     is_on_purpose = _MAKES_A_COLUMN.search(name) or len(set(map(memory_id, call.inputs[:2]))) == 1
-    if is_on_purpose and not is_loss:
+    is_suspect = call.name in _DIFFERENCES or (call.name in _PRODUCTS and _is_in_a_loss(place))
+    if call.name not in _LOSSES and (is_on_purpose or not is_suspect):
         return None  # as in `x[:, None] - x`
-    remedy = f"use {name}.squeeze(1)" if name.isidentifier() else f"squeeze(1) the {column} one"
+    if isinstance(node, (ast.Name, ast.Call, ast.Attribute)) and len(name) <= 24:
+        remedy = f"use {name}.squeeze(1)"
+    else:
+        remedy = f"call squeeze(1) on the {column} one"
     return (
         f"{first} and {second} broadcast to {row * 2}, so every element is paired with every "
         f"other. For {row[0]} pairs, {remedy}."
     )
+
+
+def _is_in_a_loss(place: Place | None) -> bool:
+    """Whether the line sets a variable, or is in a function, that has "loss" in its name."""
+    if place is None:
+        return False
+    assigned = re.match(r"(\w+)\s*[-+]?=", place.statement.lines[0])
+    return "loss" in f"{place.code.co_qualname} {assigned and assigned[1]}".lower()
 
 
 # NaN

@@ -11,7 +11,8 @@ from html import escape
 
 from .._blocks import MONOSPACE, tag
 from .._colors import BLUE, FAINT, GREEN, LINE, ORANGE, PINK, RED, VIOLET, tint
-from .listing import Line, Span
+from .drawing import PICTURES
+from .wording import Line, Span
 
 _EFFECTS = {"view": GREEN, "same": GREEN, "copy": ORANGE, "new": BLUE, "write": PINK}
 _EFFECTS |= {"transfer": VIOLET, "error": RED}
@@ -84,17 +85,19 @@ def _add_pictures(body: Sequence[Line], rows: list[str], room: int) -> bool:
     for index, line in enumerate(body[: len(rows)]):
         if line.entry and line.entry.drawing:
             # Mistakes first, then the first of each kind of op, then the second, and so on.
-            ranked.append((not line.entry.alarms, seen[line.entry.op], index, line.entry.drawing))
-            seen[line.entry.op] += 1
+            op = line.entry.op
+            turn = (not line.entry.alarms, seen[op], op not in PICTURES)
+            ranked.append((turn, index, line.entry.drawing))
+            seen[op] += 1
     ranked.sort()
     shown: dict[int, str] = {}
     # Sketches leave half of the room for the pictures, and then take up what those leave.
     for quality, share in ((0, 1.0), (1, 0.5), (2, 1.0), (1, 1.0)):
         spare = room * (1 - share)
-        for _, _, index, drawing in ranked:
+        for _, index, drawing in ranked:
             if shown.get(index) not in drawing[quality:]:
                 row = _markup(body[index], drawing[quality])
                 cost = _size(row) - _size(rows[index])
                 if cost <= room - spare:
                     rows[index], shown[index], room = row, drawing[quality], room - cost
-    return all(shown.get(index) == drawing.picture for _, _, index, drawing in ranked)
+    return all(shown.get(index) == drawing.picture for _, index, drawing in ranked)

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..._core.casting import decode
 from ..._core.devices import CPU, move
+from ..._core.layout import Layout
 from .._blocks import tag
 from .._colors import BLUE, GRAY, LINE, ORANGE, PINK
 from .._numerals import plain
@@ -44,17 +44,20 @@ def in_words(name: str, tensor: Operand) -> str:
 
 
 def in_thumbnails(inputs: Sequence[tuple[str, Operand]], name: str, output: Operand) -> str:
-    """A corner of each input and of the result, with orange for positive and blue for negative."""
+    """A corner of each input and of the result, in colours."""
     figures = [*(_thumbnail(*pair) for pair in inputs), *["→"] * bool(inputs)]
     style = "display:flex;flex-wrap:wrap;align-items:center;gap:16px;margin:4px 0"
-    return tag("div", "".join(figures) + _thumbnail(name, output), style) + in_words(name, output)
+    caption = f"{in_words(name, output)}. Orange is positive, blue negative."
+    return tag("div", "".join(figures) + _thumbnail(name, output), style) + caption
 
 
 def _thumbnail(name: str, tensor: Operand) -> str:
     core = core_of(tensor)
     shape = core._shape
-    key = (*[0] * (len(shape) - 2), *[slice(_SIDE)] * len(shape[-2:]), Ellipsis)
-    corner = np.atleast_2d(decode(move(core._array[key], CPU), core._dtype)).astype(np.float64)
+    rows, columns = (1, 1, *shape)[-2:]
+    strides = (0, 0, *core._layout.strides)[-2:]
+    layout = Layout((min(rows, _SIDE), min(columns, _SIDE)), strides, core._layout.offset)
+    corner = move(core._on(core._storage, layout, core._dtype)._numbers, CPU).astype(np.float64)
     is_finite = np.isfinite(corner)
     scale = abs(corner[is_finite]).max(initial=0) or 1
     steps = np.where(is_finite, np.rint(corner / scale * _STEPS) + _STEPS, 2 * _STEPS + 1)

@@ -20,7 +20,15 @@ _STANDARD_LIBRARY = (os.path.dirname(os.__file__) + os.sep, "<frozen ")
 # Operators and properties pass through these on their way to an op.
 _THIN_LAYERS = tuple(
     f"tensorlite.{name}"
-    for name in ("_dispatch", "_tensor", "_ops", "_kernels", "candle._tensor", "viz._explain")
+    for name in (
+        "_core",
+        "_dispatch",
+        "_tensor",
+        "_ops",
+        "_kernels",
+        "candle._tensor",
+        "viz._explain",
+    )
 )
 _COMPREHENSIONS = ("<listcomp>", "<dictcomp>", "<setcomp>", "<genexpr>")
 

@@ -8,13 +8,13 @@ from collections.abc import Iterator
 from ..._autograd.modes import no_grad
 from ...nn.module import Module
 from ...random import fork_rng
-from .._blocks import Block, Cell, Column, Note, Table, label
+from .._blocks import Block, Cell, Column, Note, Table, Variants, label
 from .._colors import FAINT
 from .._picture import Picture
-from .listing import TIMES, in_bytes, shapes
 from .record import Entry, Kind
 from .trace import DEFAULT_KB, Trace
 from .tracer import parameters_of
+from .wording import TIMES, in_bytes, shapes
 
 _MOST_ROWS = 250
 
@@ -28,6 +28,12 @@ def summary(model: Module, /, *inputs: object, **keywords: object) -> Picture:
     >>> nn = torch.nn
     >>> model = nn.Sequential(nn.Flatten(), nn.Linear(784, 10))
     >>> torch.viz.summary(model, torch.zeros(32, 28, 28))
+    layer         output     parameters  their bytes  allocates
+    ───────────────────────────────────────────────────────────
+    Sequential    (32, 10)   7,850       31.4 KB      1.28 KB
+    ├ 0: Flatten  (32, 784)                           0 B
+    └ 1: Linear   (32, 10)   7,850       31.4 KB      1.28 KB
+    ...
     """
     if not isinstance(model, Module):
         raise TypeError(f"viz.summary(): expected an nn.Module, not {type(model).__name__}")
@@ -46,7 +52,10 @@ def summary(model: Module, /, *inputs: object, **keywords: object) -> Picture:
             module.training = was_training
     heads = ("layer", "output", "parameters", "their bytes", "allocates")
     rows = [row for top in _layers_in(trace._record.root) for row in _rows(top, "", "", 1)]
-    blocks: list[Block] = [Table([list(map(label, heads)), *rows[:_MOST_ROWS]], is_prose=True)]
+    table = [list(map(label, heads)), *rows[:_MOST_ROWS]]
+    # HTML would run the spaces of the tree together.
+    kept = [[a._replace(text=a.text.replace("  ", "\N{NO-BREAK SPACE} ")), *b] for a, *b in table]
+    blocks: list[Block] = [Variants(Table(kept, is_prose=True), Table(table, is_prose=True))]
     if len(rows) > _MOST_ROWS:
         blocks.append(Note(f"{len(rows) - _MOST_ROWS:,} more layers are not shown."))
     count, size = parameters_of(model)

@@ -7,7 +7,7 @@ from typing import Self
 
 from .._console import printable
 from .._picture import Picture
-from . import listing, page
+from . import listing, page, totals
 from .drawing import Studio
 from .record import Record
 from .tracer import Tracer
@@ -43,16 +43,16 @@ class Trace(Picture):
         self._tracer = None
 
     def __repr__(self) -> str:
-        lines = listing.body(self._record) + listing.ending(self._record)
+        lines = listing.body(self._record) + totals.ending(self._record)
         return printable("\n".join(map(str, lines)))
 
     def _repr_html_(self) -> str:
-        return page.html(listing.body(self._record), listing.ending(self._record), self._limit)
+        return page.html(listing.body(self._record), totals.ending(self._record), self._limit)
 
     @property
     def mistakes(self) -> list[str]:
         """Each quiet mistake that was found, with its line."""
-        return [f"{where}: {text}" for where, text in listing.alarms(self._record)]
+        return [f"{where}: {text}" for where, text in totals.alarms(self._record)]
 
     @property
     def peak_bytes(self) -> int:
@@ -68,7 +68,14 @@ def explain(*, max_kb: int = DEFAULT_KB, pictures: bool = True) -> Trace:
     >>> with torch.viz.explain() as trace:
     ...     x = torch.zeros(2, 3)
     ...     y = x.T.reshape(6)
-    >>> trace
+    >>> print(trace)
+                             in → out     dtype    strides  memory
+    2  x = torch.zeros(2, 3)
+         torch.zeros(2, 3)      → (2, 3)  float32  (3, 1)   new 24 B
+    3  y = x.T.reshape(6)
+         x.T             (2, 3) → (3, 2)  float32  (1, 3)   view of x
+         x.T.reshape(6)  (3, 2) → (6,)    float32  (1,)     copy 24 B
+    ...
     """
     if not isinstance(max_kb, int) or isinstance(max_kb, bool):
         raise TypeError(f"viz.explain(): max_kb must be a whole number, but got {max_kb!r}")

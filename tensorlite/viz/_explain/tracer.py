@@ -215,6 +215,7 @@ class Tracer(TorchFunctionMode):
             kind = Kind.MODULE if site.library[-1].code.co_name.startswith("forward") else Kind.CALL
             name = site.place.label or site.library[-1].code.co_qualname
             parent = record.child(parent, name, kind, name)
+            parent.op = site.library[-1].code.co_name
         where = (site.key, call.name)
         entry = record.child(parent, (where, call.effect, variant), Kind.OP, label or call.name)
         entry.site, entry.op, entry.effect = where, call.name, call.effect
