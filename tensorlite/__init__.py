@@ -119,6 +119,8 @@ _LAZY_NAMES = {
     ),
     **dict.fromkeys(("conv3d", "max_pool3d", "pixel_shuffle", "pixel_unshuffle"), "nn.functional"),
     **dict.fromkeys(("conv_transpose1d", "conv_transpose2d", "conv_transpose3d"), "nn.functional"),
+    **dict.fromkeys(("gru", "lstm", "rnn_relu", "rnn_tanh"), "nn._functions.recurrent"),
+    **{f"{k}_cell": "nn._functions.cells" for k in ("gru", "lstm", "rnn_relu", "rnn_tanh")},
     "install_as_torch": "_course.alias",
     "load_ipython_extension": "_course.alias",
 }
@@ -150,6 +152,14 @@ if TYPE_CHECKING:  # the same names again, for editors and type checkers
     from . import viz as viz
     from ._course.alias import install_as_torch as install_as_torch
     from ._course.alias import load_ipython_extension as load_ipython_extension
+    from .nn._functions.cells import gru_cell as gru_cell
+    from .nn._functions.cells import lstm_cell as lstm_cell
+    from .nn._functions.cells import rnn_relu_cell as rnn_relu_cell
+    from .nn._functions.cells import rnn_tanh_cell as rnn_tanh_cell
+    from .nn._functions.recurrent import gru as gru
+    from .nn._functions.recurrent import lstm as lstm
+    from .nn._functions.recurrent import rnn_relu as rnn_relu
+    from .nn._functions.recurrent import rnn_tanh as rnn_tanh
     from .nn.functional import conv1d as conv1d
     from .nn.functional import conv2d as conv2d
     from .nn.functional import conv3d as conv3d

@@ -12,12 +12,14 @@ from . import utils as utils
 from ._functions.common import as_tuple as _as_tuple
 from ._layers.activations import *
 from ._layers.attention import *
+from ._layers.cells import *
 from ._layers.convolution import *
 from ._layers.dropout import *
 from ._layers.linear import *
 from ._layers.losses import *
 from ._layers.normalization import *
 from ._layers.pooling import *
+from ._layers.recurrent import *
 from ._layers.reshaping import *
 from ._layers.transformer import *
 from ._module.containers import *

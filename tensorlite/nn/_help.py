@@ -115,3 +115,22 @@ The result is a new tensor. Unless `output_size` is given, size n becomes
 
 It fails if an index lies outside that.
 """
+
+RECURRENT = """
+Args:
+    input_size: how many features the input has at each time step.
+    hidden_size: how many the hidden vector h has.
+    num_layers: how many such layers to stack. Each reads the h of the one below.
+    bias: whether to learn `bias_ih` and `bias_hh`.
+    batch_first: the input and the output are (N, L, ...) in place of (L, N, ...). The state is not.
+    dropout: the chance of dropout between two layers, while training.
+    bidirectional: also run from the end, with other weights. Then D is 2 below, and otherwise 1.
+    device, dtype: those of the weights.
+
+Shapes, for N sequences of length L. The N may be left out everywhere.
+    input: (L, N, input_size), or a `PackedSequence` if the lengths differ.
+    output: (L, N, D * hidden_size), the top layer's h at every step.
+    state: (D * num_layers, N, hidden_size), before and after all steps. It defaults to zeros.
+
+It fails if the input's last dim is not `input_size`, or if the state is for another N.
+"""

@@ -62,6 +62,12 @@ ON_VOLUMES = [
     "ZeroPad3d(1)", "ConstantPad3d(1, 2.0)", "ReflectionPad3d(1)", "ReplicationPad3d(1)",
     "Upsample(scale_factor=2, mode='trilinear')", "MaxPool3d(2)",
 ]  # fmt: skip
+RECURRENT = [
+    "RNN(4, 3)", "LSTM(4, 3)", "GRU(4, 3, bias=False)", "LSTM(4, 1, 2, False, True)",
+    "RNN(4, 3, 2, 'relu', batch_first=True)", "GRU(4, 3, 2, dropout=0.3, bidirectional=True)",
+    "LSTM(4, 3, 3, True, True, 0.3, True)", "LSTM(4, 3, 2, bidirectional=True, proj_size=2)",
+]  # fmt: skip
+RNN = "nn.utils.rnn"
 CAUSAL = "nn.Transformer.generate_square_subsequent_mask(3)"
 PADDED = "ids([0, 0, 1], [0, 0, 0]).bool()"
 
@@ -77,6 +83,14 @@ LAYERS = [
         (f"nn.MaxUnpool{n}d(2)", f"*nn.MaxPool{n}d(2, return_indices=True)(r(2, *[4] * {n}))")
         for n in (1, 2, 3)
     ],
+    *each(RECURRENT, "r(3, 2, 4)"),
+    *each(RECURRENT[-4:], "r(3, 4)"),
+    *each(RECURRENT[-4:], f"{RNN}.pack_sequence([r(2, 4), r(4, 4), r(1, 4), r(2, 4)], False)"),
+    ("nn.GRU(4, 3, 2)", f"{RNN}.pack_sequence([r(1, 4), r(3, 4)], False), r(2, 2, 3)"),
+    ("nn.LSTM(4, 3, batch_first=True)", "r(2, 5, 4), (r(1, 2, 3), r(1, 2, 3))"),
+    *each(["RNNCell(4, 3)", "RNNCell(4, 3, False, 'relu')", "GRUCell(4, 3)"], "r(2, 4), r(2, 3)"),
+    *each(["RNNCell(4, 3)", "GRUCell(4, 3)", "LSTMCell(4, 3, False)"], "r(4)"),
+    ("nn.LSTMCell(4, 3)", "r(2, 4), (r(2, 3), r(2, 3))"),
     *each(["Embedding(9, 4)", "Embedding(3, 2, -1, 1.0)"], "ids([0, 2], [2, 1])"),
     *each(["Embedding.from_pretrained(torch.eye(3), freeze=False)"], "ids(1)"),
     *each(["MSELoss()", "L1Loss(reduction='sum')", "SmoothL1Loss(beta=0.5)"], "r(3, 2), r(3, 2)"),

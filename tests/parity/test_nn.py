@@ -114,6 +114,19 @@ MISTAKES = [
     "repr(nn.ReLU(r(2)))", "nn.Sequential(F.relu)", "nn.MaxPool2d(2)(r(2, 2))",
     "nn.MaxPool1d(2)(r(2))", "torch.optim.SGD(nn.ReLU())", "torch.optim.SGD([nn.ReLU()])",
     "nn.Sequential(nn.ReLU()).load_state_dict({'0': 1, '0.a.b': 1, '1.a': 1})",
+    "nn.ConvTranspose2d(3, 2, 2)(r(1, 2, 3, 3))", "nn.ConvTranspose2d(1, 2, 2, 1, 2)(r(1, 3, 3))",
+    "nn.ConvTranspose2d(2, 4, 3, 2)(r(1, 2, 3, 3), (9, 9))", "nn.MaxPool3d(3)(r(1, 2, 2, 2))",
+    "nn.MaxUnpool2d(2)(r(1, 1, 1), ids([[7]]))", "nn.Fold(3, 2)(r(1, 8, 5))",
+    "nn.PixelShuffle(2)(r(7, 2, 2))", "F.interpolate(r(3, 4, 4), 2, mode='bicubic')",
+    "F.interpolate(r(3, 4, 4), (2, 2))", "F.grid_sample(r(2, 2, 2, 2), r(1, 3, 3, 2))",
+    "nn.LSTM(3, 4.0)", "nn.LSTM(3, 4, 0)", "nn.LSTM(3, 4, dropout=2)", "nn.GRU(3, 4, proj_size=2)",
+    "nn.LSTM(3, 4)(r(2, 2, 2))", "nn.RNN(3, 4)(r(2))", "nn.GRU(3, 4)(r(0, 2, 3))",
+    "nn.LSTM(3, 4)(r(2, 2, 3).long())", "nn.GRU(3, 4)(r(2, 2, 3), r(1, 2, 4).double())",
+    "nn.GRU(3, 4)(r(2, 2, 3), r(2, 4))", "nn.GRU(3, 4)(r(2, 2, 3), r(1, 3, 4))",
+    "nn.LSTM(3, 4)(r(2, 3), [r(1, 2, 4)] * 2)", "nn.LSTM(3, 4)(r(2, 2, 3), [r(1, 3, 4)] * 2)",
+    "nn.LSTMCell(3, 4)(r(2, 2, 3))", "nn.LSTMCell(3, 4)(r(2, 2))",
+    "nn.GRUCell(3, 4)(r(2, 3), r(2, 5))", "nn.utils.rnn.pack_sequence([r(1), r(2)])",
+    "nn.utils.rnn.pack_padded_sequence(r(3, 2), [3, 0])",
 ]  # fmt: skip
 
 
@@ -163,6 +176,15 @@ LESSONS = {
         handle.remove()
         print(result := net(torch.ones(2)))
         result.sum().backward()
+    """,
+    "packing": """
+        rnn = nn.utils.rnn
+        packed = rnn.pack_padded_sequence(r(4, 3), ids(2, 3, 1, 2), True, False)
+        print(packed, type(packed), packed.double(), packed.to("cpu") is packed, packed.is_cuda)
+        print(rnn.pad_packed_sequence(packed, True, -1, 4), rnn.unpack_sequence(packed))
+        print(rnn.pad_packed_sequence(rnn.pack_sequence([r(2, 1), r(1, 1)])))
+        print(rnn.pad_packed_sequence(rnn.PackedSequence(*packed[:2]), batch_first=True))
+        print(rnn.unpad_sequence(ids([1, 2], [3, 0]), ids(2, 1)), nn.GRU(1, 1).all_weights)
     """,
     "utilities": """
         net = nn.Linear(3, 2)

@@ -94,6 +94,7 @@ def laid_out(result: Tensor, layout: Layout) -> Tensor:
     return copy
 
 
+Tensors = Tensor | Sequence[Tensor]
 ArrayMap = Callable[[np.ndarray], np.ndarray]
 
 
@@ -106,7 +107,7 @@ def linear_map(name: str, input: Tensor, forward: ArrayMap, transpose: ArrayMap)
 
 
 def gradients_by_formula(
-    formula: Callable[..., Tensor], grad: Tensor, needed: Sequence[bool], *inputs: Tensor | None
+    formula: Callable[..., Tensors], grad: Tensors, needed: Sequence[bool], *inputs: Tensor | None
 ) -> list[Tensor | None]:
     """Under `create_graph`: a fused op's gradients, found by running its plain `formula`."""
     # Views keep apart inputs that are the same tensor, or that depend on each other.
