@@ -1,4 +1,4 @@
-"""One training step of three course-sized models, built from either library."""
+"""One training step of four course-sized models, built from either library."""
 
 import re
 from collections.abc import Callable
@@ -72,8 +72,27 @@ def _transformer(library: ModuleType) -> Step:
     return step
 
 
+def _lstm(library: ModuleType) -> Step:
+    """Adam on a two-layer character model, with 32 sequences of 50 letters."""
+    library.manual_seed(0)
+    nn, letters = library.nn, 64
+    embed, score = nn.Embedding(letters, 32), nn.Linear(128, letters)
+    lstm = nn.LSTM(32, 128, num_layers=2, batch_first=True)
+    text = library.randint(letters, (32, 51))
+    optimizer = library.optim.Adam(nn.ModuleList([embed, lstm, score]).parameters(), lr=1e-6)
+
+    def step() -> None:
+        optimizer.zero_grad()
+        scores = score(lstm(embed(text[:, :-1]))[0])
+        nn.functional.cross_entropy(scores.flatten(0, 1), text[:, 1:].flatten()).backward()
+        optimizer.step()
+
+    return step
+
+
 STEPS: dict[str, Callable[[ModuleType], Step]] = {
     "MLP": _mlp,
     "transformer": _transformer,
     "CNN": _cnn,
+    "LSTM": _lstm,
 }

@@ -129,7 +129,7 @@ def test_every_public_op_has_a_docstring():
     [
         lambda: tensorlite.fft,
         lambda: tensorlite.linalg.eig,
-        lambda: tensorlite.nn.LSTM,
+        lambda: tensorlite.nn.CTCLoss,
         lambda: tensorlite.cuda.CUDAGraph,
         lambda: tensorlite.ones(1).stft,
     ],

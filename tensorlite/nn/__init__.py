@@ -15,6 +15,7 @@ from ._layers.attention import *
 from ._layers.cells import *
 from ._layers.convolution import *
 from ._layers.dropout import *
+from ._layers.lazy import *
 from ._layers.linear import *
 from ._layers.losses import *
 from ._layers.normalization import *
@@ -27,6 +28,8 @@ from ._module.parallel import DataParallel as DataParallel
 from .module import Module as Module
 from .parameter import Buffer as Buffer
 from .parameter import Parameter as Parameter
+from .parameter import UninitializedBuffer as UninitializedBuffer
+from .parameter import UninitializedParameter as UninitializedParameter
 
 _publish("torch.nn.modules", **{n: v for n, v in globals().items() if isinstance(v, type)})
 _publish("torch.nn.modules.module", Module=Module)

@@ -6,6 +6,7 @@ from .._core.naming import export as _export
 from .._core.naming import refusing as _refusing
 from ._functions.activations import *
 from ._functions.attention import *
+from ._functions.bags import *
 from ._functions.classification import *
 from ._functions.convolution import *
 from ._functions.distances import *

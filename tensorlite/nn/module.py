@@ -18,6 +18,7 @@ from .._tensor import Tensor
 from ._module.hooks import Hookable
 from ._module.state import Stateful
 from ._module.tree import Tree
+from .parameter import is_lazy
 
 __all__ = ["Module"]
 
@@ -93,11 +94,13 @@ class Module(Stateful, Hookable):
             child._apply(fn)
         with no_grad():
             for parameter in self.parameters(recurse=False):
-                parameter.data = fn(parameter)
+                parameter.data = fn(parameter.data if is_lazy(parameter) else parameter)
                 if parameter.grad is not None:
                     parameter.grad.data = fn(parameter.grad)
         for name, buffer in self._buffers.items():
-            if buffer is not None:
+            if is_lazy(buffer):
+                buffer.data = fn(buffer.data)
+            elif buffer is not None:
                 self._buffers[name] = fn(buffer)
         return self
 
@@ -166,6 +169,9 @@ class Module(Stateful, Hookable):
     def cuda(self, device: DeviceLike | None = None) -> Self:
         """`to("cuda")`."""
         return self._apply(lambda tensor: tensor.cuda(device))
+
+    def compile(self, *args: object, **kwargs: object) -> None:
+        """Does nothing, as `torch.compile` does: the module runs op by op."""
 
     def share_memory(self) -> Self:
         """Does nothing: tensorlite starts no other process to share the tensors with."""

@@ -44,7 +44,7 @@ def test_such_an_import_may_come_first_and_go_by_the_name_torch():
 
 def test_what_such_a_module_lacks_is_refused():
     with pytest.raises(AttributeError, match="tensorlite lacks it"):
-        nn.modules.conv.Conv3d  # noqa: B018
+        nn.modules.pooling.LPPool2d  # noqa: B018
 
 
 def test_built_in_objects_print_under_pytorchs_name_and_subclasses_under_their_own():

@@ -132,7 +132,7 @@ def test_the_report_ends_with_every_name_that_is_lacking(course):
         from torch import nn
         torch.ones(4).stft(2)
         import helpers
-        nn.LSTM, nn.Linear.forward, F.ctc_loss, F.relu, torch.fft.rfft, torch.float32.itemsize
+        nn.CTCLoss, nn.Linear.forward, F.ctc_loss, F.relu, torch.fft.rfft, torch.float32.itemsize
         from torch.utils import data
         def size(data): return data.shape
         """,
@@ -141,7 +141,7 @@ def test_the_report_ends_with_every_name_that_is_lacking(course):
     listing = course.tensorlite("check", "a.py").stdout.partition("tensorlite lacks:\n")[2]
     assert [line.split() for line in listing.splitlines()] == [
         [f"torch.{name}", "a.py"]
-        for name in ["Tensor.stft", "distributions", "fft", "nn.LSTM", "nn.functional.ctc_loss"]
+        for name in ["Tensor.stft", "distributions", "fft", "nn.CTCLoss", "nn.functional.ctc_loss"]
     ]
 
 

@@ -70,7 +70,7 @@ def test_update_saves_a_notebook_unless_it_fails_and_then_reports_by_cell(course
     saved = notebook(
         new_markdown_cell("text"),
         cell("import torch\ntorch.ones(1)", value("tensor([2.])")),
-        cell("%env A=1\ntorch.fft, torch.nn.LSTM"),
+        cell("%env A=1\ntorch.fft, torch.nn.CTCLoss"),
         cell("print(1)", printed("1\n")),
         cell("torch.ones(4).stft(2)"),
         cell("input()"),
@@ -86,7 +86,7 @@ def test_update_saves_a_notebook_unless_it_fails_and_then_reports_by_cell(course
     assert "output differs in cells 2, 3, 5, 6, 7, 8, 9" in done.stdout
     assert "cell 2, now\n@@ -1 +1 @@\n-tensor([2.])\n+tensor([1.])\n" in done.stdout
     lacking = done.stdout.partition("tensorlite lacks:\n")[2].split()[::2]
-    assert lacking == ["torch.Tensor.stft", "torch.fft", "torch.nn.LSTM"]
+    assert lacking == ["torch.Tensor.stft", "torch.fft", "torch.nn.CTCLoss"]
     assert path.read_bytes() == saved
 
     updated = nbformat.from_dict(json.loads(course.read("b.ipynb")))

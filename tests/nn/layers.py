@@ -91,6 +91,11 @@ LAYERS = [
     *each(["RNNCell(4, 3)", "RNNCell(4, 3, False, 'relu')", "GRUCell(4, 3)"], "r(2, 4), r(2, 3)"),
     *each(["RNNCell(4, 3)", "GRUCell(4, 3)", "LSTMCell(4, 3, False)"], "r(4)"),
     ("nn.LSTMCell(4, 3)", "r(2, 4), (r(2, 3), r(2, 3))"),
+    *each(["Bilinear(2, 3, 4)", "Bilinear(2, 3, 1, False)"], "r(2, 5, 2), r(2, 5, 3)"),
+    *each(
+        ["EmbeddingBag(3, 2, 1.0, padding_idx=1)", "EmbeddingBag.from_pretrained(r(3, 2), False)"],
+        "ids(0, 2, 1, 2), ids(0, 3)",
+    ),
     *each(["Embedding(9, 4)", "Embedding(3, 2, -1, 1.0)"], "ids([0, 2], [2, 1])"),
     *each(["Embedding.from_pretrained(torch.eye(3), freeze=False)"], "ids(1)"),
     *each(["MSELoss()", "L1Loss(reduction='sum')", "SmoothL1Loss(beta=0.5)"], "r(3, 2), r(3, 2)"),
@@ -137,3 +142,17 @@ LAYERS = [
         f"r(2, 3, 8), r(2, 3, 8), None, {CAUSAL}, None, {PADDED}",
     ),
 ]
+
+# These have no weights to look at until their first call.
+LAZY_LAYERS = [
+    *each(["LazyLinear(3)", "LazyLinear(3, False)"], "r(2, 4)"),
+    *[
+        (f"nn.Lazy{kind}{n}d({settings})", f"r(2, 4, *[3] * {n})")
+        for n in (1, 2, 3)
+        for kind, settings in [
+            ("Conv", "6, 2, groups=2"), ("ConvTranspose", "3, 2, 2, output_padding=1"),
+            ("BatchNorm", ""), ("InstanceNorm", ""),
+        ]
+    ],
+    ("nn.LazyBatchNorm1d(affine=False)", "r(5, 2)"),
+]  # fmt: skip

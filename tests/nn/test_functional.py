@@ -143,8 +143,8 @@ def test_a_truncated_normal_stays_in_range(low, high):
         (lambda x: F.cross_entropy(x, torch.tensor([0, 3])), IndexError, "Target 3 is out"),
         (lambda x: F.binary_cross_entropy(x * 2, x), RuntimeError, "between 0 and 1"),
         (lambda x: F.mse_loss(x, x[0]), UserWarning, "due to broadcasting"),
-        (lambda x: F.interpolate(x, 2, mode="bicubic"), NotImplementedError, "lacks the mode"),
-        (lambda x: F.grid_sample, AttributeError, "tensorlite lacks it"),
+        (lambda x: F.interpolate(x, 2, mode="bicubic"), NotImplementedError, "Only 3D, 4D and 5D"),
+        (lambda x: F.ctc_loss, AttributeError, "tensorlite lacks it"),
     ],
 )
 def test_a_mistake_is_named(call, error, message):

@@ -9,7 +9,7 @@ import pytest
 
 import tensorlite as torch
 from tensorlite import nn
-from tests.nn.layers import LAYERS, evaluate
+from tests.nn.layers import LAYERS, LAZY_LAYERS, evaluate
 from tests.table.rows import tensors_in
 
 
@@ -103,8 +103,10 @@ def test_a_pickled_layer_gives_the_same_output(build, inputs):
 
 def test_every_layer_is_in_the_list_that_the_parity_run_uses():
     layers = {n for n, v in vars(nn).items() if isinstance(v, type) and issubclass(v, nn.Module)}
-    unlisted = {name for name in layers if not any(f"nn.{name}(" in b for b, _ in LAYERS)}
-    assert unlisted == {"Module", "ModuleDict", "ModuleList", "ParameterDict", "ParameterList"}
+    builds = [build for build, _ in LAYERS + LAZY_LAYERS]
+    unlisted = {name for name in layers if not any(f"nn.{name}(" in build for build in builds)}
+    containers = {"ModuleDict", "ModuleList", "ParameterDict", "ParameterList"}
+    assert unlisted == {"Module", "RNNBase", "RNNCellBase", *containers}
 
 
 def test_loading_copies_into_the_same_parameters():

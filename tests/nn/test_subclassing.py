@@ -12,7 +12,8 @@ from tensorlite.utils import data
 SHARED_WITH_PYTORCH = """_apply _apply_instance_norm _check_input_dim _conv_forward _ff_block
 _fill_padding_idx_with_zero _get_closed_form_lr _get_lr_called_within_step _get_name _index_sampler
 _initial_step _is_better _is_initial _load_from_state_dict _mha_block _reduce_lr _reset
-_reset_parameters _reversed_padding_repeated_twice _sa_block _save_to_state_dict _version"""
+_reset_parameters _reversed_padding_repeated_twice _sa_block _save_to_state_dict _version
+_flat_weights _flat_weights_names"""
 # Python's own, and those that stored pickles hold.
 FIXED = ["_abc_impl", "_is_protocol", "_has_stepped", "_hooks_with_kwargs", "_is_built"]
 

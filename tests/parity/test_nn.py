@@ -1,6 +1,8 @@
 """Layers, initialisers and `Module` against PyTorch: text, weights, outputs and gradients."""
 
 import contextlib
+import copy
+import importlib
 import io
 from collections import OrderedDict
 
@@ -8,7 +10,7 @@ import pytest
 import torch
 
 import tensorlite
-from tests.nn.layers import LAYERS, evaluate
+from tests.nn.layers import LAYERS, LAZY_LAYERS, evaluate
 from tests.parity.compare import assert_same, assert_same_values, attempt
 from tests.table.rows import tensors_in, weighted_total
 
@@ -20,7 +22,8 @@ def life_of(library, build, inputs):
     library.manual_seed(0)
     layer = evaluate(library, build)
     seen = [repr(layer), repr(type(layer)), repr(layer.state_dict()._metadata)]
-    seen += [[name, tensor.clone()] for name, tensor in layer.state_dict().items()]
+    is_lazy = library.nn.parameter.is_lazy
+    seen += [[name, repr(t) if is_lazy(t) else t.clone()] for name, t in layer.state_dict().items()]
     grads = []
     for is_training in (True, True, False):
         arguments = evaluate(library, f"[{inputs}]")
@@ -32,10 +35,10 @@ def life_of(library, build, inputs):
         seen += [result, [tensor.clone() for tensor in layer.buffers()]]
         grads += [source.grad for source in sources]
     grads += [parameter.grad for parameter in layer.parameters()]
-    return [*seen, library.randint(2**20, ()).item()], grads
+    return [*seen, repr(layer), library.randint(2**20, ()).item()], grads
 
 
-@pytest.mark.parametrize(("build", "inputs"), LAYERS)
+@pytest.mark.parametrize(("build", "inputs"), LAYERS + LAZY_LAYERS)
 def test_layer(build, inputs):
     ours, our_grads = life_of(tensorlite, build, inputs)
     theirs, their_grads = attempt(torch, lambda: life_of(torch, build, inputs))
@@ -126,6 +129,9 @@ MISTAKES = [
     "nn.LSTM(3, 4)(r(2, 3), [r(1, 2, 4)] * 2)", "nn.LSTM(3, 4)(r(2, 2, 3), [r(1, 3, 4)] * 2)",
     "nn.LSTMCell(3, 4)(r(2, 2, 3))", "nn.LSTMCell(3, 4)(r(2, 2))",
     "nn.GRUCell(3, 4)(r(2, 3), r(2, 5))", "nn.utils.rnn.pack_sequence([r(1), r(2)])",
+    "nn.LazyLinear(3).weight.shape", "nn.LazyConv2d(3, 2)(r(2, 2))",
+    "nn.EmbeddingBag(3, 2)(ids(0))",
+    "nn.Bilinear(2, 3, 4)(r(5, 3), r(5, 3))", "nn.utils.remove_weight_norm(nn.ReLU())",
     "nn.utils.rnn.pack_padded_sequence(r(3, 2), [3, 0])",
 ]  # fmt: skip
 
@@ -186,6 +192,41 @@ LESSONS = {
         print(rnn.pad_packed_sequence(rnn.PackedSequence(*packed[:2]), batch_first=True))
         print(rnn.unpad_sequence(ids([1, 2], [3, 0]), ids(2, 1)), nn.GRU(1, 1).all_weights)
     """,
+    "lazy": """
+        net, twin = [
+            nn.Sequential(nn.LazyConv1d(2, 2), nn.LazyBatchNorm1d(), nn.LazyLinear(1)).double()
+            for _ in range(2)
+        ]
+        first = net[0].weight
+        print(copy.deepcopy(net[0]).weight)
+        print(first, type(first), first.dtype, first.requires_grad, first.grad, net.state_dict())
+        optimizer = torch.optim.Adam(net.parameters(), 0.1)
+        optimizer.zero_grad()
+        net(x := r(3, 1, 4).double()).square().sum().backward()
+        optimizer.step()
+        print(net, first is net[0].weight, type(first), first, type(net[1].running_var), twin)
+        print(twin.load_state_dict(net.state_dict()), twin, twin(x), twin, net.compile())
+    """,
+    "weight norms": """
+        older, newer = nn.utils, nn.utils.parametrizations
+        for norm in older.weight_norm, older.spectral_norm, newer.weight_norm, newer.spectral_norm:
+            for layer in (norm(nn.Linear(2, 3)), norm(nn.ConvTranspose1d(2, 3, 2))):
+                (layer(r(2, 2)).square().sum() + layer(r(2, 2)).square().sum()).backward()
+                print(layer, layer.weight, layer.state_dict(), layer.eval()(r(2, 2)))
+                print([(n, p.grad.round(decimals=2) + 0) for n, p in layer.named_parameters()])
+        print(type(layer), nn.utils.parametrize.remove_parametrizations(layer, "weight").weight)
+        print(layer, older.remove_weight_norm(older.weight_norm(layer, dim=None)).state_dict())
+        print(older.remove_spectral_norm(older.spectral_norm(layer)).state_dict())
+    """,
+    "checkpoint": """
+        from_here = importlib.import_module(torch.__name__ + ".utils.checkpoint")
+        net = nn.Sequential(nn.Linear(2, 3), nn.Dropout(), nn.Tanh(), nn.Linear(3, 1), nn.Tanh())
+        for reentrant in (False, True):
+            for x in (r(2, 2), torch.ones(2, 2)):
+                print(from_here.checkpoint(net, x, use_reentrant=reentrant))
+                from_here.checkpoint_sequential(net, 2, x, reentrant).sum().backward()
+                print(x.grad, net[0].weight.grad, torch.rand(1), net.zero_grad())
+    """,
     "utilities": """
         net = nn.Linear(3, 2)
         print(net.parameters, net.state_dict, net.parameters().__qualname__)
@@ -201,13 +242,15 @@ LESSONS = {
 }
 
 
+@pytest.mark.filterwarnings("ignore:.*weight_norm` is deprecated", "ignore:None of the inputs")
 @pytest.mark.parametrize("lesson", LESSONS)
 def test_lesson_prints_the_same(lesson):
     def printed(library):
         library.manual_seed(0)
         code = "if True:" + LESSONS[lesson].rstrip()
         with contextlib.redirect_stdout(io.StringIO()) as text:
-            evaluate(library, compile(code, lesson, "exec"), OrderedDict=OrderedDict)
+            modules = {"OrderedDict": OrderedDict, "copy": copy, "importlib": importlib}
+            evaluate(library, compile(code, lesson, "exec"), **modules)
         return text.getvalue()
 
     assert printed(tensorlite) == attempt(torch, lambda: printed(torch))

@@ -118,7 +118,7 @@ def test_pytorch_can_map_our_file(tmp_path):
         (torch.ones(1), {"_use_new_zipfile_serialization": False}, "legacy format"),
         (torch.ones(1, dtype=torch.complex64), {}, "tensorlite lacks complex tensors"),
         (torch.nn.MultiheadAttention(2, 1, add_zero_attn=True), {}, "add_zero_attn"),
-        (torch.nn.LSTM(1, 1), {}, "LSTM, which tensorlite lacks"),
+        (torch.nn.CTCLoss(), {}, "CTCLoss, which tensorlite lacks"),
     ],
 )
 def test_what_we_lack_is_named(value, options, reason, tmp_path):

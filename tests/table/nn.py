@@ -34,6 +34,7 @@ ACTIVATIONS = [
     "F.softmax(x, 0), F.softmin(x, -1), F.log_softmax(x, dim=-1)", "F.softmax(x)", "F.glu(x)",
 ]  # fmt: skip
 CLASSES = "torch.tensor([2, 0, 1, 2])"
+BAGS = "torch.tensor([0, 1, 1])"
 WEIGHTS = "torch.tensor([0.5, 2.0, 1.25]).to(x.dtype)"
 PIXELS = "torch.tensor([[[0, 2], [1, 1]], [[2, -100], [0, 1]]])"
 MASK = "torch.tensor([[True, False, True, True], [False] * 4, [True, True, False, False]])"
@@ -71,6 +72,22 @@ ROWS = [
         (2, 3),
         dtypes=("int64", "int32"),
         domain=(0, 1),
+    ),
+    *functional(
+        "F.bilinear(x, y, z, w), F.bilinear(x[0], y[0], z)", (5, 2), (5, 3), (4, 2, 3), (4,), **SUMS
+    ),
+    *each(
+        [
+            f"F.embedding_bag({CLASSES}.view(2, 2), x), F.embedding_bag({CLASSES}, x, {BAGS})",
+            f"F.embedding_bag({CLASSES}, x, {BAGS}, mode='max')",
+            f"F.embedding_bag({CLASSES}, x, {BAGS}, mode='sum', per_sample_weights=y)",
+            f"F.embedding_bag({CLASSES}, x, torch.tensor([0, 1, 4]), include_last_offset=True)",
+            f"F.embedding_bag({CLASSES}, x, {BAGS}, padding_idx=-1)",
+            f"F.embedding_bag({CLASSES}, x, {BAGS} + 1)",
+        ],
+        (3, 2),
+        (4,),
+        **FEW,
     ),
     # Dropout
     *each(["F.dropout(x, 0.3)", "F.dropout(x, 0.6, inplace=True)"], (4, 5)),

@@ -13,8 +13,9 @@ from ..._core import dtypes
 from ..._core.devices import array_module
 from ..._dispatch import light_op
 from ..._tensor import Tensor
+from .common import shown_as
 
-__all__ = ["embedding", "linear", "one_hot"]
+__all__ = ["bilinear", "embedding", "linear", "one_hot"]
 
 
 @light_op
@@ -38,6 +39,34 @@ def linear(input: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
         rows = input.view(math.prod(shape[:-1]), shape[-1])
         return Tensor.addmm(bias, rows, weight.t()).view(*shape[:-1], weight._shape[0])
     return input.matmul(weight.t()).add_(bias)
+
+
+@light_op
+def bilinear(input1: Tensor, input2: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
+    """`input1 @ weight[k] @ input2 + bias[k]` for each k. The weight is (out, in1, in2)."""
+    if len(input1._shape) != len(input2._shape):
+        raise RuntimeError(
+            f"bilinear(): input dimensions do not match: got {input1.ndim} and {input2.ndim}"
+        )
+    if len(weight._shape) != 3:
+        raise RuntimeError(f"bilinear(): expected a 3D weight, but got {weight.ndim}D")
+    batch, (outputs, left, right) = input1._shape[:-1], weight._shape
+    for dim, (size, other) in enumerate(zip(batch, input2._shape[:-1], strict=True)):
+        if size != other:
+            raise RuntimeError(
+                f"bilinear(): input batch dimensions do not match at dim {dim}: got {size} and "
+                f"{other}"
+            )
+    operands = [("input1", input1, left), ("input2", input2, right), ("bias", bias, outputs)]
+    for name, tensor, size in operands:
+        if tensor is not None and tensor.size(-1) != size:
+            raise RuntimeError(
+                f"bilinear(): {name} size does not match weight size: got {tensor.size(-1)} but "
+                f"expected {size}"
+            )
+    halfway = linear(input2, weight.flatten(0, 1)).unflatten(-1, (outputs, left))
+    result = shown_as("ViewBackward0", halfway.matmul(input1.unsqueeze(-1)).squeeze(-1))
+    return result if bias is None else result + bias
 
 
 @light_op

@@ -171,7 +171,7 @@ def _output_size(rank: int, input: Tensor, sizes: OutputSize) -> Shape:
             f"output_size must be {rank} size(s) that are not negative, but got {sizes}"
         )
     pairs = zip(given, input._shape[-rank:], strict=True)
-    return tuple(own if size is None else index(size) for size, own in pairs)
+    return tuple(own if size is None else as_ints(size)[0] for size, own in pairs)
 
 
 def adaptive_avg_pool(rank: int, input: Tensor, output_size: OutputSize) -> Tensor:

@@ -10,7 +10,7 @@ from ..._tensor import Tensor
 from .._functions import cells as ops
 from ..parameter import Parameter
 from .base import Layer
-from .recurrent import draw_by_hidden_size
+from .linear import draw_within_root
 
 __all__ = ["GRUCell", "LSTMCell", "RNNCell", "RNNCellBase"]
 
@@ -45,7 +45,7 @@ class RNNCellBase(Layer, torch_module="rnn"):
 
     def reset_parameters(self) -> None:
         """Draw new weights."""
-        draw_by_hidden_size(self, self.hidden_size)
+        draw_within_root(self, self.hidden_size)
 
     @property
     def _weights_(self) -> tuple[Tensor, Tensor, Tensor | None, Tensor | None]:

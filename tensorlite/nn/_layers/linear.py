@@ -13,7 +13,7 @@ from .._functions.linear import padding_row
 from ..parameter import Parameter
 from .base import Layer
 
-__all__ = ["Embedding", "Identity", "Linear"]
+__all__ = ["Bilinear", "Embedding", "EmbeddingBag", "Identity", "Linear"]
 
 
 def draw_by_fan_in(weight: Tensor, bias: Tensor | None) -> None:
@@ -23,6 +23,13 @@ def draw_by_fan_in(weight: Tensor, bias: Tensor | None) -> None:
         fan_in, _ = init._calculate_fan_in_and_fan_out(weight)
         bound = 1 / math.sqrt(fan_in) if fan_in else 0
         init.uniform_(bias, -bound, bound)
+
+
+def draw_within_root(layer: Layer, size: int) -> None:
+    """The default for bilinear and recurrent layers: all uniform within 1 / sqrt(size)."""
+    bound = 1 / math.sqrt(size) if size else 0
+    for parameter in layer.parameters():
+        init.uniform_(parameter, -bound, bound)
 
 
 class Identity(Layer, torch_module="linear"):
@@ -81,25 +88,45 @@ class Linear(Layer, torch_module="linear"):
         return f"{super().extra_repr()}, bias={self.bias is not None}"
 
 
-class Embedding(Layer, torch_module="sparse"):
-    """A table with a learnt vector for each id. Row `padding_idx` starts as zeros and stays so.
+class Bilinear(Layer, torch_module="linear"):
+    """`input1 @ weight[k] @ input2 + bias[k]`, for each of `out_features` matrices."""
 
-    Args:
-        num_embeddings: how many ids there are. They run from 0.
-        embedding_dim: the length of each vector.
-        padding_idx: an id whose vector is not learnt.
-        max_norm, norm_type: shrink each vector that is looked up to at most this norm, of this
-            order.
-        scale_grad_by_freq: divide a row's gradient by how often the batch has its id.
-        sparse: must be False.
-        device, dtype: those of the table.
+    weight: Parameter
+    bias: Parameter | None
+    _shown_ = ("in1_features", "in2_features", "out_features")
 
-    Ids of shape (...) give a new tensor of shape (..., embedding_dim). It fails if they are floats,
-    or one is negative or not less than `num_embeddings`.
+    def __init__(
+        self,
+        in1_features: int,
+        in2_features: int,
+        out_features: int,
+        bias: bool = True,
+        device: DeviceLike | None = None,
+        dtype: DType | None = None,
+    ) -> None:
+        super().__init__()
+        if in1_features <= 0:
+            raise ValueError(f"in1_features must be > 0, but got {in1_features}")
+        self.in1_features = in1_features
+        self.in2_features = in2_features
+        self.out_features = out_features
+        self._add_parameter_("weight", (out_features, in1_features, in2_features), device, dtype)
+        self._add_parameter_("bias", (out_features,) if bias else None, device, dtype)
+        self.reset_parameters()
 
-    >>> torch.nn.Embedding(10, 4)(torch.tensor([[1, 9, 1]])).shape
-    torch.Size([1, 3, 4])
-    """
+    def reset_parameters(self) -> None:
+        """Draw new weights."""
+        draw_within_root(self, self.in1_features)
+
+    def forward(self, input1: Tensor, input2: Tensor) -> Tensor:
+        return F.bilinear(input1, input2, self.weight, self.bias)
+
+    def extra_repr(self) -> str:
+        return f"{super().extra_repr()}, bias={self.bias is not None}"
+
+
+class _Table(Layer):
+    """A learnt vector for each id."""
 
     weight: Parameter
 
@@ -134,6 +161,42 @@ class Embedding(Layer, torch_module="sparse"):
         else:
             raise AssertionError("Shape of weight does not match num_embeddings and embedding_dim")
 
+    def reset_parameters(self) -> None:
+        """Draw new vectors from the standard normal distribution."""
+        init.normal_(self.weight)
+        self._fill_padding_idx_with_zero()
+
+    def _fill_padding_idx_with_zero(self) -> None:
+        if self.padding_idx is not None:
+            init.zeros_(self.weight.detach()[self.padding_idx])
+
+
+def _table_shape(embeddings: Tensor) -> tuple[int, int]:
+    if embeddings.ndim != 2:
+        raise AssertionError("Embeddings parameter is expected to be 2-dimensional")
+    return embeddings.shape[0], embeddings.shape[1]
+
+
+class Embedding(_Table, torch_module="sparse"):
+    """A table with a learnt vector for each id. Row `padding_idx` starts as zeros and stays so.
+
+    Args:
+        num_embeddings: how many ids there are. They run from 0.
+        embedding_dim: the length of each vector.
+        padding_idx: an id whose vector is not learnt.
+        max_norm, norm_type: shrink each vector that is looked up to at most this norm, of this
+            order.
+        scale_grad_by_freq: divide a row's gradient by how often the batch has its id.
+        sparse: must be False.
+        device, dtype: those of the table.
+
+    Ids of shape (...) give a new tensor of shape (..., embedding_dim). It fails if they are floats,
+    or one is negative or not less than `num_embeddings`.
+
+    >>> torch.nn.Embedding(10, 4)(torch.tensor([[1, 9, 1]])).shape
+    torch.Size([1, 3, 4])
+    """
+
     @classmethod
     def from_pretrained(
         cls,
@@ -146,20 +209,8 @@ class Embedding(Layer, torch_module="sparse"):
         sparse: bool = False,
     ) -> Embedding:
         """A layer around an existing table, which is not learnt unless `freeze` is False."""
-        if embeddings.ndim != 2:
-            raise AssertionError("Embeddings parameter is expected to be 2-dimensional")
-        count, width = embeddings.shape
         settings = (padding_idx, max_norm, norm_type, scale_grad_by_freq, sparse)
-        return cls(count, width, *settings, embeddings, freeze)
-
-    def reset_parameters(self) -> None:
-        """Draw new vectors from the standard normal distribution."""
-        init.normal_(self.weight)
-        self._fill_padding_idx_with_zero()
-
-    def _fill_padding_idx_with_zero(self) -> None:
-        if self.padding_idx is not None:
-            init.zeros_(self.weight.detach()[self.padding_idx])
+        return cls(*_table_shape(embeddings), *settings, embeddings, freeze)
 
     def forward(self, input: Tensor) -> Tensor:
         settings = (self.max_norm, self.norm_type, self.scale_grad_by_freq, self.sparse)
@@ -171,3 +222,61 @@ class Embedding(Layer, torch_module="sparse"):
             "sparse": False,
         }  # fmt: skip
         return f"{self.num_embeddings}, {self.embedding_dim}{self._changed_(defaults)}"
+
+
+class EmbeddingBag(_Table, torch_module="sparse"):
+    """An `Embedding` that gives one vector for each bag of ids, as `functional.embedding_bag` does.
+
+    >>> torch.nn.EmbeddingBag(10, 4)(torch.tensor([7, 1, 2]), torch.tensor([0, 2])).shape
+    torch.Size([2, 4])
+    """
+
+    def __init__(
+        self,
+        num_embeddings: int,
+        embedding_dim: int,
+        max_norm: float | None = None,
+        norm_type: float = 2.0,
+        scale_grad_by_freq: bool = False,
+        mode: str = "mean",
+        sparse: bool = False,
+        _weight: Tensor | None = None,
+        include_last_offset: bool = False,
+        padding_idx: int | None = None,
+        device: DeviceLike | None = None,
+        dtype: DType | None = None,
+    ) -> None:
+        settings = (padding_idx, max_norm, norm_type, scale_grad_by_freq, sparse)
+        super().__init__(num_embeddings, embedding_dim, *settings, _weight, False, device, dtype)
+        self.mode = mode
+        self.include_last_offset = include_last_offset
+
+    @classmethod
+    def from_pretrained(
+        cls,
+        embeddings: Tensor,
+        freeze: bool = True,
+        max_norm: float | None = None,
+        norm_type: float = 2.0,
+        scale_grad_by_freq: bool = False,
+        mode: str = "mean",
+        sparse: bool = False,
+        include_last_offset: bool = False,
+        padding_idx: int | None = None,
+    ) -> EmbeddingBag:
+        """A layer around an existing table, which is not learnt unless `freeze` is False."""
+        settings = (max_norm, norm_type, scale_grad_by_freq, mode, sparse, embeddings)
+        layer = cls(*_table_shape(embeddings), *settings, include_last_offset, padding_idx)
+        return layer.requires_grad_(not freeze)
+
+    def forward(
+        self, input: Tensor, offsets: Tensor | None = None, per_sample_weights: Tensor | None = None
+    ) -> Tensor:
+        settings = (self.max_norm, self.norm_type, self.scale_grad_by_freq, self.mode, self.sparse)
+        bags = (per_sample_weights, self.include_last_offset, self.padding_idx)
+        return F.embedding_bag(input, self.weight, offsets, *settings, *bags)
+
+    def extra_repr(self) -> str:
+        norms = self._changed_({"max_norm": None, "norm_type": 2, "scale_grad_by_freq": False})
+        padding = self._changed_({"padding_idx": None})
+        return f"{self.num_embeddings}, {self.embedding_dim}{norms}, mode={self.mode!r}{padding}"

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 from numbers import Real
 from typing import overload
@@ -13,23 +12,16 @@ from ..._core.errors import warn
 from ..._core.shape import Shape
 from ..._kernels.recurrent import CELLS
 from ..._tensor import Tensor
-from .. import init
 from .._functions import recurrent as ops
 from .._help import RECURRENT, with_help
 from ..utils.rnn import PackedSequence
 from .base import Layer
+from .linear import draw_within_root
 
 __all__ = ["GRU", "LSTM", "RNN", "RNNBase"]
 
 Sequences = Tensor | PackedSequence
 Pair = tuple[Tensor, Tensor]
-
-
-def draw_by_hidden_size(layer: Layer, hidden_size: int) -> None:
-    """The default for recurrent layers: every parameter uniform within 1 / sqrt(hidden_size)."""
-    bound = 1 / math.sqrt(hidden_size) if hidden_size else 0
-    for parameter in layer.parameters():
-        init.uniform_(parameter, -bound, bound)
 
 
 class RNNBase(Layer, torch_module="rnn"):
@@ -117,7 +109,7 @@ class RNNBase(Layer, torch_module="rnn"):
 
     def reset_parameters(self) -> None:
         """Draw new weights."""
-        draw_by_hidden_size(self, self.hidden_size)
+        draw_within_root(self, self.hidden_size)
 
     def flatten_parameters(self) -> None:
         """Does nothing: only cuDNN wants the weights side by side in memory."""

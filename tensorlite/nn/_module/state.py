@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from ..._autograd.modes import no_grad
 from ..._core.errors import warn
 from ..._tensor import Tensor
-from ..parameter import Parameter
+from ..parameter import Parameter, is_lazy
 from .tree import Tree
 
 StateDict = dict[str, Any]  # tensors, and whatever `get_extra_state` returns
@@ -83,7 +83,7 @@ class Stateful(Tree):
     def _save_to_state_dict(self, destination: StateDict, prefix: str, keep_vars: bool) -> None:
         """Add this module's own entries."""
         for name, tensor in self._own_state_().items():
-            destination[prefix + name] = tensor if keep_vars else tensor.detach()
+            destination[prefix + name] = tensor if keep_vars or is_lazy(tensor) else tensor.detach()
         if get_extra := getattr(type(self), "get_extra_state", None):
             destination[prefix + _EXTRA] = get_extra(self)
 
@@ -180,6 +180,8 @@ def _misfit(key: str, value: object, current: Tensor, assign: bool) -> str | Non
             f'While copying the parameter named "{key}", expected torch.Tensor or Tensor-like '
             f"object from checkpoint but received {type(value)}"
         )
+    if is_lazy(current):  # it takes any shape
+        return None
     if value.shape != current.shape and (value.shape, current.shape) != ((1,), ()):
         return (
             f"size mismatch for {key}: copying a param with shape {value.shape} from checkpoint, "
@@ -192,6 +194,10 @@ def _misfit(key: str, value: object, current: Tensor, assign: bool) -> str | Non
 
 def _restore(owner: Stateful, name: str, key: str, value: Tensor, assign: bool) -> None:
     current: Tensor = getattr(owner, name)
+    if is_lazy(current):
+        if is_lazy(value):
+            return
+        current.materialize(value.shape)
     if value.shape != current.shape:  # old files hold a scalar as one element
         value = value.view(())
     if not assign:
