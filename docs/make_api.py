@@ -62,13 +62,13 @@ def show_default(value):
 def call(name, value):
     """How a function or class is called, without its annotations."""
     parts = []
-    target = value
+    target = inspect.unwrap(value)  # its `**options` are not spelt out
     if inspect.isclass(value):
         makers = [vars(c).get(m) for c in value.__mro__[:-1] for m in ("__init__", "__new__")]
         target = next((getattr(m, "__func__", m) for m in makers if m), None)
         if not inspect.isfunction(target):
             return f"`{name}`"
-    for p in list(inspect.signature(target).parameters.values())[target is not value :]:
+    for p in list(inspect.signature(target).parameters.values())[inspect.isclass(value) :]:
         if p.kind is p.KEYWORD_ONLY and not any(part.startswith("*") for part in parts):
             parts.append("*")
         stars = {p.VAR_POSITIONAL: "*", p.VAR_KEYWORD: "**"}.get(p.kind, "")

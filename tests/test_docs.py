@@ -16,6 +16,11 @@ def test_the_api_reference_is_current():
     assert (ROOT / "docs" / "api.md").read_text("utf-8") == page, "run docs/make_api.py"
 
 
+def test_the_list_of_absent_names_is_current():
+    page = runpy.run_path(str(ROOT / "docs" / "make_absent.py"))["page"]()
+    assert (ROOT / "docs" / "differences.md").read_text("utf-8") == page, "run docs/make_absent.py"
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     targets = re.findall(

@@ -11,6 +11,7 @@ import warnings
 from collections.abc import Iterator
 from pathlib import Path
 from types import ModuleType
+from typing import TypeVar
 
 import torch
 
@@ -42,6 +43,9 @@ def is_own(module: ModuleType, path: str, name: str) -> bool:
         return True
     if isinstance(value, ModuleType):
         return value.__name__ == f"{path}.{name}"
+    # Type variables, and the classes that TorchScript's compiler leaves in `torch`.
+    if isinstance(value, TypeVar) or "pybind11_type" in repr([type(value), type(type(value))]):
+        return False
     home = getattr(value, "__module__", None) or ""
     if name in vars(module).get("__all__", ()):
         return True

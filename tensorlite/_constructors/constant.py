@@ -24,6 +24,7 @@ from .._ops.creation.options import (
     read_number,
     read_options,
     read_size,
+    showing_options,
     strided_layout,
 )
 from .._tensor import Tensor
@@ -36,6 +37,7 @@ def _zeros(name: str, layout: Layout, options: Options) -> Tensor:
     return finish(zeroed(Tensor, layout, dtype, device), options)
 
 
+@showing_options
 @light_op
 def zeros(*sizes: Dims, size: Dims | None = None, **options: Unpack[Options]) -> Tensor:
     """A tensor of zeros.
@@ -63,6 +65,7 @@ def zeros(*sizes: Dims, size: Dims | None = None, **options: Unpack[Options]) ->
     return _zeros("zeros", row_major(spread_ints("zeros", sizes, size)), options)
 
 
+@showing_options
 @light_op
 def empty(
     *sizes: Dims,
@@ -90,6 +93,7 @@ def empty(
     return _zeros("empty", layout_in_format(layout, memory_format), options)
 
 
+@showing_options
 @light_op
 def empty_strided(size: Dims, stride: Dims, **options: Unpack[Options]) -> Tensor:
     """`empty` with the strides given."""
@@ -101,6 +105,7 @@ def _full(name: str, layout: Layout, value: Number, dtype: DType, options: Optio
     return finish(filled(Tensor, layout, value, dtype, device), options)
 
 
+@showing_options
 @light_op
 def ones(*sizes: Dims, size: Dims | None = None, **options: Unpack[Options]) -> Tensor:
     """A tensor of ones.
@@ -121,6 +126,7 @@ def ones(*sizes: Dims, size: Dims | None = None, **options: Unpack[Options]) -> 
     return _full("ones", layout, 1, get_default_dtype(), options)
 
 
+@showing_options
 @op
 def full(size: Dims, fill_value: Operand, **options: Unpack[Options]) -> Tensor:
     """A tensor of one value, whose type decides the dtype.
@@ -132,6 +138,7 @@ def full(size: Dims, fill_value: Operand, **options: Unpack[Options]) -> Tensor:
     return _full("full", row_major(read_size("full", size)), value, dtype_of_number(value), options)
 
 
+@showing_options
 @op
 def scalar_tensor(s: Operand, **options: Unpack[Options]) -> Tensor:
     """A 0-d tensor, of the default float dtype whatever the type of `s`."""
@@ -139,6 +146,7 @@ def scalar_tensor(s: Operand, **options: Unpack[Options]) -> Tensor:
     return _full("scalar_tensor", row_major(()), value, get_default_dtype(), options)
 
 
+@showing_options
 @light_op
 def eye(n: int, m: int | None = None, **options: Unpack[Options]) -> Tensor:
     """An `n` by `m` matrix with ones on its diagonal and zeros elsewhere.

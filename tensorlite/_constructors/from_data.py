@@ -13,13 +13,14 @@ from .._core.dtypes import DType, as_dtype
 from .._dispatch import light_op, op
 from .._ops.conversion.to_dtype_device import convert
 from .._ops.creation.data import copy_data
-from .._ops.creation.options import Options, finish, read_options
+from .._ops.creation.options import Options, finish, read_options, showing_options
 from .._tensor import Tensor
 from .sharing import from_dlpack, from_numpy
 
 __all__ = ["as_tensor", "asarray", "frombuffer", "tensor"]
 
 
+@showing_options
 @op
 def tensor(data: object, **options: Unpack[Options]) -> Tensor:
     """A new tensor with a copy of `data`: a number, nested sequences, an array or a tensor.

@@ -23,6 +23,7 @@ from .._ops.creation.options import (
     read_number,
     read_options,
     read_size,
+    showing_options,
 )
 from .._ops.sampling import samplers
 from .._ops.sampling.driver import draw, record_draw
@@ -33,6 +34,7 @@ from .generator import Generator
 __all__ = ["normal", "rand", "randint", "randn", "randperm"]
 
 
+@showing_options
 @op
 def rand(
     *sizes: Dims,
@@ -61,6 +63,7 @@ def rand(
     return finish(draw(Tensor, sampler, layout, dtype, device, generator), options)
 
 
+@showing_options
 @op
 def randn(
     *sizes: Dims,
@@ -89,6 +92,7 @@ def randn(
     return finish(draw(Tensor, sampler, layout, dtype, device, generator), options)
 
 
+@showing_options
 @op
 def randint(
     low: int | None = None,
@@ -125,6 +129,7 @@ def randint(
     return finish(draw(Tensor, sampler, layout, dtype, device, generator), options)
 
 
+@showing_options
 @op
 def randperm(n: int, *, generator: Generator | None = None, **options: Unpack[Options]) -> Tensor:
     """The integers from 0 to `n - 1` in a random order."""
@@ -141,6 +146,7 @@ def randperm(n: int, *, generator: Generator | None = None, **options: Unpack[Op
     return finish(draw(Tensor, sample, layout, dtype, device, generator), options)
 
 
+@showing_options
 @op
 def normal(
     mean: Operand = 0.0,

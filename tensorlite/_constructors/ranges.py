@@ -23,7 +23,7 @@ from .._kernels.last_bits import spacing
 from .._kernels.last_bits.fused import fused64
 from .._kernels.threads import for_each
 from .._ops.arguments import Operand, number_of
-from .._ops.creation.options import Options, finish, read_number, read_options
+from .._ops.creation.options import Options, finish, read_number, read_options, showing_options
 from .._tensor import Tensor
 
 __all__ = ["arange", "linspace", "logspace", "range"]
@@ -79,6 +79,7 @@ def _indexes(first: int, stop: int) -> np.ndarray:
     return np.arange(first, stop, dtype=np.float64)
 
 
+@showing_options
 @op
 def arange(
     start: Operand | None = None,
@@ -136,6 +137,7 @@ def _is_exact(start: Number, end: Number, step: Number, dtype: DType) -> bool:
     return is_small and start % 1 == step % 1 == 0
 
 
+@showing_options
 @op
 def range(start: Operand, end: Operand, step: Operand = 1, **options: Unpack[Options]) -> Tensor:
     """Like `arange`, but `end` is included and the default dtype is a float. Prefer `arange`."""
@@ -180,6 +182,7 @@ def _spaced(
     return finish(_tabulate(count, dtype, device, values_in), options)
 
 
+@showing_options
 @op
 def linspace(start: Operand, end: Operand, steps: int, **options: Unpack[Options]) -> Tensor:
     """`steps` evenly spaced numbers from `start` to `end`, both included.
@@ -199,6 +202,7 @@ def linspace(start: Operand, end: Operand, steps: int, **options: Unpack[Options
     return _spaced("linspace", spacing.linear, (start, end), steps, options)
 
 
+@showing_options
 @op
 def logspace(
     start: Operand, end: Operand, steps: int, base: float = 10.0, **options: Unpack[Options]

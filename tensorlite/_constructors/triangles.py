@@ -10,7 +10,7 @@ from .._core import dtypes, errors
 from .._core.devices import move
 from .._core.shape import as_ints, check_shape
 from .._dispatch import light_op
-from .._ops.creation.options import Options, finish, read_options
+from .._ops.creation.options import Options, finish, read_options, showing_options
 from .._tensor import Tensor
 
 __all__ = ["tril_indices", "triu_indices"]
@@ -38,6 +38,7 @@ def _triangle(name: str, row: int, col: int, offset: int, options: Options) -> T
     return finish(Tensor._from_values(move(indexes, device), dtype), options)
 
 
+@showing_options
 @light_op
 def tril_indices(row: int, col: int, offset: int = 0, **options: Unpack[Options]) -> Tensor:
     """The rows, then the columns, of the elements on and below a diagonal.
@@ -49,6 +50,7 @@ def tril_indices(row: int, col: int, offset: int = 0, **options: Unpack[Options]
     return _triangle("tril_indices", row, col, offset, options)
 
 
+@showing_options
 @light_op
 def triu_indices(row: int, col: int, offset: int = 0, **options: Unpack[Options]) -> Tensor:
     """The rows, then the columns, of the elements on and above a diagonal."""

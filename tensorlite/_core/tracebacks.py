@@ -24,6 +24,7 @@ _PACKAGE_FOLDER = os.path.dirname(os.path.dirname(__file__)) + os.sep
 _LIBRARIES = sys.stdlib_module_names | {"numpy", "cupy"}
 _SPECIAL_METHODS = {
     "__init__", "__call__", "__iter__", "__next__", "__getitem__", "__setitem__", "__setattr__",
+    "__new__",
 }  # fmt: skip
 
 
@@ -135,8 +136,8 @@ def mark_entry_points(cls: type) -> None:
                 continue
             if _is_bare(member):
                 setattr(base, name, entry_point(member))
-            elif isinstance(member, classmethod) and _is_bare(member.__func__):
-                setattr(base, name, classmethod(entry_point(member.__func__)))
+            elif isinstance(member, (classmethod, staticmethod)) and _is_bare(member.__func__):
+                setattr(base, name, type(member)(entry_point(member.__func__)))
             elif isinstance(member, property) and member.fset and _is_bare(member.fset):
                 setattr(base, name, member.setter(entry_point(member.fset)))
 

@@ -21,6 +21,10 @@ def main() -> int:
     simulate_if_asked(options)
     if options.command == "explain":
         return explain_script(options, passed_on)
+    if options.command == "tour":
+        from .tour import open_tour
+
+        return open_tour()
     if options.command == "run":
         if options.script.endswith(".ipynb"):
             parser.error("run takes a script: use `check`, or `%load_ext tensorlite` in Jupyter")

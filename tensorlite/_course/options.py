@@ -45,6 +45,9 @@ def make_parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"tensorlite {__version__}")
     commands = parser.add_subparsers(dest="command", required=True)
 
+    about = "open the tour in JupyterLab, as a copy in this folder"
+    commands.add_parser("tour", help=about, description=about)
+
     about = "run a script, with `import torch` served by tensorlite"
     run = commands.add_parser("run", help=about, description=about)
     run.add_argument("script")

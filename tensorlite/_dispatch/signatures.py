@@ -20,7 +20,6 @@ from .._core.dtypes import DType
 from .._core.naming import BuiltIntoTorch
 from .._core.shape import INT64_LIMIT
 
-signature_of = lru_cache(maxsize=2048)(inspect.signature)
 # The parameters that take a dim, and so the name of one.
 DIM_PARAMETERS = frozenset(
     (
@@ -44,6 +43,12 @@ _WORDING = {
 # Where PyTorch's error comes from an inner function, and so has that one's names.
 _NATIVE_OPS = {"cross_entropy": "cross_entropy_loss", "nll_loss": "nll_loss_nd"}
 _NATIVE_ARGUMENTS = {("embedding", "input"): ("indices", 2), ("embedding", "weight"): ("weight", 1)}
+
+
+@lru_cache(maxsize=2048)
+def signature_of(op: Callable[..., object]) -> inspect.Signature:
+    """The parameters as the op's body has them, whatever `help` shows."""
+    return inspect.signature(inspect.unwrap(op))
 
 
 def check_call(

@@ -109,8 +109,11 @@ def not_on_the_host(failure: Failure) -> str:
 
 
 RULES = [
-    ("same device|^Input type .*(cuda|mps)", mixed_devices),
-    (r"same dtype|same type|^Input type|^expected scalar type|^mixed dtype", mixed_dtypes),
+    ("same device|not on the expected device|^Input type .*(cuda|mps)", mixed_devices),
+    (
+        r"same dtype|same type|^Input type|^expected scalar type|^mixed dtype|did not match",
+        mixed_dtypes,
+    ),
     (
         r"could not infer output dtype|only support floating|(softmax|norm)\w*\" not impl",
         needs_floats,

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from traceback import walk_stack
 from types import FrameType
+from typing import Any
 
 from .._core.base import is_tensor
 from .._core.tracebacks import is_ours
@@ -61,7 +62,7 @@ class Failure:
         ]
         self._named_the_layer = False
 
-    def locals_of(self, function: str) -> list[Mapping[str, object]]:
+    def locals_of(self, function: str) -> list[Mapping[str, Any]]:
         """The variables of each of our frames that runs the function with this qualified name."""
         return [frame.f_locals for frame in self.frames if frame.f_code.co_qualname == function]
 
@@ -87,7 +88,7 @@ class Failure:
         entered = self.frames[0].f_locals
         function = entered.get("call") or entered.get("function")
         callee = getattr(function, "__name__", "")
-        if self.calls and function in (Tensor.__getitem__, Tensor.__setitem__):
+        if function in (Tensor.__getitem__, Tensor.__setitem__):
             callee = "__getitem__"
         return Spelling(self.caller, callee, self.arguments, entered.get("kwargs", {}))
 

@@ -20,8 +20,7 @@ def _output(failure: Failure) -> Tensor:
 
 
 def _failed_step(failure: Failure) -> Node:
-    node = failure.locals_of("Node.check_saved")[-1]["self"]
-    assert isinstance(node, Node)
+    node: Node = failure.locals_of("Node.check_saved")[-1]["self"]
     return node
 
 
@@ -54,10 +53,8 @@ def _holder_of(failure: Failure, saved: Tensor) -> str | None:
     return None
 
 
-def changed_in_place(failure: Failure) -> str | None:
-    saved = failure.locals_of("Node.check_saved")[-1]["tensor"]
-    if not is_tensor(saved):
-        return None
+def changed_in_place(failure: Failure) -> str:
+    saved: Tensor = failure.locals_of("Node.check_saved")[-1]["tensor"]
     holder = _holder_of(failure, saved)
     what = f"`{holder}`" if holder else f"a tensor of shape {saved._shape}"
     start = f"{_failed_step(failure).name} needs {what} as it was in the forward pass, but"

@@ -55,12 +55,10 @@ def dim_out_of_range(failure: Failure) -> str | None:
     return text
 
 
-def size_of_missing_dim(failure: Failure) -> str | None:
+def size_of_missing_dim(failure: Failure) -> str:
     """As in `x.shape[2]`."""
-    for local in failure.locals_of("Size.__getitem__"):
-        if isinstance(shape := local["self"], tuple):
-            return f"The shape is {tuple(shape)}, which has no dim {local['key']}."
-    return None
+    [local] = failure.locals_of("Size.__getitem__")
+    return f"The shape is {tuple(local['self'])}, which has no dim {local['key']}."
 
 
 def mask_shape(failure: Failure) -> str | None:

@@ -58,7 +58,8 @@ class Spelling:
                 yield from zip(args, (whole, key), strict=False)
             case ast.Call() as call if (nodes := self._positional(call, callee, args)) is not None:
                 yield from zip(args, nodes, strict=True)
-                yield from ((kwargs[k.arg], k.value) for k in call.keywords if k.arg in kwargs)
+                written = {keyword.arg: keyword.value for keyword in call.keywords}
+                yield from ((kwargs[key], written[key]) for key in kwargs if key in written)
 
     def _positional(
         self, call: ast.Call, callee: str, args: Sequence[object]

@@ -14,6 +14,8 @@ def test_its_files_are_the_repositorys_byte_for_byte(wheel):
         packed = {
             name: archive.read(name) for name in archive.namelist() if ".dist-info/" not in name
         }
+    [tour] = [name for name in packed if name.endswith(".data/data/share/tensorlite/tour.ipynb")]
+    assert packed.pop(tour) == (ROOT / "examples" / "tour.ipynb").read_bytes()
     source = {
         file.relative_to(ROOT).as_posix(): file.read_bytes()
         for file in ROOT.glob("tensorlite/**/*")

@@ -18,6 +18,7 @@ from .options import (
     read_number,
     read_options,
     read_size,
+    showing_options,
     strided_layout,
 )
 
@@ -38,6 +39,7 @@ def _full(name: str, model: Tensor, layout: Layout, value: Number, options: Opti
     return finish(filled(type(model), layout, value, dtype, device), options)
 
 
+@showing_options
 @light_op
 def zeros_like(
     input: Tensor, *, memory_format: MemoryFormat = preserve_format, **options: Unpack[Options]
@@ -59,6 +61,7 @@ def zeros_like(
     return _zeros("zeros_like", input, layout_in_format(input._layout, memory_format), options)
 
 
+@showing_options
 @light_op
 def empty_like(
     input: Tensor, *, memory_format: MemoryFormat = preserve_format, **options: Unpack[Options]
@@ -67,6 +70,7 @@ def empty_like(
     return _zeros("empty_like", input, layout_in_format(input._layout, memory_format), options)
 
 
+@showing_options
 @light_op
 def ones_like(
     input: Tensor, *, memory_format: MemoryFormat = preserve_format, **options: Unpack[Options]
@@ -75,6 +79,7 @@ def ones_like(
     return _full("ones_like", input, layout_in_format(input._layout, memory_format), 1, options)
 
 
+@showing_options
 @op
 def full_like(
     input: Tensor,
@@ -89,6 +94,7 @@ def full_like(
     return _full("full_like", input, layout, value, options)
 
 
+@showing_options
 @light_op
 def new_zeros(
     input: Tensor, *sizes: Dims, size: Dims | None = None, **options: Unpack[Options]
@@ -97,6 +103,7 @@ def new_zeros(
     return _zeros("new_zeros", input, row_major(spread_ints("new_zeros", sizes, size)), options)
 
 
+@showing_options
 @light_op
 def new_empty(
     input: Tensor, *sizes: Dims, size: Dims | None = None, **options: Unpack[Options]
@@ -105,6 +112,7 @@ def new_empty(
     return _zeros("new_empty", input, row_major(spread_ints("new_empty", sizes, size)), options)
 
 
+@showing_options
 @light_op
 def new_empty_strided(
     input: Tensor, size: Dims, stride: Dims, **options: Unpack[Options]
@@ -114,6 +122,7 @@ def new_empty_strided(
     return _zeros("new_empty_strided", input, layout, options)
 
 
+@showing_options
 @light_op
 def new_ones(
     input: Tensor, *sizes: Dims, size: Dims | None = None, **options: Unpack[Options]
@@ -122,6 +131,7 @@ def new_ones(
     return _full("new_ones", input, row_major(spread_ints("new_ones", sizes, size)), 1, options)
 
 
+@showing_options
 @op
 def new_full(input: Tensor, size: Dims, fill_value: Operand, **options: Unpack[Options]) -> Tensor:
     """`fill_value` in this tensor's dtype and device."""
@@ -129,6 +139,7 @@ def new_full(input: Tensor, size: Dims, fill_value: Operand, **options: Unpack[O
     return _full("new_full", input, row_major(read_size("new_full", size)), value, options)
 
 
+@showing_options
 @op
 def new_tensor(input: Tensor, data: object, **options: Unpack[Options]) -> Tensor:
     """A copy of `data` in this tensor's dtype and device."""

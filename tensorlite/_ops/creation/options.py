@@ -6,6 +6,7 @@ return finish(..., options)
 
 from __future__ import annotations
 
+from inspect import Parameter, signature
 from typing import TYPE_CHECKING, TypedDict
 
 from ..._core.base import TensorBase
@@ -15,6 +16,7 @@ from ..._core.dtypes import DType, as_dtype
 from ..._core.layout import Layout
 from ..._core.ordering import LayoutKind, MemoryFormat, dense_like, preserve_format, strided
 from ..._core.shape import Dims, Names, Shape, as_ints
+from ..._dispatch import Function
 from ..names.rename_align import name_in_place
 from ..writes import check_out, deliver, writable
 
@@ -36,7 +38,19 @@ class Options(TypedDict, total=False):
 
 
 _KEYWORDS = Options.__optional_keys__
+_AS_PARAMETERS = [
+    Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=kind.__forward_arg__)
+    for name, kind in Options.__annotations__.items()
+]
 _TYPES: dict[str, type] = {"layout": LayoutKind, "requires_grad": bool, "pin_memory": bool}
+
+
+def showing_options(op: Function) -> Function:
+    """Let `help` and a notebook's tooltip spell a constructor's `**options` out."""
+    written = signature(op)
+    *parameters, _ = written.parameters.values()
+    vars(op)["__signature__"] = written.replace(parameters=[*parameters, *_AS_PARAMETERS])
+    return op
 
 
 def check_destination(out: Tensor, *operands: object) -> None:

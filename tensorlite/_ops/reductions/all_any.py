@@ -12,6 +12,7 @@ from ..._core.shape import Dims, Shape
 from ..._dispatch import light_op
 from ..._kernels.sums import total
 from ..writes import check_out, deliver
+from .axis_keyword import takes_axis
 from .driver import over_dims
 
 if TYPE_CHECKING:
@@ -37,6 +38,7 @@ def _truth_test(
     return deliver(input._from_values(test(dims, keepdims=over.keepdim), dtype), out)
 
 
+@takes_axis
 @light_op
 def all(
     input: Tensor, dim: Dims | None = None, keepdim: bool = False, *, out: Tensor | None = None
@@ -58,6 +60,7 @@ def all(
     return _truth_test("all", input, dim, keepdim, out)
 
 
+@takes_axis
 @light_op
 def any(
     input: Tensor, dim: Dims | None = None, keepdim: bool = False, *, out: Tensor | None = None

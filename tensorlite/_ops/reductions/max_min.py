@@ -16,6 +16,7 @@ from ..._kernels import folds, selection
 from ..results import ValuesAndIndices
 from ..writes import deliver, deliver_exactly, deliver_named
 from . import results
+from .axis_keyword import takes_axis
 from .driver import EVERY_DIM, Reduction, over_dims, over_one_dim, pick_one, share_among_ties
 
 if TYPE_CHECKING:
@@ -60,6 +61,7 @@ def _values_only(
     return deliver_exactly(result, out)
 
 
+@takes_axis
 @light_op
 def amax(
     input: Tensor, dim: Dims | None = EVERY_DIM, keepdim: bool = False, *, out: Tensor | None = None
@@ -68,6 +70,7 @@ def amax(
     return _values_only(_MAX, input, dim, keepdim, out)
 
 
+@takes_axis
 @light_op
 def amin(
     input: Tensor, dim: Dims | None = EVERY_DIM, keepdim: bool = False, *, out: Tensor | None = None
@@ -121,6 +124,7 @@ def _position(
     return result if out is None else deliver_exactly(result, out)
 
 
+@takes_axis
 @light_op
 def argmax(
     input: Tensor, dim: int | None = None, keepdim: bool = False, *, out: Tensor | None = None
@@ -142,6 +146,7 @@ def argmax(
     return _position(_MAX, input, dim, keepdim, out)
 
 
+@takes_axis
 @light_op
 def argmin(
     input: Tensor, dim: int | None = None, keepdim: bool = False, *, out: Tensor | None = None
@@ -206,7 +211,11 @@ def max(input: Tensor, *, other: Tensor, out: Tensor | None = None) -> Tensor: .
 def max(
     input: Tensor, dim: int, keepdim: bool = False, *, out: Sequence[Tensor] | None = None
 ) -> ValuesAndIndices: ...
-@light_op
+@overload
+def max(
+    input: Tensor, *, axis: int, keepdim: bool = False, keepdims: bool = False
+) -> ValuesAndIndices: ...
+@light_op  # type: ignore[misc]  # `axis` arrives as `dim`
 @_reading_dim_keyword
 def max(
     input: Tensor,
@@ -248,7 +257,11 @@ def min(input: Tensor, *, other: Tensor, out: Tensor | None = None) -> Tensor: .
 def min(
     input: Tensor, dim: int, keepdim: bool = False, *, out: Sequence[Tensor] | None = None
 ) -> ValuesAndIndices: ...
-@light_op
+@overload
+def min(
+    input: Tensor, *, axis: int, keepdim: bool = False, keepdims: bool = False
+) -> ValuesAndIndices: ...
+@light_op  # type: ignore[misc]  # `axis` arrives as `dim`
 @_reading_dim_keyword
 def min(
     input: Tensor,

@@ -18,6 +18,7 @@ from ..._kernels.last_bits.sum_order import follows_pytorch, plan_sum
 from ..._kernels.quiet import quiet
 from ..._kernels.sums import SHORT, SMALL, total
 from ..writes import deliver
+from .axis_keyword import takes_axis
 from .driver import EVERY_DIM, Reduction, accumulation_input, over_dims, over_one_dim
 
 if TYPE_CHECKING:
@@ -44,6 +45,7 @@ def _total(input: Tensor, over: Reduction, dtype: DType, divisor: int | None = N
     return input._from_values(values if divisor is None else values / divisor, dtype)
 
 
+@takes_axis
 @light_op
 def sum(
     input: Tensor,
@@ -106,6 +108,7 @@ def _undoing_broadcast(small: Shape, large: Shape) -> Reduction | None:
     return Reduction(large, dims, True) if dims else None
 
 
+@takes_axis
 @light_op
 def mean(
     input: Tensor,
@@ -209,6 +212,7 @@ def nanmean(
     return deliver(nansum(input, dim, keepdim, dtype=dtype) / count, out)
 
 
+@takes_axis
 @op
 def prod(
     input: Tensor,

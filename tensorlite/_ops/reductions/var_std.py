@@ -17,6 +17,7 @@ from ..._dispatch import op
 from ..._kernels.folds import fold
 from ..._kernels.sums import total
 from ..writes import deliver
+from .axis_keyword import takes_axis
 from .driver import check_flag, over_dims
 
 if TYPE_CHECKING:
@@ -106,6 +107,7 @@ class _Spread:
         return [result]
 
 
+@takes_axis
 @op
 def var(
     input: Tensor,
@@ -138,6 +140,7 @@ def var(
     return deliver(spread.alone(input, "VarBackward0"), out)
 
 
+@takes_axis
 @op
 def std(
     input: Tensor,

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Unpack
 
 from ..._core.ordering import MemoryFormat, preserve_format
 from ..._dispatch import op
-from ..creation.options import Options, finish, layout_in_format, read_options
+from ..creation.options import Options, finish, layout_in_format, read_options, showing_options
 from . import samplers
 from .driver import draw
 
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 __all__ = ["rand_like", "randint_like", "randn_like"]
 
 
+@showing_options
 @op
 def rand_like(
     input: Tensor,
@@ -33,6 +34,7 @@ def rand_like(
     return finish(draw(type(input), sampler, layout, dtype, device, generator), options)
 
 
+@showing_options
 @op
 def randn_like(
     input: Tensor,
@@ -57,6 +59,7 @@ def read_bounds(op: str, low: int | None, high: int | None) -> tuple[int, int]:
     return 0 if low is None else index(low), index(high)
 
 
+@showing_options
 @op
 def randint_like(
     input: Tensor,
