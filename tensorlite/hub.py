@@ -18,6 +18,7 @@ from urllib.request import Request, urlopen
 
 from ._core.naming import export as _export
 from ._core.naming import refusing as _refusing
+from ._core.tracebacks import entry_point
 from ._files.atomic import PathLike, replacing
 from .serialization import load as _load
 
@@ -49,6 +50,7 @@ def set_dir(d: PathLike) -> None:
     _chosen_dir = os.path.expanduser(d)
 
 
+@entry_point
 def download_url_to_file(
     url: str, dst: PathLike, hash_prefix: str | None = None, progress: bool = True
 ) -> None:
@@ -108,6 +110,7 @@ def _progress_line(arrived: int, total: int) -> str:
     return f"{100 * arrived // total:3}% |{bar:{_BAR_WIDTH}}| of {total / 1e6:.1f} MB"
 
 
+@entry_point
 def load_state_dict_from_url(
     url: str,
     model_dir: PathLike | None = None,

@@ -51,7 +51,11 @@ def tensor_type(dtype: DType, device: Device = CPU) -> TensorType:
     """The class that stands for a dtype on a device."""
     name = legacy.type_name(dtype, device)
     facts = {"dtype": dtype, "is_cuda": device is CUDA, "_torch_name": name}
-    facts["__doc__"] = f"Like `Tensor(...)`, for {dtype}. It also works with `isinstance`."
+    facts["__doc__"] = (
+        f"Like `Tensor(...)`, for {dtype}. It also works with `isinstance`.\n\n"
+        "A list is copied, and plain ints give a shape. It fails with `dtype=`: use `tensor`.\n\n"
+        f">>> {name}([1, 0]).shape, {name}(2, 3).shape\n(torch.Size([2]), torch.Size([2, 3]))"
+    )
     if device is CUDA:
         facts["__module__"] = "tensorlite.cuda"  # where pickle finds it
     return TensorType(name.rpartition(".")[2], (), facts)

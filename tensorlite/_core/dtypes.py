@@ -8,6 +8,7 @@ import numpy as np
 from . import codecs
 from .codecs import BFloat16, Codec, Float16
 from .naming import BuiltIntoTorch
+from .tracebacks import entry_point
 
 
 class Kind(IntEnum):
@@ -95,6 +96,7 @@ def get_default_dtype() -> DType:
     return _default_float
 
 
+@entry_point
 def set_default_dtype(d: DType, /) -> None:
     """Choose the dtype that Python floats become."""
     global _default_float

@@ -42,4 +42,4 @@ _publish(
 _publish("torch.nn.parallel", DataParallel=DataParallel)
 
 _export(globals())
-__getattr__ = _refusing(__name__)
+globals()["__getattr__"] = _refusing(__name__)  # so that a type checker still finds misspellings

@@ -20,4 +20,4 @@ from ._functions.resizing import *
 from ._functions.warping import *
 
 _export(globals())
-__getattr__ = _refusing(__name__)
+globals()["__getattr__"] = _refusing(__name__)  # so that a type checker still finds misspellings

@@ -11,6 +11,7 @@ from .._autograd.modes import no_grad
 from .._core.devices import CPU, move
 from .._core.errors import warn
 from .._core.naming import lacks
+from .._core.tracebacks import entry_point
 from .._dispatch import light_op
 from .._tensor import Tensor
 
@@ -28,6 +29,7 @@ _GAINS = {
 }
 
 
+@entry_point
 def calculate_gain(nonlinearity: str, param: float | None = None) -> float:
     """How much to widen the weights before an activation. `param` is `leaky_relu`'s slope."""
     if nonlinearity == "leaky_relu":

@@ -15,4 +15,4 @@ __all__ = [
 
 
 _export(globals())
-__getattr__ = _refusing(__name__)
+globals()["__getattr__"] = _refusing(__name__)  # so that a type checker still finds misspellings

@@ -8,6 +8,7 @@ import ast
 import contextlib
 import io
 import json
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -22,7 +23,8 @@ CASES = [
 def check_cell(case, names):
     scope = {"np": np, **names}
     *setup, last = ast.parse(case["code"]).body
-    with contextlib.redirect_stdout(io.StringIO()) as printed:
+    strict = warnings.catch_warnings(action="error", category=UserWarning)
+    with strict, contextlib.redirect_stdout(io.StringIO()) as printed:
         exec(compile(ast.Module(setup, []), case["id"], "exec"), scope)
         try:
             value = eval(compile(ast.Expression(last.value), case["id"], "eval"), scope)

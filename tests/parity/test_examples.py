@@ -32,4 +32,6 @@ def test_pytorch_prints_the_expected_file(script):
     )
     assert run.returncode == 0, run.stderr
     expected = (ROOT / "expected" / f"{script.stem}.txt").read_text("utf-8")
+    if script.stem == "errors":  # the indented lines are our notes
+        expected = re.sub(r"^  .*\n", "", expected, flags=re.M)
     assert comparable(run.stdout) == comparable(expected)

@@ -25,6 +25,17 @@ _HOOK_TABLES = ("_forward_pre_hooks", "_forward_hooks", "_backward_pre_hooks", "
 
 
 def _missing_forward(self: Tree, *args: object, **kwargs: object) -> None:
+    """The module's computation, which every subclass writes. This one fails.
+
+    It takes and gives whatever the subclass likes, usually a batch of tensors. Run it by calling
+    the module, `model(x)`, so that hooks run too.
+
+    >>> class Double(torch.nn.Module):
+    ...     def forward(self, x):
+    ...         return 2 * x
+    >>> Double()(torch.ones(2))
+    tensor([2., 2.])
+    """
     raise NotImplementedError(
         f'Module [{type(self).__name__}] is missing the required "forward" function'
     )

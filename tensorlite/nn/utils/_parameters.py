@@ -69,6 +69,7 @@ def parameters_to_vector(parameters: Iterable[Tensor]) -> Tensor:
     return cat([p.reshape(-1) for p in _listed("parameters_to_vector", parameters)])
 
 
+@entry_point
 def vector_to_parameters(vec: Tensor, parameters: Iterable[Tensor]) -> None:
     """Point the parameters at consecutive parts of `vec`."""
     if not isinstance(vec, Tensor):
