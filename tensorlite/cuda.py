@@ -145,7 +145,13 @@ def memory_allocated(device: _devices.DeviceLike | None = None) -> int:
 
 
 def max_memory_allocated(device: _devices.DeviceLike | None = None) -> int:
-    """The most that `memory_allocated` has been since `reset_peak_memory_stats`."""
+    """The most that `memory_allocated` has been since `reset_peak_memory_stats`.
+
+    It is in bytes, and 0 without a GPU. `device` names the GPU, and there is one at most.
+
+    >>> torch.cuda.max_memory_allocated() >= torch.cuda.memory_allocated()
+    True
+    """
     return _gpu(device).peak if is_available() else 0
 
 
@@ -155,7 +161,13 @@ def memory_reserved(device: _devices.DeviceLike | None = None) -> int:
 
 
 def reset_peak_memory_stats(device: _devices.DeviceLike | None = None) -> None:
-    """Start `max_memory_allocated` again from what is allocated now."""
+    """Start `max_memory_allocated` again from what is allocated now.
+
+    `device` names the GPU. It fails if there is none.
+
+    >>> if torch.cuda.is_available():
+    ...     torch.cuda.reset_peak_memory_stats()
+    """
     gpu = _gpu(device)
     gpu.peak = gpu.allocated
 

@@ -20,7 +20,7 @@ MOST_USED = """
     save stack Tensor.dtype nn.Conv2d nn.Module.load_state_dict from_numpy Tensor
     nn.Module.register_buffer nn.ModuleList rand Tensor.grad Tensor.argmax nn.Flatten
     nn.functional.cross_entropy backends.mps.is_available Tensor.max tanh Tensor.T sqrt linspace
-    optim.AdamW nn.LazyLinear Tensor.copy_ triu nn.MaxPool2d Tensor.contiguous Tensor.masked_fill
+    optim.AdamW Tensor.copy_ triu nn.MaxPool2d Tensor.contiguous Tensor.masked_fill
     cuda.max_memory_allocated nn.functional.softmax nn.Tanh Tensor.zero_ max cos sin
     cuda.synchronize Tensor.pow Tensor.repeat_interleave inference_mode Tensor.flatten zeros_like
     nn.Module.apply set_printoptions sum Tensor.masked_fill_ exp log Tensor.var pow
@@ -28,7 +28,7 @@ MOST_USED = """
     randint cuda.reset_peak_memory_stats rsqrt nn.Module.named_parameters multinomial Tensor.fill_
     nn.Module.add_module all Tensor.expand Tensor.requires_grad_ nn.Sigmoid topk Tensor.exp
     nn.BatchNorm2d nn.functional.relu empty nn.ConvTranspose2d nn.Module.buffers Tensor.element_size
-    nn.MSELoss Tensor.abs allclose matmul nn.LayerNorm Tensor.long Tensor.min nn.LazyConv2d nn.LSTM
+    nn.MSELoss Tensor.abs allclose matmul nn.LayerNorm Tensor.long Tensor.min
     nn.Module.forward LongTensor cuda.device_count nn.init.xavier_uniform_
 """
 

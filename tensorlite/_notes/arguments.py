@@ -86,6 +86,10 @@ RULES = [
         ),
     ),
     (
+        r"^object of type .* has no len\(\)$",
+        saying("A DataLoader counts the samples: give the dataset a `__len__`."),
+    ),
+    (
         r"^Module \[ModuleList\] is missing",
         saying("A ModuleList only holds layers. Loop over it, or use `nn.Sequential`."),
     ),

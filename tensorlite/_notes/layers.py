@@ -43,12 +43,15 @@ def _but_got(failure: Failure, input: Tensor, amount: object) -> str:
 
 
 def _before_flattening(input: Tensor) -> Shape | None:
-    """The shape of one sample, if `input` is a view that made a row of each."""
-    base = input._base
-    if base is None or len(input._shape) != 2 or len(base._shape) < 3:
-        return None
-    is_whole = (base._shape[0], math.prod(base._shape[1:])) == input._shape
-    return base._shape[1:] if is_whole else None
+    """The shape of one sample, if `input` is a batch with each flattened to a row."""
+    node = input._node
+    shape: Shape = ()
+    if input._base is not None:
+        shape = input._base._shape
+    elif node is not None and "View" in node.name and node.targets[0] is not None:
+        shape = node.targets[0].shape  # flattening had to copy, but the graph remembers
+    is_whole = len(shape) > 2 and (shape[0], math.prod(shape[1:])) == input._shape
+    return shape[1:] if is_whole else None
 
 
 def linear(failure: Failure) -> str | None:

@@ -25,6 +25,12 @@ Item = TypeVar("Item")
 _DRAWS_AT_ONCE = 32
 
 
+def _length(dataset: object) -> int:
+    if not isinstance(dataset, Sized):
+        raise TypeError(f"object of type {type(dataset).__name__!r} has no len()")
+    return len(dataset)
+
+
 class Sampler(Generic[Index]):
     """An iterable of indexes. A subclass writes `__iter__`, and `__len__` if it can."""
 
@@ -39,10 +45,10 @@ class SequentialSampler(Sampler[int], Mirrored, torch_module="utils.data.sampler
         self.data_source = data_source
 
     def __iter__(self) -> Iterator[int]:
-        return iter(range(len(self.data_source)))
+        return iter(range(_length(self.data_source)))
 
     def __len__(self) -> int:
-        return len(self.data_source)
+        return _length(self.data_source)
 
 
 class RandomSampler(Sampler[int], Mirrored, torch_module="utils.data.sampler"):
@@ -64,10 +70,10 @@ class RandomSampler(Sampler[int], Mirrored, torch_module="utils.data.sampler"):
     @property
     def num_samples(self) -> int:
         """How many indexes one pass gives."""
-        return len(self.data_source) if self._num_samples is None else self._num_samples
+        return _length(self.data_source) if self._num_samples is None else self._num_samples
 
     def __iter__(self) -> Iterator[int]:
-        size, generator = len(self.data_source), self.generator
+        size, generator = _length(self.data_source), self.generator
         if size == 0:
             raise ValueError("cannot sample from an empty dataset")
         if generator is None:
