@@ -105,6 +105,7 @@ _SUBMODULES = (
     "overrides", "random", "return_types", "safetensors", "serialization", "sparse", "special",
     "testing", "torch_version", "utils", "version", "vision", "viz",
     "hub",
+    "distributions",
 )  # fmt: skip
 _LAZY_NAMES = {
     "save": "serialization",
@@ -133,6 +134,7 @@ if TYPE_CHECKING:  # the same names again, for editors and type checkers
     from . import backends as backends
     from . import candle as candle
     from . import cuda as cuda
+    from . import distributions as distributions
     from . import hub as hub
     from . import linalg as linalg
     from . import mps as mps

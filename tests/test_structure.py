@@ -36,7 +36,7 @@ LAYERS = [
     },
     {"_C", "accelerator", "autograd", "backends", "candle", "cuda", "linalg", "mps", "overrides"}
     | {"random", "return_types", "safetensors", "special", "testing", "torch_version", "version"},
-    {"_named", "nn", "optim", "serialization", "sparse", "utils", "hub"},
+    {"_named", "nn", "optim", "serialization", "sparse", "utils", "hub", "distributions"},
     {"vision"},
     {"viz", "_notes"},
     {"_course", "__main__", "absent"},

@@ -6,7 +6,6 @@ Most functions take a stream and a count, and give a flat array of that many num
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
 
 import numpy as np
 
@@ -146,44 +145,3 @@ def geometric(stream: Stream, count: int, p: float) -> np.ndarray:
     """How many trials it takes to succeed once, each with probability `p`."""
     values: np.ndarray = np.ceil(np.log(unit_float64(stream, count)) / math.log1p(-p))
     return values
-
-
-def poisson(stream: Stream, rates: np.ndarray) -> np.ndarray:
-    """A count of events for each rate. Each takes as many words as it needs, so this is a loop."""
-
-    def draw() -> float:
-        high, low = stream.words(2).tolist()
-        return math.ldexp((high << 32 | low) % 2**53, -53)
-
-    counts = [
-        (_poisson_by_rejection if rate >= 10 else _poisson_by_products)(rate, draw) if rate else 0
-        for rate in rates.tolist()
-    ]
-    return np.array(counts, np.float64)
-
-
-def _poisson_by_products(rate: float, draw: Callable[[], float]) -> int:
-    """Count the uniform numbers that can be multiplied before the product falls to exp(-rate)."""
-    limit, product, count = math.exp(-rate), draw(), 0
-    while product > limit:
-        product, count = product * draw(), count + 1
-    return count
-
-
-def _poisson_by_rejection(rate: float, draw: Callable[[], float]) -> int:
-    """Hörmann's transformed rejection, whose time does not grow with the rate."""
-    b = 0.931 + 2.53 * math.sqrt(rate)
-    a = -0.059 + 0.02483 * b
-    scale, surely_under = 1.1239 + 1.1328 / (b - 3.4), 0.9277 - 3.6224 / (b - 2)
-    while True:
-        u, v = draw() - 0.5, draw()
-        margin = 0.5 - abs(u)
-        if margin < 0.013 and v >= margin:
-            continue
-        count = math.floor((2 * a / margin + b) * u + rate + 0.43)
-        if margin >= 0.07 and v <= surely_under:
-            return count
-        if count >= 0:
-            log_probability = count * math.log(rate) - rate - math.lgamma(count + 1)
-            if v == 0 or math.log(v * scale / (a / margin**2 + b)) <= log_probability:
-                return count

@@ -5,12 +5,14 @@ from .._core.naming import refusing as _refusing
 from . import lr_scheduler
 from ._adam import Adam, Adamax, AdamW, NAdam
 from ._adaptive import Adadelta, Adagrad, RMSprop
+from ._lbfgs import LBFGS
+from ._radam import RAdam
 from ._sgd import SGD
 from .optimizer import Optimizer
 
 __all__ = [
     "SGD", "Adadelta", "Adagrad", "Adam", "AdamW", "Adamax", "NAdam", "Optimizer", "RMSprop",
-    "lr_scheduler",
+    "LBFGS", "RAdam", "lr_scheduler",
 ]  # fmt: skip
 
 

@@ -2,6 +2,7 @@
 
 from .._core.naming import export as _export
 from .._core.naming import refusing as _refusing
+from ._cycles import CyclicLR, OneCycleLR
 from ._plateau import ReduceLROnPlateau
 from ._scheduler import LRScheduler, SequentialLR
 from ._schedules import (
@@ -18,7 +19,7 @@ from ._schedules import (
 __all__ = [
     "ConstantLR", "CosineAnnealingLR", "CosineAnnealingWarmRestarts", "ExponentialLR",
     "LRScheduler", "LambdaLR", "LinearLR", "MultiStepLR", "ReduceLROnPlateau", "SequentialLR",
-    "StepLR",
+    "StepLR", "CyclicLR", "OneCycleLR",
 ]  # fmt: skip
 
 _LRScheduler = LRScheduler  # the name that older courses subclass

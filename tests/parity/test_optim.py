@@ -14,6 +14,10 @@ OPTIMIZERS = [
         for name in ("SGD", "Adam", "AdamW", "RMSprop", "Adagrad", "Adadelta", "Adamax", "NAdam")
         for options in ({}, {"lr": 0.1, "weight_decay": 0.3, "maximize": True})
     ],
+    ("RAdam", {}),
+    ("RAdam", {"lr": 0.1, "weight_decay": 0.3, "maximize": True}),
+    ("RAdam", {"weight_decay": 0.2, "decoupled_weight_decay": True, "betas": (0.5, 0.9)}),
+    ("RAdam", {"eps": 0.1}),
     ("SGD", {"momentum": 0.9}),
     ("SGD", {"momentum": 0.9, "dampening": 0.2, "weight_decay": 0.1}),
     ("SGD", {"momentum": 0.9, "nesterov": True}),
@@ -147,3 +151,69 @@ def test_plateau(mode, threshold_mode, options):
 
     metrics = np.random.default_rng(0).normal(size=(60, 1)).cumsum(0).tolist()
     assert rates(tensorlite, schedule, metrics) == rates(torch, schedule, metrics)
+
+
+@pytest.mark.parametrize("name", ["SGD", "Adam"])
+@pytest.mark.parametrize("resume", [False, True])
+@pytest.mark.parametrize(
+    "schedule",
+    [
+        lambda s, o, **k: s.OneCycleLR(o, 0.1, 30, **k),
+        lambda s, o, **k: s.OneCycleLR(o, [0.1, 0.7], None, 3, 11, 0.25, "linear", False, **k),
+        lambda s, o, **k: s.OneCycleLR(o, 2, 31, three_phase=True, max_momentum=[0.9, 0.99], **k),
+        lambda s, o, **k: s.CyclicLR(o, 0.01, 0.1, 3, **k),
+        lambda s, o, **k: s.CyclicLR(o, [0.01, 0.2], 0.3, 3, 4, "triangular2", **k),
+        lambda s, o, **k: s.CyclicLR(o, 0.01, 0.1, 5, None, "exp_range", 0.93, **k),
+        lambda s, o, **k: s.CyclicLR(
+            o, 0, 1, 4, scale_fn=lambda c: 1 / c, cycle_momentum=False, **k
+        ),
+    ],
+)
+def test_cycles(schedule, resume, name):
+    def history(lib):
+        _, optimizer = build(lib, name, {})
+        scheduler, seen = schedule(lib.optim.lr_scheduler, optimizer), []
+        for count in range(29):
+            seen.append(repr(optimizer))
+            optimizer.step()
+            scheduler.step()
+            if resume and count % 5 == 4:
+                scheduler = schedule(lib.optim.lr_scheduler, optimizer, last_epoch=count)
+        return seen, scheduler.state_dict()
+
+    assert history(tensorlite) == history(torch)
+
+
+@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"lr": 0.3, "max_iter": 5},
+        {"lr": 0.1, "history_size": 2, "max_eval": 4},
+        {"line_search_fn": "strong_wolfe", "max_iter": 6},
+        {"line_search_fn": "strong_wolfe", "lr": 30, "max_iter": 4, "max_eval": 30},
+        {"line_search_fn": "strong_wolfe", "lr": 1e-3, "max_iter": 4},
+    ],
+)
+def test_lbfgs_visits_the_same_points(options, seed):
+    def visits(lib):
+        start, seen = np.random.default_rng(seed).normal(size=5), []
+        params = [lib.tensor(part, requires_grad=True) for part in (start[:2], start[2:], start)]
+        optimizer = lib.optim.LBFGS(params, **options)
+
+        def closure():
+            optimizer.zero_grad()
+            x = lib.cat(params[:2])
+            loss = (5 * (x[1:] - x[:-1] ** 2) ** 2 + (1 - x[:-1]) ** 2).sum()
+            loss.backward()
+            seen.append(x.tolist())
+            return loss
+
+        for _ in range(3):
+            seen.append([optimizer.step(closure).item()] * 5)
+            optimizer.load_state_dict(optimizer.state_dict())
+        return seen, repr(optimizer), repr(type(optimizer))
+
+    ours, theirs = visits(tensorlite), visits(torch)
+    np.testing.assert_allclose(ours[0], theirs[0], 1e-6, 1e-8)
+    assert ours[1:] == theirs[1:]

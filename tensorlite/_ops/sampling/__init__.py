@@ -6,6 +6,7 @@ from ..._core.naming import imported_from_below
 from . import bernoulli_multinomial, in_place
 from .bernoulli_multinomial import *
 from .like import *
+from .poisson_binomial_gamma import *
 
 if not TYPE_CHECKING:  # a type checker follows the stars by itself
     __all__ = imported_from_below(globals())

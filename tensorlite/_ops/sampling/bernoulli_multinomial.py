@@ -1,4 +1,4 @@
-"""Random tensors whose distribution is given by a tensor of probabilities or rates."""
+"""Random tensors whose distribution is given by a tensor of probabilities."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from ..._tensor import Tensor
     from ..arguments import Operand
 
-__all__ = ["bernoulli", "multinomial", "poisson"]
+__all__ = ["bernoulli", "multinomial"]
 
 
 @op
@@ -46,19 +46,6 @@ def bernoulli(
         sampler = samplers.bernoulli_all(dtype, read_number("bernoulli", "p", p))
     result = draw(type(input), sampler, layout, dtype, input._device, generator)
     return deliver(record_draw(result, "BernoulliBackward0", input), out)
-
-
-@op
-def poisson(input: Tensor, generator: Generator | None = None) -> Tensor:
-    """For each rate in `input`, a count of events from the Poisson distribution."""
-    layout, dtype = row_major(input._shape), input._dtype
-    samplers.require_float("poisson_cpu", dtype)
-    rates = off_gpu(input._numbers)
-    if not ((rates >= 0) & (rates < np.float64(2**63))).all():
-        raise RuntimeError("invalid Poisson rate, expected rate to be non-negative and below 2**63")
-    sampler = samplers.per_element(dtype, distributions.poisson, layout, rates)
-    result = draw(type(input), sampler, layout, dtype, input._device, generator)
-    return record_draw(result, "PoissonBackward0", input)
 
 
 @op

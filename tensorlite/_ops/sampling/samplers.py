@@ -153,20 +153,19 @@ def bernoulli_each(dtype: DType, layout: Layout, p: Tensor) -> Sampler:
 
 
 def per_element(
-    dtype: DType,
-    kernel: Callable[[Stream, np.ndarray], np.ndarray],
-    layout: Layout,
-    parameters: np.ndarray,
+    dtype: DType, kernel: Callable[..., np.ndarray], layout: Layout, *parameters: np.ndarray
 ) -> Sampler:
-    """A sampler for a kernel that takes a parameter for each element of `layout`."""
-    if parameters.shape != layout.shape:
-        parameters = np.broadcast_to(parameters, layout.shape)
-    flat = in_memory_order(parameters, layout).reshape(-1)
+    """A sampler for a kernel that takes its parameters for each element of `layout`."""
+    flats = [in_memory_order(_spread(each, layout), layout).reshape(-1) for each in parameters]
 
     def sample(stream: Stream, out: np.ndarray) -> None:
-        source = flat.copy() if np.may_share_memory(flat, out) else flat
+        sources = [flat.copy() if np.may_share_memory(flat, out) else flat for flat in flats]
         for start in range(0, len(out), BLOCK_SIZE):
             block = slice(start, start + BLOCK_SIZE)
-            out[block] = encode(kernel(stream, source[block]), dtype)
+            out[block] = encode(kernel(stream, *[source[block] for source in sources]), dtype)
 
     return sample
+
+
+def _spread(array: np.ndarray, layout: Layout) -> np.ndarray:
+    return array if array.shape == layout.shape else np.broadcast_to(array, layout.shape)
