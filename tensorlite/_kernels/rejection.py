@@ -83,8 +83,9 @@ def binomial(stream: Stream, trials: np.ndarray, chances: np.ndarray) -> np.ndar
     made: list[float] = []
     uniforms = _uniforms(stream, np.count_nonzero(drawn), made)
     n, p = trials[drawn], rarer[drawn]
+    log_misses = np.minimum(np.log1p(-p), np.float64(-1e-300))  # so that no wait overflows
     for total, chance, mean, spread, log_miss in _rows(
-        n, p, n * p, np.sqrt(n * p * (1 - p)), np.log1p(-p)
+        n, p, n * p, np.sqrt(n * p * (1 - p)), log_misses
     ):
         if mean >= _FEW_EVENTS:
             made.append(_binomial_by_rejection(total, chance, mean, spread, uniforms))

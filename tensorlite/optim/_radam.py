@@ -6,6 +6,7 @@ import math
 
 import numpy as np
 
+from .._kernels.updates import descend
 from .._tensor import Tensor
 from ._stepping import (
     Array,
@@ -13,7 +14,6 @@ from ._stepping import (
     apply,
     buffers,
     count_step,
-    descend,
     effective_gradient,
     track_mean,
     track_mean_square,

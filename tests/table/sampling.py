@@ -62,7 +62,8 @@ ROWS = [
     *row("torch.normal(1.5, x)", (2, 3), **CHANCES),
     *row("torch.normal(mean=x, std=y)", (2, 3), (3,), **CHANCES),
     *forms("poisson", "", (4, 5), domain=(0.0, 40.0), **DRAWN),
-    *row("torch.binomial((x * 90).floor(), y)", (4, 5), (4, 5), dtypes=FLOATS, **CHANCES),
+    # PyTorch never returns from a count that is not finite.
+    *row("torch.binomial((x.nan_to_num(0, 0, 0) * 90).floor(), y)", (20,), (20,), **CHANCES),
     *forms("multinomial", "1", (3, 5), **CHANCES),
     *forms("multinomial", "3", (2, 5), **CHANCES),
     *forms("multinomial", "num_samples=7, replacement=True", (3, 5), **CHANCES),

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..._core import dtypes
 from ..._core.casting import decode, encode
-from ..._core.devices import CPU, move, off_gpu
+from ..._core.devices import CPU, move
 from ..._core.layout import row_major
 from ..._core.ordering import dense_like
 from ..._dispatch import op

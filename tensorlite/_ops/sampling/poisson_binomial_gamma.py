@@ -9,7 +9,7 @@ import numpy as np
 
 from ..._autograd.graph import record, tracking
 from ..._core import dtypes, errors
-from ..._core.devices import CPU, move
+from ..._core.devices import move, off_gpu
 from ..._core.layout import row_major
 from ..._dispatch import op
 from ..._kernels import implicit_gradients, rejection
@@ -25,7 +25,7 @@ __all__ = ["binomial", "poisson"]
 
 def _on_host(kernel_name: str, input: Tensor) -> np.ndarray:
     samplers.require_float(kernel_name, input._dtype)
-    return move(input._numbers, CPU)
+    return off_gpu(input._numbers)
 
 
 def _drawn_like(
@@ -93,11 +93,11 @@ def standard_gamma(concentration: Tensor) -> Tensor:
 def dirichlet(concentration: Tensor) -> Tensor:
     """For each row, shares that add up to 1: gamma samples over their sum."""
     shapes = _concentrations("dirichlet", concentration)
-    wide = concentration._from_values(shapes, dtypes.float64)
-    gammas = _drawn_like(wide, rejection.gamma, None, wide._numbers)._numbers
+    wide = concentration.detach().double()
+    gammas = _drawn_like(wide, rejection.gamma, None, off_gpu(wide._numbers))._numbers
     limits = np.finfo(shapes.dtype)
     shares = np.clip(gammas / gammas.sum(-1, keepdims=True), limits.tiny, 1 - limits.epsneg)
-    result = concentration._from_values(move(shares, concentration._device), concentration._dtype)
+    result = concentration._from_values(shares, concentration._dtype)
     if tracking(concentration):
         edge = (concentration, _dirichlet_gradient, concentration, result)
         record(result, "_DirichletBackward", edge)
@@ -116,7 +116,7 @@ def _dirichlet_gradient(grad: Tensor, concentration: Tensor, sample: Tensor) -> 
 
 
 def _sample_times(kernel: Callable[..., np.ndarray], sample: Tensor, *parameters: Tensor) -> Tensor:
-    x, *others = (move(each._numbers, CPU).astype(np.float64) for each in (sample, *parameters))
+    x, *others = (off_gpu(each._numbers).astype(np.float64) for each in (sample, *parameters))
     values = move(np.asarray(x * kernel(x, *others)), sample._device)
     result = sample._from_values(values, sample._dtype)
     if tracking(*parameters):
