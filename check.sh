@@ -12,7 +12,7 @@ usage: ./check.sh [JOB] [ARGS...]
   parity     compare with PyTorch 2.13 and torchvision 0.28, live
   bench      time tensorlite, PyTorch and NumPy; name suites to run only those
   install    compare a built wheel with the source; use it, and a git install, outside the checkout
-  browser    open the tour in JupyterLab, in the chromium on PATH
+  browser    open the tour in JupyterLab, and a built site, in the chromium on PATH
   pyodide    run the examples in Pyodide, under the node on PATH
   gpt2       download distilgpt2, and compare the GPT-2 lesson with PyTorch, in Pyodide too
   cuda       the GPU tests, on a real GPU or not at all; set CUDA=13 for that release
@@ -80,7 +80,7 @@ case $job in
     pytest -q tests/install "$@"
     ;;
   browser)
-    use browser -e '.[notebook,playground]' jupyterlab playwright pytest
+    use browser -e '.[notebook,site]' jupyterlab playwright pytest
     pytest -q tests/browser "$@"
     ;;
   pyodide)

@@ -1,111 +1,76 @@
-"""`tensorlite check`: find the lessons, check them in parallel, and report."""
+"""`tensorlite check`: find the lessons and their keys, check them, and report."""
 
-import io
-import os
-import signal
-import sys
-import time
-import warnings
 from argparse import Namespace
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from functools import partial
 from pathlib import Path
 
-from . import processes, reports
-from .notebooks import check_notebook
-from .scripts import check_script, expected_file
-from .verdicts import LessonError, Verdict
-
-_CHECKERS = {".py": check_script, ".ipynb": check_notebook}
-
-
-class _UsageError(Exception):
-    """The call is wrong, whatever the lessons print."""
+from . import reports
+from .batches import judge_all
+from .folders import find_lessons, is_notebook
+from .notebooks import check_notebook, load_key
+from .scripts import check_script, expected_file, refuse_shared_files
+from .texts import read_text
+from .verdicts import LessonError, UsageError, Verdict
 
 
-def _lessons_under(folder: Path) -> Iterator[Path]:
-    for path in sorted(folder.iterdir()):
-        if path.name.startswith((".", "__")):
-            continue
-        if not path.is_dir():
-            if path.suffix.lower() in _CHECKERS:
-                yield path
-        elif not path.is_symlink() and not (path / "pyvenv.cfg").exists():
-            yield from _lessons_under(path)
+def _key_for(lesson: Path, options: Namespace) -> Path:
+    """The file that says what `lesson` should print. For a notebook it may be `lesson` itself."""
+    given: Path | None = options.expected
+    if given and given.is_file():
+        if is_notebook(given) != is_notebook(lesson):
+            kind = "a notebook" if is_notebook(given) else "a script"
+            raise LessonError(f"is not {kind}, which the key {given} is for")
+        return given
+    if not is_notebook(lesson):
+        return expected_file(lesson, given)
+    if given and (key := given / lesson.name).is_file():
+        return lesson if key.samefile(lesson) else key
+    if given and options.scores and any(map(is_notebook, given.glob("*"))):
+        raise LessonError(f"cannot be scored, since there is no key {given / lesson.name}")
+    return lesson
 
 
-def _find_lessons(paths: list[Path]) -> list[Path]:
-    lessons: dict[str, Path] = {}
-    for path in paths:
-        if not path.exists():
-            raise _UsageError(f"{path} does not exist")
-        if not path.is_dir() and path.suffix.lower() not in _CHECKERS:
-            raise _UsageError(f"{path} is neither a .py script nor an .ipynb notebook")
-        found = list(_lessons_under(path)) if path.is_dir() else [path]
-        if not found:
-            raise _UsageError(f"{path} holds no .py script and no .ipynb notebook")
-        for lesson in found:
-            lessons.setdefault(os.path.abspath(lesson), lesson)
-    return list(lessons.values())
+def _check_one(options: Namespace, verdict: Verdict) -> None:
+    verdict.compared_with = key = _key_for(verdict.path, options)
+    (check_notebook if is_notebook(verdict.path) else check_script)(verdict, key, options)
 
 
-def _check_destinations(lessons: list[Path], options: Namespace) -> None:
-    if options.expected and options.expected.is_file():
-        raise _UsageError(f"--expected takes a folder, but {options.expected} is a file")
-    if options.junit and options.junit.is_dir():
-        raise _UsageError(f"--junit takes a file, but {options.junit} is a folder")
-    owners: dict[Path, Path] = {}
-    for script in (lesson for lesson in lessons if lesson.suffix.lower() == ".py"):
-        expected = expected_file(script, options.expected)
-        if (other := owners.setdefault(expected.resolve(), script)) is not script:
-            raise _UsageError(
-                f"{other} and {script} would share {expected}: check them separately, or give "
-                "each folder its own expected/ and leave out --expected"
-            )
+def _submissions(lessons: list[Path], key: Path, options: Namespace) -> list[Path]:
+    """The lessons to grade by this one key, which must be fit for it."""
+    if options.update:
+        raise UsageError(f"--update would overwrite the key {key}: leave it out when grading")
+    if key.suffix.lower() == ".py":
+        raise UsageError(f"the key is what {key} prints, which `tensorlite record` saves")
+    (load_key if is_notebook(key) else read_text)(key)
+    if not (submissions := [lesson for lesson in lessons if not lesson.samefile(key)]):
+        raise UsageError(f"there is nothing to check but the key {key} itself")
+    return submissions
 
 
-def _judge(lesson: Path, options: Namespace) -> Verdict:
-    start, updated, failure = time.monotonic(), False, None
-    try:
-        updated = _CHECKERS[lesson.suffix.lower()](lesson, options)
-    except LessonError as error:
-        failure = error
-    except OSError as error:
-        failure = LessonError(str(error))
-    return Verdict(lesson, time.monotonic() - start, updated, failure)
-
-
-def _judge_all(lessons: list[Path], options: Namespace) -> list[Verdict]:
-    pool = ThreadPoolExecutor(options.jobs)
-    try:
-        futures = [pool.submit(_judge, lesson, options) for lesson in lessons]
-        for future in as_completed(futures):
-            reports.show_verdict(future.result())
-        return [future.result() for future in futures]
-    finally:
-        processes.interrupted.set()
-        pool.shutdown(cancel_futures=True)
+def _check_reports(lessons: list[Path], options: Namespace) -> None:
+    for option, path in (("--junit", options.junit), ("--scores", options.scores)):
+        if path and path.is_dir():
+            raise UsageError(f"{option} takes a file, but {path} is a folder")
+    inputs = {path.resolve() for path in (*lessons, options.expected) if path}
+    if options.scores and options.scores.resolve() in inputs:
+        raise UsageError(f"--scores would overwrite {options.scores}")
 
 
 def check(options: Namespace) -> int:
     """Carry out the command, and return its exit status."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # a diff may not fit the locale
-    warnings.filterwarnings("ignore", module="<unknown>")  # from parsing a lesson's source
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
-        signal.signal(signal.SIGHUP, signal.default_int_handler)  # the terminal was closed
-    try:
-        lessons = _find_lessons(options.paths)
-        _check_destinations(lessons, options)
-        verdicts = _judge_all(lessons, options)
-        reports.show_summary(verdicts)
-        if options.junit:
-            reports.write_junit(options.junit, verdicts)
-    except (_UsageError, OSError) as error:
-        print(f"tensorlite check: error: {error}", file=sys.stderr)
-        return 2
-    except KeyboardInterrupt:
-        print("tensorlite check: interrupted", file=sys.stderr)
-        return 130
+    lessons, given = find_lessons(options.paths), options.expected
+    _check_reports(lessons, options)
+    if given and given.is_file():
+        lessons = _submissions(lessons, given, options)
+    elif given and not given.exists() and given.suffix.lower() in (".ipynb", ".txt"):
+        raise UsageError(f"the key {given} does not exist")
+    elif given and not given.exists() and not options.update and any(map(is_notebook, lessons)):
+        print(f"warning: there is no folder {given}, so no notebook has a key")
+    if options.update or not given:  # students' scripts share a name, and so a key
+        refuse_shared_files(lessons, given)
+    verdicts = judge_all(lessons, partial(_check_one, options), options.jobs, bool(given))
+    if options.junit:
+        reports.write_junit(options.junit, verdicts)
+    if options.scores:
+        reports.write_scores(options.scores, verdicts)
     return int(any(verdict.failure for verdict in verdicts))

@@ -18,7 +18,8 @@ def main() -> int:
     parser = make_parser()
     own, passed_on = split_arguments(sys.argv[1:])
     options = parser.parse_args(own)
-    simulate_if_asked(options)
+    if options.command != "record":
+        simulate_if_asked(options)
     if options.command == "explain":
         return explain_script(options, passed_on)
     if options.command == "tour":
@@ -30,6 +31,6 @@ def main() -> int:
             parser.error("run takes a script: use `check`, or `%load_ext tensorlite` in Jupyter")
         return run_script(options.script, options.args)
 
-    from .checking import check
+    from .commands import carry_out
 
-    return check(options)
+    return carry_out(options)

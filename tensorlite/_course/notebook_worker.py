@@ -1,7 +1,7 @@
 """The process that runs a checked notebook's cells in a fresh kernel.
 
-It reads the sources from `cells.json` in the folder that it is given, and adds a line to
-`outputs.jsonl` there as each cell finishes.
+It reads `job.json` in the folder that it is given, and adds a line to `outputs.jsonl` there as
+each cell finishes. At the end it writes the state of the widgets to `widgets.json`.
 """
 
 # ruff: noqa: E402
@@ -15,21 +15,30 @@ from typing import Any, NoReturn
 # jsonschema would spend a second building this optional URL parser, which nothing here uses.
 sys.modules["rfc3987_syntax"] = None  # type: ignore[assignment]
 
-from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.kernelspec import KernelSpec, KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 from nbclient.exceptions import DeadKernelError
+from nbclient.output_widget import OutputWidget
 from nbformat import NotebookNode, from_dict
 
-from .processes import MIB, OUTPUT_LIMIT, TOO_MUCH_OUTPUT, kill_group
+from .processes import MIB, OUTPUT_LIMIT, PRELUDE, TOO_MUCH_OUTPUT, kill_group
 
-# IPython's exit() ends the kernel a moment later, so that the next cells would race with it.
-_SETUP = """
-__import__("tensorlite").install_as_torch()
-__import__("importlib").import_module("tensorlite._course.no_input").refuse_input()
-get_ipython().ask_exit = __import__("sys").exit
-"""
 _LONGEST_SOCKET_FOLDER = 80
+
+
+class _OutputWidget(OutputWidget):
+    def sync_state(self) -> None:
+        """Send the kernel nothing: a send can swallow the wake-up for the cell's reply."""
+
+
+class _Kernels(KernelSpecManager):
+    """Whichever kernel a notebook names, it gets that of `python`."""
+
+    python = sys.executable
+
+    def get_kernel_spec(self, kernel_name: str) -> KernelSpec:
+        return KernelSpec(argv=[self.python, "-m", "ipykernel_launcher", "-f", "{connection_file}"])
 
 
 class _Client(NotebookClient):
@@ -54,9 +63,9 @@ class _Client(NotebookClient):
         return super().process_message(msg, cell, cell_index)
 
 
-def _kernel_manager(folder: Path) -> AsyncKernelManager:
-    # With no kernel folders to search, "python3" is this interpreter, which has tensorlite.
-    specs = KernelSpecManager(kernel_dirs=[])
+def _kernel_manager(folder: Path, python: str) -> AsyncKernelManager:
+    specs = _Kernels()
+    specs.python = python
     manager = AsyncKernelManager(
         kernel_name="python3", kernel_spec_manager=specs, connection_file=str(folder / "k.json")
     )
@@ -68,10 +77,15 @@ def _kernel_manager(folder: Path) -> AsyncKernelManager:
 def _run_cells(folder: Path) -> None:
     os.environ["IPYTHONDIR"] = str(folder)  # no start-up files, and no shared history
     os.environ.pop("MPLBACKEND", None)  # figures are drawn inline, as when they were saved
-    sources = [_SETUP, *json.loads((folder / "cells.json").read_bytes())]
+    job = json.loads((folder / "job.json").read_bytes())
+    arguments = job["seed"], job["pytorch"] is not None
+    setup = f"__import__('runpy').run_path({PRELUDE!r})['prepare_kernel']{arguments}"
+    sources = [setup, *job["sources"]]
     cells: list[object] = [{"cell_type": "code", "source": s, "metadata": {}} for s in sources]
     notebook = from_dict({"cells": cells, "metadata": {}})  # type: ignore[no-untyped-call]
-    client = _Client(notebook, _kernel_manager(folder), record_timing=False)
+    manager = _kernel_manager(folder, job["pytorch"] or sys.executable)
+    client = _Client(notebook, manager, record_timing=False)
+    client.widget_registry = {"@jupyter-widgets/output": {"OutputModel": _OutputWidget}}
     signal.signal(signal.SIGTERM, lambda *_: client.stop("terminated"))
     with client.setup_kernel(), open(folder / "outputs.jsonl", "w", encoding="utf-8") as results:
         try:
@@ -87,6 +101,8 @@ def _run_cells(folder: Path) -> None:
         results.truncate()
         for cell in notebook.cells[1:]:
             print(json.dumps(cell.get("outputs", [])), file=results, flush=True)
+        client.set_widgets_metadata()
+        (folder / "widgets.json").write_text(json.dumps(notebook.metadata.get("widgets")), "utf-8")
         client.stop("")
 
 

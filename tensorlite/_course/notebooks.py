@@ -1,4 +1,4 @@
-"""Checking one notebook against the outputs that are saved in it."""
+"""Running one notebook: to record its outputs, or to check them against its own or a key's."""
 
 import json
 import re
@@ -7,129 +7,70 @@ from argparse import Namespace
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
 
 from .._core.naming import require_extra
-from .._files.atomic import replacing
-from . import lacking
-from .processes import run_worker
-from .texts import difference, read_text
-from .verdicts import LessonError
+from . import lacking, notebook_files, processes, varying
+from .conditions import Conditions
+from .notebook_files import Cell, Json, Notebook, errors_in, shown
+from .processes import Setting
+from .texts import Comparison, compare, last_digits_remark, lines_of
+from .tolerance import Tolerance
+from .verdicts import LessonError, Verdict
 
-Json = dict[str, Any]
-
-_FIGURE_SIZE = re.compile(r"(?<=<Figure size )[\d.]+x[\d.]+")  # it follows matplotlib's settings
-_OVERWRITTEN = re.compile(r"^.*\r(?=[^\r\n])", re.MULTILINE)  # Jupyter saves only what follows
-_MAGIC_LINE = re.compile(r"^([ \t]*)[%!].*", re.MULTILINE)
+_CELLS_NAMED = 3
 
 
 @dataclass(frozen=True)
-class _Cell:
-    """A code cell as it was saved. `number` counts from 1, over cells of every kind."""
+class _Run:
+    """The outputs of the cells that finished, by index, and why the others did not."""
 
-    number: int
-    node: Json
-    source: str
-    shows: str
-    raises: list[str]
-    tags: list[str]
+    outputs: dict[int, list[Json]]
+    widgets: Json | None
+    problem: str
 
 
-def _joined(text: str | list[str]) -> str:
-    if not isinstance(text, (str, list)):
-        raise TypeError(f"{text!r} is not text")
-    return "".join(text)
-
-
-def _errors_in(outputs: list[Json]) -> list[str]:
-    return [f"{o['ename']}: {o['evalue']}" for o in outputs if o["output_type"] == "error"]
-
-
-def _shown(outputs: list[Json]) -> str:
-    """A cell's stdout, values and error as text. Warnings and pictures are left out."""
-    text = ""
-    for output in outputs:
-        if output["output_type"] == "stream":
-            text += _joined(output["text"]) if output["name"] == "stdout" else ""
-        elif output["output_type"] != "error" and "text/plain" in output["data"]:
-            text = _add_line(text, _joined(output["data"]["text/plain"]))
-    for error in _errors_in(outputs):
-        text = _add_line(text, f"raises {error}")
-    return _FIGURE_SIZE.sub("...", _OVERWRITTEN.sub("", text))
-
-
-def _add_line(text: str, line: str) -> str:
-    return f"{text}{line}\n" if text.endswith("\n") or not text else f"{text}\n{line}\n"
-
-
-def _parse(path: Path, text: str) -> tuple[Json, list[_Cell]]:
-    """The notebook, and the code cells to run."""
-    cells = []
-    try:
-        notebook = json.loads(text)
-        if notebook["nbformat"] != 4:
-            raise ValueError(f"its format is {notebook['nbformat']!r}, and only 4 is read")
-        for number, node in enumerate(notebook["cells"], 1):
-            if node["cell_type"] not in ("code", "markdown", "raw"):
-                raise ValueError(f"cell {number} has the type {node['cell_type']!r}")
-            tags = list(node.get("metadata", {}).get("tags", []))
-            if node["cell_type"] == "code" and "skip-execution" not in tags:
-                source, outputs = _joined(node["source"]), node["outputs"]
-                if not isinstance(outputs, list):
-                    raise TypeError(f"the outputs of cell {number} are not a list")
-                cells.append(
-                    _Cell(number, node, source, _shown(outputs), _errors_in(outputs), tags)
-                )
-    except KeyError as error:
-        raise LessonError(f"{path} is a malformed notebook: the key {error} is missing") from None
-    except (ValueError, TypeError, AttributeError, RecursionError) as error:
-        raise LessonError(f"{path} is a malformed notebook: {error}") from None
-    if not any(cell.source.strip() for cell in cells):
-        raise LessonError(f"{path} has no code to run")
-    return notebook, cells
-
-
-def _execute(path: Path, cells: list[_Cell], timeout: float) -> list[list[Json]]:
-    """Each cell's outputs."""
+def _execute(notebook: Notebook, setting: Setting, skipped: set[int | None]) -> _Run:
+    cells = {i: cell for i, cell in enumerate(notebook.cells) if cell.runs and i not in skipped}
+    if not cells:
+        raise LessonError(f"{notebook.path} has no code to run")
     try:
         for module in ("nbclient", "ipykernel"):
             if find_spec(module) is None:  # only the worker pays for importing them
-                require_extra(module, "notebook", "checking a notebook")
+                require_extra(module, "notebook", "running a notebook")
     except ImportError as error:
         raise LessonError(str(error)) from None
+    sources = [cell.source for cell in cells.values()]
+    job = {"sources": sources, "seed": setting.seed, "pytorch": setting.pytorch}
     with tempfile.TemporaryDirectory(prefix="tensorlite-", ignore_cleanup_errors=True) as name:
         folder = Path(name)
-        (folder / "cells.json").write_text(json.dumps([cell.source for cell in cells]), "utf-8")
+        (folder / "job.json").write_text(json.dumps(job), "utf-8")
         (folder / "outputs.jsonl").touch()
-        run = run_worker("notebook_worker", name, path.parent, timeout)
+        command = [*processes.worker("notebook_worker"), name]
+        run = processes.run(command, notebook.path.parent, setting)
         lines = (folder / "outputs.jsonl").read_bytes().split(b"\n")[:-1]
-    if run.problem:
-        # A worker that gives up says why in its last line.
-        last_words = run.stderr.strip().rpartition("\n")[2]
-        reason = last_words if run.problem.startswith("exited") and last_words else run.problem
-        number = cells[min(len(lines), len(cells) - 1)].number
-        raise LessonError(f"cell {number}: {reason}", lacking=_lacking_names(path, cells, []))
-    return [json.loads(line) for line in lines]
+        outputs = dict(zip(cells, map(json.loads, lines), strict=False))
+        if not run.problem:
+            return _Run(outputs, json.loads((folder / "widgets.json").read_bytes()), "")
+    # A worker that gives up says why in its last line.
+    last_words = run.stderr.strip().rpartition("\n")[2]
+    reason = last_words if run.problem.startswith("exited") and last_words else run.problem
+    cell = list(cells.values())[min(len(lines), len(cells) - 1)]
+    return _Run(outputs, None, f"cell {cell.name}: {reason}")
 
 
-def _lacking_names(path: Path, cells: list[_Cell], errors: list[str]) -> set[str]:
-    sources = [_MAGIC_LINE.sub(r"\1pass", cell.source) for cell in cells]
-    return lacking.in_messages("\n".join(errors)) | lacking.in_sources(sources, path.parent)
-
-
-def _new_errors(cell: _Cell, outputs: list[Json]) -> list[str]:
+def _new_errors(cell: Cell, outputs: list[Json]) -> list[str]:
     """The errors that are of no saved error's class, or that come from a name tensorlite lacks."""
     classes = {error.partition(":")[0] for error in cell.raises}
     words = set(re.findall(r"\w+", " ".join(cell.raises)))
     return [
         error
-        for error in _errors_in(outputs)
+        for error in errors_in(outputs)
         if error.partition(":")[0] not in classes
         or any(name.rpartition(".")[2] not in words for name in lacking.in_messages(error))
     ]
 
 
-def _as_saved(cell: _Cell, outputs: list[Json]) -> list[Json]:
+def _as_saved(cell: Cell, outputs: list[Json]) -> list[Json]:
     """Colab saves "ignored" in place of an error's message, so only its class can be compared."""
     return [
         {**output, "evalue": "ignored"}
@@ -139,40 +80,142 @@ def _as_saved(cell: _Cell, outputs: list[Json]) -> list[Json]:
     ]
 
 
-def _save(path: Path, notebook: Json, results: list[tuple[_Cell, list[Json]]]) -> None:
-    for count, (cell, outputs) in enumerate([r for r in results if r[0].source.strip()], 1):
-        cell.node.update(outputs=outputs, execution_count=count)
-    text = json.dumps(notebook, indent=1, ensure_ascii=False) + "\n"
-    with replacing(path) as file:
-        file.write(text.encode("utf-8", "backslashreplace"))
+def load_key(path: Path) -> Notebook:
+    """A notebook to grade others by."""
+    key = notebook_files.load(path)
+    if not key.has_outputs:
+        raise LessonError(f"the key {path} was saved without outputs: run it, or record it")
+    return key
 
 
-def check_notebook(path: Path, options: Namespace) -> bool:
-    """Raise LessonError unless the notebook passes. Return whether it was rewritten."""
-    text = read_text(path)
-    notebook, cells = _parse(path, text)
-    results = list(zip(cells, _execute(path, cells, options.timeout), strict=True))
-    diffs, errors, has_crashed = {}, [], False
-    for cell, outputs in results:
-        new_errors = _new_errors(cell, outputs)
-        if "ignore-output" in cell.tags and not new_errors:
-            continue
-        names = (f"{path}, cell {cell.number}, saved", f"{path}, cell {cell.number}, now")
-        shows = _shown(outputs if new_errors else _as_saved(cell, outputs))
-        if diff := difference(cell.shows, shows, names, options.tolerance):
-            diffs[cell.number] = diff
-            errors += new_errors
-            has_crashed |= bool(new_errors) and "raises-exception" not in cell.tags
-    if not diffs:
-        return False
-    if options.update and not has_crashed:
-        if read_text(path) != text:
-            raise LessonError("was edited while it ran, so it is not updated")
-        _save(path, notebook, results)
-        return True
-    reason = f"output differs in cell{'s' * (len(diffs) > 1)} {', '.join(map(str, diffs))}"
-    raise LessonError(
-        ": ".join([reason, *errors[:1]]).partition("\n")[0],
-        "\n".join(diffs.values()),
-        _lacking_names(path, cells, errors),
+def _partners(key: Notebook, notebook: Notebook) -> list[int | None]:
+    """For each cell of the key, the index of the cell that answers it."""
+    by_id = {cell.id: i for i, cell in reversed([*enumerate(notebook.cells)]) if cell.id}
+    if key is not notebook and any(cell.id in by_id for cell in key.cells):
+        return [by_id.get(cell.id or "") for cell in key.cells]
+    return [i if i < len(notebook.cells) else None for i in range(len(key.cells))]
+
+
+@dataclass(frozen=True)
+class _Mismatch:
+    """A cell of the key, and what its partner showed. A partner that never ran has no errors."""
+
+    cell: Cell
+    comparison: Comparison
+    errors: list[str]
+
+
+def _mismatch(
+    cell: Cell, source: str, outputs: list[Json] | None, tolerance: Tolerance
+) -> _Mismatch | None:
+    if outputs is None:
+        absence = "(no cell with this id or place was run)"
+        return _Mismatch(cell, Comparison(lines_of(cell.shows), [absence]), [])
+    errors = _new_errors(cell, outputs)
+    if "ignore-output" in cell.tags and not errors:
+        return None
+    shows = shown(outputs if errors else _as_saved(cell, outputs), source)
+    comparison = compare(cell.shows, shows, tolerance, () if errors else cell.conditions.places)
+    return None if comparison.matches else _Mismatch(cell, comparison, errors)
+
+
+def _reason(key: Notebook, mismatches: list[_Mismatch], tolerance: Tolerance) -> str:
+    if key.has_outputs:
+        names = ", ".join(each.cell.name for each in mismatches[:_CELLS_NAMED])
+        if len(mismatches) > _CELLS_NAMED:
+            names += f" and {len(mismatches) - _CELLS_NAMED} more"
+        remark = last_digits_remark([each.comparison for each in mismatches], tolerance)
+        reason = f"output differs in cell{'s' * (len(mismatches) > 1)} {names}{remark}"
+    else:
+        reason = "was saved without outputs (`tensorlite record` saves PyTorch's)"
+    errors = [f"; cell {each.cell.name} raises {e}" for each in mismatches for e in each.errors]
+    return "".join([reason, *errors[:1]]).partition("\n")[0]
+
+
+def _diffs(key: Notebook, notebook: Notebook, mismatches: list[_Mismatch]) -> str:
+    return "\n".join(
+        each.comparison.diff(
+            (
+                f"{key.path}, cell {each.cell.name}, saved",
+                f"{notebook.path}, cell {each.cell.name}, now",
+            )
+        )
+        for each in mismatches
+        if key.has_outputs or each.errors
     )
+
+
+def _score_names(key: Notebook) -> dict[int, str]:
+    """The cells that count, by index. Two cells can share a count and a first line."""
+    names: dict[int, str] = {}
+    for index, cell in enumerate(key.cells):
+        if cell.runs:
+            names[index] = (
+                f"{cell.name} ({index + 1})" if cell.name in names.values() else cell.name
+            )
+    return names
+
+
+def check_notebook(verdict: Verdict, key_path: Path, options: Namespace) -> None:
+    """Raise LessonError unless the notebook passes, or is updated."""
+    is_graded = key_path != verdict.path
+    key = load_key(key_path) if is_graded else notebook_files.load(key_path)
+    names = _score_names(key)
+    verdict.scores = dict.fromkeys(names.values(), False)
+    if is_graded and options.update:
+        raise LessonError(f"has the key {key_path}, so --update leaves both alone")
+    notebook = notebook_files.load(verdict.path) if is_graded else key
+    pairs = list(zip(key.cells, _partners(key, notebook), strict=True))
+    skipped = {partner for cell, partner in pairs if "skip-execution" in cell.tags}
+    run = _execute(notebook, Setting(options.timeout, key.conditions.seed), skipped)
+
+    tolerance, mismatches = Tolerance(options.tolerance, options.rtol), []
+    for index, name in names.items():
+        cell, partner = pairs[index]
+        source = "" if partner is None else notebook.cells[partner].source
+        outputs = None if partner is None else run.outputs.get(partner)
+        if mismatch := _mismatch(cell, source, outputs, tolerance):
+            mismatches.append(mismatch)
+        verdict.scores[name] = mismatch is None
+    if not mismatches and not run.problem:
+        return
+    has_crashed = any(m.errors and "raises-exception" not in m.cell.tags for m in mismatches)
+    if options.update and not has_crashed and not run.problem:
+        notebook_files.save(notebook, run.outputs, run.widgets)
+        verdict.written = "updated"
+        return
+    errors = "\n".join(error for each in mismatches for error in each.errors)
+    needs = lacking.in_lesson(notebook.python_sources(), verdict.path.parent, errors)
+    if run.problem:
+        raise LessonError(run.problem, lacking=needs)
+    raise LessonError(_reason(key, mismatches, tolerance), _diffs(key, notebook, mismatches), needs)
+
+
+def _run_cleanly(notebook: Notebook, setting: Setting) -> _Run:
+    run = _execute(notebook, setting, set())
+    if run.problem:
+        raise LessonError(run.problem)
+    for index, outputs in run.outputs.items():
+        cell = notebook.cells[index]
+        if (errors := _new_errors(cell, outputs)) and "raises-exception" not in cell.tags:
+            raise LessonError(
+                f"cell {cell.name} raises {errors[0]}".partition("\n")[0],
+                "Nothing was saved. If the error is meant, tag the cell raises-exception.",
+            )
+    return run
+
+
+def record_notebook(path: Path, setting: Setting) -> list[str]:
+    """Save the notebook's outputs and its conditions. Return the places that vary."""
+    notebook = notebook_files.load(path)
+    first, second = _run_cleanly(notebook, setting), _run_cleanly(notebook, setting)
+    described = []
+    for count, index in enumerate(first.outputs, 1):
+        cell = notebook.cells[index]
+        texts = [lines_of(shown(run.outputs[index], cell.source)) for run in (first, second)]
+        places = [] if "ignore-output" in cell.tags else varying.find(*texts)
+        notebook_files.keep_conditions(cell.node, Conditions(places=places))
+        described += [f"cell [{count}], {place}" for place in places]
+    notebook_files.keep_conditions(notebook.node, Conditions(setting.seed))
+    notebook_files.save(notebook, first.outputs, first.widgets)
+    return described

@@ -16,6 +16,7 @@ from .alias import SHIM_FOLDER
 
 MIB = 2**20
 OUTPUT_LIMIT = 16 * MIB
+PRELUDE = str(Path(__file__).with_name("prelude.py"))
 TOO_MUCH_OUTPUT = "printed more than the output limit of {} MiB"
 
 # Set to end every running lesson. Each has its own process group, so Ctrl-C does not reach it.
@@ -31,10 +32,20 @@ class Finished:
     problem: str
 
 
-def _environment() -> dict[str, str]:
+@dataclass(frozen=True)
+class Setting:
+    """How lessons are run. `pytorch` is a Python that has PyTorch, and None means tensorlite."""
+
+    timeout: float
+    seed: int | None = None
+    pytorch: str | None = None
+
+
+def _environment(setting: Setting) -> dict[str, str]:
     # The lesson runs in its own folder, and must find this same tensorlite from there.
     folders = [os.path.abspath(p) for p in os.environ.get("PYTHONPATH", "").split(os.pathsep) if p]
-    folders.insert(0, SHIM_FOLDER)  # or a Python that the lesson starts would pass on real PyTorch
+    if setting.pytorch is None:
+        folders.insert(0, SHIM_FOLDER)  # or a Python that the lesson starts would get real PyTorch
     home = Path(__file__).parents[2]
     if home.name not in ("site-packages", "dist-packages"):
         folders.append(str(home))
@@ -44,6 +55,7 @@ def _environment() -> dict[str, str]:
         "PYTHONUTF8": "1",
         "PYTHONIOENCODING": "utf-8",
         "PYTHON_COLORS": "0",
+        **({} if setting.seed is None else {"PYTHONHASHSEED": str(setting.seed)}),
     }
 
 
@@ -79,24 +91,26 @@ def _text_in(file: IO[bytes], limit: int) -> str:
     return file.read(limit).decode("utf-8", "backslashreplace")
 
 
-def run_worker(
-    worker: str, argument: str, folder: Path, timeout: float, limit: int = OUTPUT_LIMIT
-) -> Finished:
-    """Run a module of this package in `folder`, and leave none of its processes behind."""
-    command = [sys.executable, "-P", "-m", f"{__package__}.{worker}", argument]
+def worker(module: str) -> list[str]:
+    """The command that runs a module of this package."""
+    return [sys.executable, "-P", "-m", f"{__package__}.{module}"]
+
+
+def run(command: list[str], folder: Path, setting: Setting, limit: int = OUTPUT_LIMIT) -> Finished:
+    """Run `command` in `folder`, and leave none of its processes behind."""
     # Files, unlike pipes, need no reader and are not held open by a lesson's own children.
     with tempfile.TemporaryFile() as stdout, tempfile.TemporaryFile() as stderr:
         process = subprocess.Popen(
             command,
             cwd=folder,
-            env=_environment(),
+            env=_environment(setting),
             stdin=subprocess.DEVNULL,
             stdout=stdout,
             stderr=stderr,
             start_new_session=True,
         )
         try:
-            problem = _watch(process, {stdout: limit, stderr: OUTPUT_LIMIT}, timeout)
+            problem = _watch(process, {stdout: limit, stderr: OUTPUT_LIMIT}, setting.timeout)
         finally:
             process.terminate()  # a notebook's worker takes the moment to kill its kernel
             with contextlib.suppress(subprocess.TimeoutExpired):

@@ -3,14 +3,18 @@
 import os
 import sys
 
-from .no_input import READS_STDIN, refuse_input
+import tensorlite
+
+from .prelude import READS_STDIN, refuse_input, seed_everything
 from .running import run_script
 
 
-def _main(script: str) -> object:
+def _main(script: str, seed: str = "") -> object:
     """The exit status. A script that catches the EOFError has still not run as it was meant to."""
     source = refuse_input()
     os.environ["MPLBACKEND"] = "agg"  # so that plt.show() returns
+    if seed:
+        seed_everything(tensorlite, int(seed))
     try:
         status: object = run_script(script, [])
     except SystemExit as ending:
@@ -19,4 +23,4 @@ def _main(script: str) -> object:
 
 
 if __name__ == "__main__":
-    raise SystemExit(_main(sys.argv[1]))
+    raise SystemExit(_main(*sys.argv[1:]))

@@ -1,8 +1,12 @@
-"""What checking one file can come to."""
+"""What checking or recording one file can come to."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
+
+
+class UsageError(Exception):
+    """The call is wrong, whatever the lessons print."""
 
 
 class LessonError(Exception):
@@ -13,11 +17,14 @@ class LessonError(Exception):
         self.reason, self.details, self.lacking = reason, details, frozenset(lacking)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Verdict:
-    """The outcome for one file."""
+    """The outcome for one file, filled in as it is checked."""
 
     path: Path
-    seconds: float
-    updated: bool = False
+    seconds: float = 0
+    written: str = ""  # "updated" or "recorded", if a file was
     failure: LessonError | None = None
+    compared_with: Path | None = None
+    scores: dict[str, bool] = field(default_factory=dict)  # for each cell of the key, by its name
+    notes: list[str] = field(default_factory=list)

@@ -8,7 +8,8 @@ import pytest
 
 def verdicts(done):
     """For each file in the report, its label and its reason."""
-    lines = re.findall(r"^(ok|updated|FAIL) +(\S+) \([\d.]+ s\):? ?(.*)", done.stdout, re.M)
+    report = re.sub(r" \[compared with .*", "", done.stdout)
+    lines = re.findall(r"^(ok|updated|FAIL) +(\S+) \([\d.]+ s\):? ?(.*)", report, re.M)
     return {os.path.basename(path): f"{label} {reason}".strip() for label, path, reason in lines}
 
 
@@ -123,7 +124,7 @@ def test_bytes_that_are_not_text_match_after_an_update(course):
     assert verdicts(course.tensorlite("check", "a.py")) == {"a.py": "ok"}
 
 
-def test_the_report_ends_with_every_name_that_is_lacking(course):
+def test_the_report_ends_with_gaps_typing_mistakes_and_packages(course):
     course.write(
         "a.py",
         """
@@ -131,18 +132,22 @@ def test_the_report_ends_with_every_name_that_is_lacking(course):
         import torch.nn.functional as F
         from torch import nn
         torch.ones(4).stft(2)
-        import helpers
-        nn.CTCLoss, nn.Linear.forward, F.ctc_loss, F.relu, torch.fft.rfft, torch.float32.itemsize
+        import helpers, lightning, numpy, plugin
+        nn.Relu, nn.Linear.forward, F.relu, torch.fft.rfft, torch.float32.itemsize
         from torch.utils import data
         def size(data): return data.shape
         """,
     )
-    course.write("helpers.py", "from torch.distributions import Normal")
-    listing = course.tensorlite("check", "a.py").stdout.partition("tensorlite lacks:\n")[2]
-    assert [line.split() for line in listing.splitlines()] == [
-        [f"torch.{name}", "a.py"]
-        for name in ["Tensor.stft", "distributions", "fft", "nn.CTCLoss", "nn.functional.ctc_loss"]
-    ]
+    course.write("helpers.py", "from torchvision.ops import nms")
+    course.write("site/plug_in-1.dist-info/METADATA", "Name: plug-in\nRequires-Dist: torch>=2\n")
+    course.write("site/plug_in-1.dist-info/top_level.txt", "plugin")
+    path = os.pathsep.join(["site", course.environment["PYTHONPATH"]])
+    lists = course.tensorlite("check", "a.py", PYTHONPATH=path).stdout.split("\n\n")[-3:]
+    assert {text.split(":")[0].split()[-1]: re.findall(r"(\S+) +a.py", text) for text in lists} == {
+        "lacks": ["torch.Tensor.stft", "torch.fft", "torchvision.ops"],
+        "mistakes": ["torch.nn.Relu"],
+        "itself": ["lightning", "plugin"],
+    }
 
 
 @pytest.mark.parametrize(("no_color", "is_coloured"), [("", True), ("1", False)])
@@ -170,6 +175,12 @@ def test_a_terminal_gets_colour(course, no_color, is_coloured):
         ("check one two", "would share"),
         ("check one --tolerance nan", "not a finite number"),
         ("check one --timeout 0", "more than 0"),
+        ("check one --expected key.ipynb", "key.ipynb does not exist"),
+        ("check one --expected empty/notes.txt --update", "would overwrite the key"),
+        ("record one --seed -1", "not a whole number"),
+        ("record one --python absent", "absent is none"),
+        ("site one --output two", "not a site that this command made"),
+        ("site one --output .", "the course lies in"),
     ],
 )
 def test_a_wrong_call_exits_with_2(course, call, message):

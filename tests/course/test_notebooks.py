@@ -1,30 +1,10 @@
 import json
+import re
 
 import nbformat
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
+from nbformat.v4 import new_markdown_cell, new_output
 
-
-def cell(source, *outputs, tags=()):
-    return new_code_cell(source, outputs=list(outputs), metadata={"tags": list(tags)})
-
-
-def printed(text):
-    return new_output("stream", text=text)
-
-
-def value(text):
-    return new_output("execute_result", {"text/plain": text})
-
-
-def error(name, message):
-    return new_output("error", ename=name, evalue=message)
-
-
-def notebook(*cells):
-    kernel = {"name": "the-teachers-own", "display_name": "PyTorch"}
-    return nbformat.writes(
-        new_notebook(cells=list(cells), metadata={"kernelspec": kernel})
-    ).encode()
+from tests.course.notebooks import cell, error, notebook, printed, value
 
 
 def test_a_notebook_saved_under_pytorch_passes(course):
@@ -42,7 +22,13 @@ def test_a_notebook_saved_under_pytorch_passes(course):
         ),
         cell("1 / 0", error("ZeroDivisionError", "division by zero")),
         cell(r"print('10%', end='\r'); print('99%')", printed("99%\n")),
-        cell("%time 1", printed("Wall time: 3 ms"), tags=["ignore-output"]),
+        cell("print(1)", printed("2"), tags=["ignore-output"]),
+        cell("print(1)", printed("2"), tags=["nbval-ignore-output"]),
+        cell("# NBVAL_IGNORE_OUTPUT\nprint(1)", printed("2")),
+        cell("%%time\n1", printed("CPU times: total: 0 ns\nWall time: 3 ms\n"), value("1")),
+        cell("torch.__version__", value("'2.1.0+cu121'")),
+        cell("import ipywidgets\nwith ipywidgets.Output(): print(1, flush=True); print(2)"),
+        cell("ipywidgets.interact(lambda n: print(n), n=3);", tags=["ignore-output"]),
         cell("input()", tags=["skip-execution"]),
         cell("x @ x[:1]", error("RuntimeError", "ignored")),
         cell(
@@ -70,7 +56,7 @@ def test_update_saves_a_notebook_unless_it_fails_and_then_reports_by_cell(course
     saved = notebook(
         new_markdown_cell("text"),
         cell("import torch\ntorch.ones(1)", value("tensor([2.])")),
-        cell("%env A=1\ntorch.fft, torch.nn.CTCLoss"),
+        cell("%env A=1\ntorch.fft, torch.onnx"),
         cell("print(1)", printed("1\n")),
         cell("torch.ones(4).stft(2)"),
         cell("input()"),
@@ -79,18 +65,21 @@ def test_update_saves_a_notebook_unless_it_fails_and_then_reports_by_cell(course
         cell("exit()"),
     )
     path = course.write("a.ipynb", saved)
-    course.write("b.ipynb", notebook(new_markdown_cell("é"), cell("1 + 1", value("3"))))
+    stale = json.loads(notebook(new_markdown_cell("é"), cell("1 + 1", value("3"))))
+    course.write("b.ipynb", json.dumps(stale | {"metadata": {"widgets": {"state": {}}}}))
     done = course.tensorlite("check", ".", "--update")
     assert done.returncode == 1
     assert "\n1 updated, 1 failed\n" in done.stdout
-    assert "output differs in cells 2, 3, 5, 6, 7, 8, 9" in done.stdout
-    assert "cell 2, now\n@@ -1 +1 @@\n-tensor([2.])\n+tensor([1.])\n" in done.stdout
+    assert "in cells [1] `import torch`, [2] `%env A=1`, [4] `torch.ones(4)" in done.stdout
+    assert re.findall(r"cell \[(\d)\] .*, now", done.stdout) == list("1245678")
+    assert "`import torch`, now\n@@ -1 +1 @@\n-tensor([2.])\n+tensor([1.])\n" in done.stdout
     lacking = done.stdout.partition("tensorlite lacks:\n")[2].split()[::2]
-    assert lacking == ["torch.Tensor.stft", "torch.fft", "torch.nn.CTCLoss"]
+    assert lacking == ["torch.Tensor.stft", "torch.fft", "torch.onnx"]
     assert path.read_bytes() == saved
 
     updated = nbformat.from_dict(json.loads(course.read("b.ipynb")))
     nbformat.validate(updated)
+    assert "widgets" not in updated.metadata
     assert updated.cells[0].source == ["é"]
     assert [output.data for output in updated.cells[1].outputs] == [{"text/plain": "2"}]
 
@@ -106,7 +95,7 @@ def test_a_saved_error_does_not_hide_a_lacking_name_of_the_same_class(course):
     path = course.write("a.ipynb", saved)
     done = course.tensorlite("check", "a.ipynb", "--update")
     assert done.returncode == 1
-    assert "output differs in cells 1, 2, 3" in done.stdout
+    assert re.findall(r"cell \[(\d)\] .*, now", done.stdout) == list("123")
     assert path.read_bytes() == saved
 
 
@@ -121,7 +110,10 @@ def test_a_broken_notebook_is_never_a_pass(course):
     # Neither the prints nor the displays pass the limit alone.
     flood = "print('x' * 9 * 2**20); display('x' * 9 * 2**20)"
     notebooks = {
-        "dies": (notebook(cell("1"), cell("import os; os._exit(0)")), "cell 2: the kernel died"),
+        "dies": (
+            notebook(cell("1"), cell("import os\nos._exit(0)")),
+            "[2] `import os`: the kernel",
+        ),
         "reads": (notebook(cell("import sys; text = sys.stdin.read()")), "reads stdin"),
         "floods": (notebook(cell(flood)), "output limit"),
         "outputs": (notebook(cell("x = 1")).replace(b'"outputs": []', b'"outputs": {}'), "a list"),
@@ -137,3 +129,4 @@ def test_a_broken_notebook_is_never_a_pass(course):
     for name, (_, reason) in notebooks.items():
         [line] = [line for line in lines if line.startswith(f"FAIL    {name}.ipynb")]
         assert reason in line
+        assert ("saved without outputs" in line) is (name == "reads")

@@ -10,9 +10,10 @@ LESSON = "import torch\nprint(torch.ones(1).cuda(), torch.cuda.mem_get_info()[1]
 PRINTED = "tensor([1.], device='cuda:0') {}\n"
 
 
-def test_every_command_has_the_options():
+def test_every_command_that_runs_tensorlite_has_the_options():
     [commands] = [action for action in make_parser()._actions if action.dest == "command"]
-    assert all("--simulate-cuda" in parser.format_help() for parser in commands.choices.values())
+    helps = {name: parser.format_help() for name, parser in commands.choices.items()}
+    assert [name for name in helps if "--simulate-cuda" not in helps[name]] == ["record"]
 
 
 def test_run(course):

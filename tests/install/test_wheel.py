@@ -12,13 +12,13 @@ def test_it_is_pure_python(wheel):
 def test_its_files_are_the_repositorys_byte_for_byte(wheel):
     with zipfile.ZipFile(wheel) as archive:
         packed = {
-            name: archive.read(name) for name in archive.namelist() if ".dist-info/" not in name
+            name.rpartition(".data/data/share/tensorlite/")[2]: archive.read(name)
+            for name in archive.namelist()
+            if ".dist-info/" not in name
         }
-    [tour] = [name for name in packed if name.endswith(".data/data/share/tensorlite/tour.ipynb")]
-    assert packed.pop(tour) == (ROOT / "examples" / "tour.ipynb").read_bytes()
     source = {
         file.relative_to(ROOT).as_posix(): file.read_bytes()
-        for file in ROOT.glob("tensorlite/**/*")
+        for file in (*ROOT.glob("tensorlite/**/*"), *ROOT.glob("examples/**/*"))
         if file.is_file() and "__pycache__" not in file.parts
     }
     assert "tensorlite/py.typed" in packed

@@ -1,0 +1,1 @@
+"""`tensorlite site`: a course as a static JupyterLite site, where `import torch` is tensorlite."""

@@ -1,0 +1,68 @@
+import csv
+import io
+import json
+
+from tests.course.notebooks import cell, notebook, printed, value
+
+
+def scores(course):
+    return list(csv.reader(io.StringIO(course.read("scores.csv").removeprefix("\ufeff"))))
+
+
+def test_one_expected_file_grades_many_scripts(course):
+    course.write("key.txt", "0.5000\r\n".encode("utf-16"))
+    course.write("Zoë/hw.py", "print('0.5001')\r\n".encode("utf-8-sig"))
+    course.write("=1+1/hw.py", "print('0.6000')")
+    options = ["--expected", "key.txt", "--rtol", "1e-3", "--scores", "scores.csv"]
+    done = course.tensorlite("check", ".", *options)
+    assert (done.returncode, done.stdout.count("[compared with key.txt]")) == (1, 2)
+    assert scores(course) == [
+        ["submission", "compared with", "problem", "score", "out of", "output"],
+        ["'=1+1/hw.py", "key.txt", "output differs", "0", "1", "0"],
+        ["Zoë/hw.py", "key.txt", "", "1", "1", "1"],
+    ]
+
+
+def test_a_notebook_is_graded_by_the_key_and_not_by_its_own_outputs(course):
+    key = notebook(
+        cell("x = 2\nx", value("2"), id="a", execution_count=7),
+        cell("print(x * x)", printed("4\n"), id="b", execution_count=8),
+        cell("x + 1", value("3"), id="c", execution_count=9),
+    )
+    course.write("keys/hw.ipynb", key.decode().replace("\n", "\r\n").encode("utf-8-sig"))
+    # This student added a cell that fails, tagged a wrong answer, and deleted the last cell.
+    by_id = notebook(
+        cell("1 / 0"),
+        cell("x = 2; x", id="a"),
+        cell("print(5)", printed("5\n"), id="b", tags=["ignore-output"]),
+    )
+    course.write("in/ann/hw.ipynb", by_id)
+    course.write("in/bob/hw.ipynb", notebook(cell("2"), cell("print(4)"), cell("3"), cell("0")))
+    course.write("in/cat/hw.ipynb", "{")
+    course.write("in/dan/copy of hw.ipynb", by_id)
+    done = course.tensorlite("check", "in", "--expected", "keys", "--scores", "scores.csv")
+    assert done.stdout.count("[compared with keys/hw.ipynb]") == 3
+    head, *rows = scores(course)
+    assert head[5:] == ["[7] `x = 2`", "[8] `print(x * x)`", "[9] `x + 1`"]
+    assert [row[3:] for row in rows] == [
+        ["1", "3", "1", "0", "0"],
+        ["3", "3", "1", "1", "1"],
+        ["0", "3", "0", "0", "0"],
+        ["0", "0", "", "", ""],
+    ]
+    assert "malformed" in rows[2][2]
+    assert "no key" in rows[3][2]
+
+
+def test_a_key_without_outputs_is_refused(course):
+    course.write("key.ipynb", notebook(cell("1")))
+    course.write("a.ipynb", notebook(cell("pass")))
+    done = course.tensorlite("check", "a.ipynb", "--expected", "key.ipynb")
+    assert done.returncode == 2
+    assert "saved without outputs" in done.stderr
+
+
+def test_a_malformed_record_is_named(course):
+    course.write("a.py", "")
+    course.write("expected/a.record.json", json.dumps({"seed": "0"}))
+    assert "a.record.json is malformed: the seed" in course.tensorlite("check", "a.py").stdout
