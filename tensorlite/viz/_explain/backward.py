@@ -116,9 +116,12 @@ class Walk:
         self._targets, self._size = [], 0
 
     def _describe(self, row: Entry, origin: Origin, targets: Sequence[Node]) -> None:
-        row.detail = origin.name.replace(_DIALECT_NODE, "")
-        row.label = _label(origin.entry) if origin.entry else row.detail or "an earlier op"
-        row.statement = origin.entry.source() if origin.entry else None
+        grad_fn = "" if origin.name == _DIALECT_NODE else origin.name
+        if origin.entry is None:
+            row.label = grad_fn or "an earlier op"
+        else:
+            row.label, row.detail = _label(origin.entry), grad_fn
+            row.statement = origin.entry.source()
         if len(targets) <= _MOST_NAMED and any(map(_is_end, targets)):
             if self._names is None:
                 self._names = self._find_names()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cache
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -38,7 +39,7 @@ class Call:
         self.op, self.args, self.kwargs = op, args, kwargs
         self.name: str = getattr(op, "__name__", type(op).__name__)
         out = kwargs.get("out")
-        self.inputs = operands_in((*args, *(v for k, v in kwargs.items() if k != "out")))
+        self.inputs = operands_in((*args, *(kwargs | {"out": None}).values()) if kwargs else args)
         self.input_facts = facts_of(self.inputs, most_apart=3)
         self.targets = self.inputs[:1] if out is None else operands_in([out])
         self.will_write = out is not None or _is_write(self.name) or kwargs.get("inplace") is True
@@ -48,7 +49,7 @@ class Call:
         self._versions = self._target_versions()
         arrays = [value for value in args if isinstance(value, np.ndarray)]
         self._has_source = bool(self.inputs or arrays)
-        for tensor in self.inputs + self.targets:
+        for tensor in self.inputs if out is None else self.inputs + self.targets:
             arrays += buffers_of(tensor)
         self._owners = list(map(owner_of, arrays))  # held, so that no id is used again
         self.old_memory = set(map(id, self._owners))
@@ -87,6 +88,7 @@ class Call:
         return all(core_of(tensor)._device is not device for tensor in sources)
 
 
+@cache
 def _is_write(name: str) -> bool:
     return name in ("__setitem__", "set") or (
         name.endswith(("_", "_set")) and not name.endswith("__")

@@ -24,6 +24,7 @@ from .wording import (
 )
 
 _WIDEST_LEFT, _WIDEST_OUT, _WIDEST_STRIDES = 66, 22, 20
+_EVENTS = (Effect.WRITE, Effect.ERROR, Effect.NONE)  # worth a row, though they allocate nothing
 _WIDEST_REMARK = 44
 _MOST_SOURCE_LINES = 4
 _LONGEST_REPEAT = 80  # steps
@@ -62,7 +63,7 @@ def _count_of(entries: Sequence[Entry]) -> int | None:
 
 def _is_worth_listing(entry: Entry) -> bool:
     if entry.kind is Kind.CALL:  # `nn.Parameter(x)` and `model.to("cpu")` do nothing to tell of
-        return any(op.effect not in (Effect.SAME, Effect.VIEW) for op in entry.children.values())
+        return any(op.allocated or op.effect in _EVENTS for op in entry.children.values())
     if entry.kind is Kind.LINE:
         return any(map(_is_worth_listing, entry.children.values()))
     return True
@@ -75,7 +76,10 @@ def _memory(entry: Entry, effect: Effect, detail: str = "") -> list[Span]:
     elif size and entry.kind is Kind.OP and entry.allocated != entry.largest * entry.count:
         size = f"up to {size}"
     words = " ".join(filter(None, (size, detail)))
-    return [Span(effect.value, effect.name.lower()), Span(" " * bool(effect.value) + words)]
+    return [
+        Span(effect.value, effect.name.lower()),
+        Span(" " * bool(effect.value and words) + words),
+    ]
 
 
 class _Lister:
@@ -150,9 +154,11 @@ class _Lister:
         row = _Row(
             indent, label=entry.label, remark=f"{sum(op.count for op in ops):,} ops: {names}"
         )
-        made = [shapes(op.outputs) for op in ops if op.effect is Effect.NEW and not op.inputs.low]
+        made = [op for op in ops if op.effect is Effect.NEW and not op.inputs.low]
         if entry.op == "__init__" and made:  # a layer's constructor
-            row.remark = f"makes {listed(made)}"
+            row.remark = f"makes {listed([shapes(op.outputs) for op in made])}"
+            if any(op.outputs.low != op.outputs.high for op in made):
+                row.remark = f"makes {sum(op.count for op in made):,} tensors"
         is_repeated = total.largest and all(op.count > 1 for op in ops)
         row.memory = [*_memory(total, effect, detail), Span(" in all" * bool(is_repeated))]
         self.rows.append(row)

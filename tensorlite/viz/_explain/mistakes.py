@@ -94,7 +94,9 @@ def has_nan(tensor: Operand) -> bool:
     if not core_of(tensor)._dtype.is_floating_point:
         return False
     numbers = numbers_of(tensor)
-    return bool(numbers.size) and math.isnan(numbers.max())  # which allocates nothing
+    return bool(numbers.size) and math.isnan(
+        np.maximum.reduce(numbers, None)
+    )  # which allocates nothing
 
 
 def computes(call: Call) -> bool:
@@ -129,10 +131,14 @@ def _how_many_nans(tensor: Operand) -> str:
 
 # Casts
 
+_CONVERSIONS = CASTS | names("tensor as_tensor copy_ __setitem__")
+
 
 def lossy_cast(call: Call) -> str | None:
     """A value that its new dtype cannot hold. Rounding and dropping a fraction are expected."""
-    if not call.outputs or (values := _cast_values(call)) is None or not values.size:
+    if call.name not in _CONVERSIONS or not call.outputs:
+        return None
+    if (values := _cast_values(call)) is None or not values.size:
         return None
     dtype = core_of(call.outputs[0])._dtype
     if dtype._kind is Kind.INTEGER:
@@ -169,10 +175,8 @@ def _cast_values(call: Call) -> np.ndarray | None:
         with suppress(TypeError, ValueError, RuntimeError):  # data that only we can read
             data = np.asarray(call.args[0] if call.args else ())
             return data if data.dtype.kind in "iuf" else None
-    sources: Sequence[Operand] = ()
-    if call.name in CASTS or call.name in ("tensor", "as_tensor"):
-        sources = call.inputs[:1]
-    elif call.name in ("copy_", "__setitem__"):
+    sources = call.inputs[:1]
+    if call.name in ("copy_", "__setitem__"):
         position = 1 if call.name == "copy_" else 2
         sources = [t for t in call.inputs if any(t is v for v in call.args[position:][:1])]
     if sources and core_of(sources[0])._dtype is not core_of(call.outputs[0])._dtype:

@@ -15,7 +15,6 @@ from ..._source import node_at
 from .record import Statement
 
 _LABEL_WIDTH = 34
-_MOST_PLACES = 20_000
 _STANDARD_LIBRARY = (os.path.dirname(os.__file__) + os.sep, "<frozen ")
 # Operators and properties pass through these on their way to an op.
 _THIN_LAYERS = tuple(
@@ -30,7 +29,6 @@ _THIN_LAYERS = tuple(
         "viz._explain",
     )
 )
-_COMPREHENSIONS = ("<listcomp>", "<dictcomp>", "<setcomp>", "<genexpr>")
 
 
 class Author(Enum):
@@ -44,7 +42,7 @@ def _author_of(frame: FrameType) -> Author:
     file = frame.f_code.co_filename
     if is_our_file(file):
         module = frame.f_globals["__name__"]
-        if module.startswith(_THIN_LAYERS):
+        if module.startswith(_THIN_LAYERS) and frame.f_code.co_name != "summary":
             return Author.DISPATCH
         return Author.PICTURES if module.startswith("tensorlite.viz") else Author.LIBRARY
     is_installed = f"site-packages{os.sep}" in file or f"dist-packages{os.sep}" in file
@@ -90,7 +88,6 @@ class Place:
         self.offset = frame.f_lasti
         self.line_number = frame.f_lineno or self.code.co_firstlineno
         self.author = _author_of(frame)
-        self.is_comprehension = self.code.co_name in _COMPREHENSIONS
 
     @cached_property
     def _lines(self) -> list[str]:
@@ -177,19 +174,3 @@ def _compound_operands(node: ast.AST) -> list[ast.expr]:
 
 def cut(text: str, width: int) -> str:
     return text if len(text) <= width else text[: width - 1] + "…"
-
-
-class Places:
-    """The place of each frame. A place keeps its code alive, so the code's id is a safe key."""
-
-    def __init__(self) -> None:
-        self._known: dict[tuple[int, int], Place] = {}
-
-    def of(self, frame: FrameType) -> Place:
-        key = (id(frame.f_code), frame.f_lasti)
-        place = self._known.get(key)
-        if place is None:
-            if len(self._known) >= _MOST_PLACES:
-                self._known.clear()
-            place = self._known[key] = Place(frame)
-        return place

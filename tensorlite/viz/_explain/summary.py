@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterator
 
 from ..._autograd.modes import no_grad
+from ..._dispatch.client import Arguments, Keywords
 from ...nn.module import Module
 from ...random import fork_rng
 from .._blocks import Block, Cell, Column, Note, Table, Variants, label
@@ -41,15 +42,7 @@ def summary(model: Module, /, *inputs: object, **keywords: object) -> Picture:
         raise TypeError(
             f"viz.summary(): give the model's input, not its shape: torch.zeros({inputs[0]})"
         )
-    modes = [(module, module.training) for module in model.modules()]
-    try:
-        for module, _ in modes:
-            module.training = False
-        with no_grad(), fork_rng(), Trace(DEFAULT_KB, pictures=False) as trace:
-            model(*inputs, **keywords)
-    finally:
-        for module, was_training in modes:
-            module.training = was_training
+    trace = _forward_pass(model, inputs, keywords)
     heads = ("layer", "output", "parameters", "their bytes", "allocates")
     rows = [row for top in _layers_in(trace._record.root) for row in _rows(top, "", "", 1)]
     table = [list(map(label, heads)), *rows[:_MOST_ROWS]]
@@ -67,6 +60,19 @@ def summary(model: Module, /, *inputs: object, **keywords: object) -> Picture:
         totals.append(Note(f"Without gradients, the forward pass peaks at {peak} more."))
     alarms = [Note(text, is_alarm=True) for text in trace.mistakes]
     return Picture(f"Summary of {type(model).__name__}", *blocks, Column(totals + alarms))
+
+
+def _forward_pass(model: Module, inputs: Arguments, keywords: Keywords) -> Trace:
+    modes = [(module, module.training) for module in model.modules()]
+    try:
+        for module, _ in modes:
+            module.training = False
+        with no_grad(), fork_rng(), Trace(DEFAULT_KB, pictures=False) as trace:
+            model(*inputs, **keywords)
+    finally:
+        for module, was_training in modes:
+            module.training = was_training
+    return trace
 
 
 def _is_shape(value: object) -> bool:

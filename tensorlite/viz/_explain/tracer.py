@@ -2,28 +2,24 @@
 
 from __future__ import annotations
 
-import ast
 import math
 import sys
 import threading
-from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Hashable, Sequence
 from types import FrameType
 from typing import TYPE_CHECKING, NamedTuple, cast
-
-import numpy as np
 
 from ..._autograd.graph import Node
 from ..._dispatch.client import Arguments, Keywords, Op
 from ..._dispatch.observers import Result, Work, observers
 from ..._dispatch.torch_function import TorchFunctionMode, modes
+from ..._kernels.quiet import quietly
 from ...nn.module import Module
 from . import backward, mistakes
 from .calls import READS, Call
 from .drawing import Studio
 from .record import Effect, Entry, Kind, Record, outline
-from .source import Author, Place, Places, cut
+from .sites import DEEPEST, Locator, Scope, Site
 from .tensors import Memory, core_of, facts_of, memory_id, node_of, operands_in
 from .variables import listed, named_tensors, sharers
 
@@ -32,41 +28,12 @@ if TYPE_CHECKING:
     from ...optim import Optimizer
     from .tensors import Operand
 
-_DEEPEST = 40
 _CALLS_A_MODULE = (
     "Tensor.apply",
     "Tensor.apply_t",
 )  # in the dialect: the ops inside are what to show
 # How much checking the writes of one place get: so many small ones, or fewer large ones.
 _WRITE_CHECKS, _ELEMENTS_PER_CHECK = 1000, 20_000
-
-
-@dataclass(slots=True)
-class _Scope:
-    """The trace itself, or a module that is running in it. Its code is below `frame`."""
-
-    entry: Entry
-    frame: FrameType | None
-    module: Module | None = None
-    child_names: dict[int, str] | None = None
-
-
-class _Site(NamedTuple):
-    """Where the program is."""
-
-    parent: Entry  # the user's line, or else the running module
-    frames: list[FrameType]  # the user's within that module, innermost first
-    place: Place | None  # of the first of them
-    library: list[Place]  # what it called on the way here, innermost first
-
-    @property
-    def direct(self) -> Place | None:
-        """The user's own expression, if that is what is running."""
-        return None if self.library else self.place
-
-    @property
-    def key(self) -> Hashable:
-        return self.place and self.place.offset, self.library[0].offset if self.library else None
 
 
 class _Watch(NamedTuple):
@@ -83,8 +50,8 @@ class Tracer(TorchFunctionMode):
 
     def __init__(self, record: Record, studio: Studio) -> None:
         self._record, self._studio = record, studio
-        self._places, self._memory, self._origins = Places(), Memory(), backward.Origins()
-        self._scopes: list[_Scope] = []
+        self._locator, self._memory, self._origins = Locator(record), Memory(), backward.Origins()
+        self._scopes = self._locator.scopes
         self._thread = threading.get_ident()
         self._is_muted = False
         self._walk: backward.Walk | None = None
@@ -93,7 +60,7 @@ class Tracer(TorchFunctionMode):
 
     def start(self, outside: FrameType | None) -> None:
         """`outside` is the innermost frame that is no part of the program."""
-        self._scopes = [_Scope(self._record.root, outside)]
+        self._scopes.append(Scope(self._record.root, outside))
         modes.push(self)
         observers.append(self)
 
@@ -102,39 +69,6 @@ class Tracer(TorchFunctionMode):
         modes.pop()
         self._scopes.clear()
         self._memory.forget()
-
-    @contextmanager
-    def _muted(self) -> Iterator[None]:
-        previous, self._is_muted = self._is_muted, True
-        try:
-            yield
-        finally:
-            self._is_muted = previous
-
-    # Where the program is
-
-    def _locate(self) -> _Site | None:
-        """None while a picture is being drawn."""
-        scope, frames, places, library = self._scopes[-1], [], [], []
-        frame = sys._getframe(1).f_back
-        while frame is not None and frame is not scope.frame:
-            place = self._places.of(frame)
-            if place.author is Author.USER:
-                frames.append(frame)
-                places.append(place)
-            elif place.author is Author.PICTURES:
-                return None
-            elif place.author is Author.LIBRARY and not frames:
-                library.append(place)
-            frame = frame.f_back
-        parent = scope.entry
-        # Each line is listed once on a path, which folds recursion and comprehensions.
-        lines = dict.fromkeys(place.statement for place in reversed(places))
-        path = list(lines)[: list(lines).index(places[0].statement) + 1] if places else []
-        for statement in path[-_DEEPEST:]:
-            parent = self._record.child(parent, statement, Kind.LINE, "")
-            parent.statement = statement
-        return _Site(parent, frames, places[0] if places else None, library)
 
     def _note_peak(self, entry: Entry) -> None:
         if self._memory.live > self._record.peak:
@@ -150,49 +84,47 @@ class Tracer(TorchFunctionMode):
         kwargs: Keywords | None = None,
     ) -> object:
         kwargs = kwargs or {}
-        site = None if self._is_muted else self._locate()
+        site = None if self._is_muted else self._locator.locate()
         if site is None:
             return func(*args, **kwargs)
         if getattr(func, "__qualname__", "") in _CALLS_A_MODULE:
             with self:
                 return vars(func)["__wrapped__"](*args, **kwargs)
-        watch = None
-        with self._at_no_risk():
+        # A tensor that cannot be read must not stop the program. Its op is said to be unlisted.
+        try:
             watch = self._before(site, Call(func, args, kwargs))
+        except Exception:
+            watch = None
+        if watch is None:
+            self._record.unlisted += 1
+            return func(*args, **kwargs)
         try:
             result = func(*args, **kwargs)
         except Exception as error:
-            if watch is not None:
-                self._failed(site, watch.call, error)
+            self._failed(site, watch.call, error)
             raise
-        if watch is not None:
-            with self._at_no_risk():
-                self._after(site, watch, result)
-        return result
-
-    @contextmanager
-    def _at_no_risk(self) -> Iterator[None]:
-        """A tensor that cannot be read must not stop the program. Its op is said to be unlisted."""
         try:
-            with np.errstate(all="ignore"):
-                yield
+            self._after(site, watch, result)
         except Exception:
             self._record.unlisted += 1
+        return result
 
-    def _before(self, site: _Site, call: Call) -> _Watch:
+    @quietly
+    def _before(self, site: Site, call: Call) -> _Watch:
         seeks_nan, bystanders = not self._blamed_nan and mistakes.computes(call), None
         if call.will_write:
             seeks_nan = seeks_nan and not mistakes.was_given_nan(call)
             bystanders = self._bystanders(site, call.targets)
         return _Watch(call, backward.now(), seeks_nan, bystanders)
 
-    def _failed(self, site: _Site, call: Call, error: Exception) -> None:
+    def _failed(self, site: Site, call: Call, error: Exception) -> None:
         call.effect = Effect.ERROR
         entry = self._row(site, call, outline(call.input_facts))
         entry.detail = type(error).__name__
         entry.visit(call.input_facts, ())
 
-    def _after(self, site: _Site, watch: _Watch, result: object) -> None:
+    @quietly
+    def _after(self, site: Site, watch: _Watch, result: object) -> None:
         call = watch.call
         call.finish(result)
         if call.effect is Effect.NONE and call.name not in READS:
@@ -206,7 +138,7 @@ class Tracer(TorchFunctionMode):
         if entry.count == 1:
             self._describe(entry, site, call)
 
-    def _row(self, site: _Site, call: Call, variant: Hashable) -> Entry:
+    def _row(self, site: Site, call: Call, variant: Hashable) -> Entry:
         record, parent = self._record, site.parent
         label = site.direct.label if site.direct else ""
         if label and call.name == "__setitem__":
@@ -222,7 +154,7 @@ class Tracer(TorchFunctionMode):
         record.ops += 1
         return entry
 
-    def _describe(self, entry: Entry, site: _Site, call: Call) -> None:
+    def _describe(self, entry: Entry, site: Site, call: Call) -> None:
         """What is slow to find out, and so is taken from the first visit alone."""
         if not call.outputs:
             entry.remark = type(call.result).__name__
@@ -234,7 +166,7 @@ class Tracer(TorchFunctionMode):
         if entry.parent is not None and entry.parent.kind is not Kind.CALL:
             entry.drawing = self._studio.draw(call, site.direct, is_urgent=bool(entry.alarms))
 
-    def _check(self, entry: Entry, site: _Site, watch: _Watch) -> None:
+    def _check(self, entry: Entry, site: Site, watch: _Watch) -> None:
         call, _, seeks_nan, bystanders = watch
         found = {
             "broadcast": mistakes.grown_difference(call, site.direct),
@@ -251,7 +183,7 @@ class Tracer(TorchFunctionMode):
             if text:
                 entry.alarms.setdefault(kind, text)
 
-    def _bystanders(self, site: _Site, targets: list[Operand]) -> mistakes.Bystanders | None:
+    def _bystanders(self, site: Site, targets: list[Operand]) -> mistakes.Bystanders | None:
         """Other variables that a write may reach. Layers and `init` write to their own."""
         place = site.direct
         if place is None or (left := self._write_checks.get(place, _WRITE_CHECKS)) <= 0:
@@ -266,25 +198,28 @@ class Tracer(TorchFunctionMode):
         self, work: Work, doer: object, inputs: Sequence[object], run: Callable[[], Result]
     ) -> Result:
         is_ours = threading.get_ident() == self._thread and not self._is_muted
-        site = self._locate() if is_ours else None
+        site = self._locator.locate() if is_ours else None
         if site is None:
             return run()
         if work is Work.FORWARD:
             return self._forward(site, cast("Module", doer), operands_in(inputs), run)
-        with self._muted():
+        self._is_muted = True
+        try:
             if work is Work.BACKWARD:
                 return self._backward(site, run)
             return self._update(site, cast("Optimizer", doer), run)
+        finally:
+            self._is_muted = False
 
     def _forward(
-        self, site: _Site, module: Module, inputs: list[Operand], run: Callable[[], Result]
+        self, site: Site, module: Module, inputs: list[Operand], run: Callable[[], Result]
     ) -> Result:
-        kind, name = type(module).__name__, self._name_of(module, site)
+        kind, name = type(module).__name__, self._locator.name_of(module, site)
         own = tuple([p._shape for p in module._parameters.values() if p is not None])
         facts = facts_of(inputs, most_apart=3)
         # A module that calls itself is listed once.
         running = [scope.entry for scope in self._scopes if scope.module is module]
-        if running or len(self._scopes) > _DEEPEST:
+        if running or len(self._scopes) > DEEPEST:
             entry = (running or [self._scopes[-1].entry])[0]
         else:
             key = (site.key, name, kind, own, outline(facts))
@@ -292,7 +227,7 @@ class Tracer(TorchFunctionMode):
                 site.parent, key, Kind.MODULE, f"{name}: {kind}".lstrip(": ")
             )
             entry.site = key
-        self._scopes.append(_Scope(entry, sys._getframe(), module))
+        self._scopes.append(Scope(entry, sys._getframe(), module))
         result = None
         try:
             result = run()
@@ -303,20 +238,7 @@ class Tracer(TorchFunctionMode):
             if entry.count == 1:
                 entry.parameters = parameters_of(module)
 
-    def _name_of(self, module: Module, site: _Site) -> str:
-        """Its name in the running module, or else what the user's line calls it."""
-        scope = self._scopes[-1]
-        if scope.module is not None:
-            if scope.child_names is None:
-                scope.child_names = {id(m): name for name, m in scope.module.named_modules()}
-            if name := scope.child_names.get(id(module)):
-                return name
-        node = site.place and site.place.node
-        if isinstance(node, ast.Call) and len(site.library) == 1:  # `Module.__call__` alone
-            return "" if isinstance(node.func, ast.Call) else cut(ast.unparse(node.func), 20)
-        return ""
-
-    def _backward(self, site: _Site, run: Callable[[], Result]) -> Result:
+    def _backward(self, site: Site, run: Callable[[], Result]) -> Result:
         label = (site.place and site.place.label) or "backward"
         entry = self._record.child(site.parent, (site.key, Work.BACKWARD), Kind.BACKWARD, label)
 
@@ -342,7 +264,7 @@ class Tracer(TorchFunctionMode):
             self._walk.gradient(node, target, grad)
             self._note_peak(self._walk.entry)
 
-    def _update(self, site: _Site, optimizer: Optimizer, run: Callable[[], Result]) -> Result:
+    def _update(self, site: Site, optimizer: Optimizer, run: Callable[[], Result]) -> Result:
         label = (site.place and site.place.label) or "step"
         entry = self._record.child(site.parent, (site.key, Work.UPDATE), Kind.UPDATE, label)
         groups = optimizer.param_groups
