@@ -71,7 +71,10 @@ def explain_script(options: argparse.Namespace, arguments: list[str]) -> int:
             return run_script(options.script, arguments)
     finally:
         sys.stdout = output
-        print(f"\n{trace}", flush=True)
+        try:
+            print(f"\n{trace}", flush=True)
+        except BrokenPipeError:  # as under `| head`; Python would try to flush again at exit
+            os.dup2(os.open(os.devnull, os.O_WRONLY), output.fileno())
         if options.html:
             try:
                 trace.save(options.html)

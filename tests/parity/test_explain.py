@@ -23,7 +23,7 @@ def outcome_of(row, dtype, variant):
 def test_every_op_can_be_explained(family):
     for row in TABLE[family]:
         for case in row.cases():
-            with viz.explain() as trace:
+            with viz.explain(pictures=False) as trace:
                 traced = outcome_of(row, *case)
             assert (traced, trace._record.unlisted) == (outcome_of(row, *case), 0), str(row)
             break

@@ -66,6 +66,8 @@ def lines(trace):
         ("x.numpy()", "x.numpy() (2, 3) → ndarray view of x"),
         ("x.to('meta')", "x.to('meta') (2, 3) → (2, 3) float32 (3, 1) transfer 24 B cpu → meta"),
         ("x.to_sparse()", "x.to_sparse() (2, 3) → (2, 3) float32 sparse new 120 B"),
+        ("m = nn.LazyLinear(2); x.T", "x.T (2, 3) → (3, 2) float32 (1, 3) view of x"),
+        ("nn.LSTM(3, 4)(x)", "LSTM (2, 3) → (2, 4), 2 of (1, 4)"),
         ("nn.Linear(3, 2)", "nn.Linear(3, 2) makes (2, 3), (2,) new 32 B"),
         ("c = Tensor.ones((2, 3), F32); c.t()", "c.t() (2, 3) → (3, 2) f32 (1, 3) view of c"),
     ],
@@ -318,6 +320,7 @@ def test_other_threads_and_pictures_are_not_traced():
         thread.start()
         thread.join()
         viz.index(x)[1:]
+        viz.summary(layer, x)
     assert str(trace) == "No op ran."
 
 

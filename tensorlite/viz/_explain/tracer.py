@@ -234,7 +234,8 @@ class Tracer(TorchFunctionMode):
             return result
         finally:
             self._scopes.pop()
-            entry.visit(facts, facts_of(operands_in([result]), most_apart=1))
+            outputs = operands_in(result if isinstance(result, tuple) else [result])
+            entry.visit(facts, facts_of(outputs, most_apart=1))
             if entry.count == 1:
                 entry.parameters = parameters_of(module)
 

@@ -9,6 +9,7 @@ from types import FrameType
 from typing import TYPE_CHECKING, cast
 
 from ...nn.module import Module
+from ...nn.parameter import is_lazy
 from .tensors import TENSOR_TYPES, memory_id
 
 if TYPE_CHECKING:
@@ -55,7 +56,7 @@ def tensor_variables(found: dict[str, object]) -> dict[str, Operand]:
     return {
         name: cast("Operand", value)
         for name, value in found.items()
-        if isinstance(value, TENSOR_TYPES)
+        if isinstance(value, TENSOR_TYPES) and not is_lazy(value)
     }
 
 
@@ -63,7 +64,7 @@ def _state_of(module: Module, path: str, seen: set[int]) -> Iterator[tuple[str, 
     seen.add(id(module))
     own = vars(module)  # its constructor may not have made the tables yet
     for name, tensor in (own.get("_parameters", {}) | own.get("_buffers", {})).items():
-        if tensor is not None:
+        if tensor is not None and not is_lazy(tensor):
             yield f"{path}.{name}", tensor
     for name, child in own.get("_modules", {}).items():
         if child is not None and id(child) not in seen:
