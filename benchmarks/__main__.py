@@ -9,7 +9,7 @@ import torch
 
 import tensorlite
 
-from . import cliffs, dialect, explain, history, ops, pictures, programs, pyodide, sparse
+from . import cliffs, devices, dialect, explain, history, ops, pictures, programs, pyodide, sparse
 from .measure import print_race, race_calls
 from .vision import vision
 
@@ -27,6 +27,7 @@ SUITES = {
         programs.training, programs.startup, candle, sparse.sparse, pictures.pictures,
         vision,
         explain.explain,
+        devices.simulated_gpu,
     )
 }  # fmt: skip
 

@@ -14,6 +14,7 @@ from ._core.gpu_memory import OutOfMemoryError
 from ._core.real_gpu import RealGPU as _RealGPU
 from ._core.simulated_gpu import DEFAULT_SIZE as _DEFAULT_SIZE
 from ._core.simulated_gpu import SimulatedGPU as _SimulatedGPU
+from ._core.simulated_gpu import simulated as _simulated
 
 __all__ = [
     "BFloat16Tensor", "BoolTensor", "ByteTensor", "CharTensor", "DoubleTensor", "FloatTensor",
@@ -43,7 +44,7 @@ def simulate(memory: float | str = _DEFAULT_SIZE) -> None:
 
     Its tensors live in main memory and follow a real GPU's rules. PyTorch has no such function.
     """
-    if not _devices.simulated.is_on and memory_allocated():
+    if not _simulated.is_on and memory_allocated():
         raise RuntimeError("simulate() must come before any tensor is put on the real GPU")
     _simulation.start(memory)
 

@@ -9,8 +9,9 @@ import warnings
 import pytest
 
 import tensorlite
+from tests.nn.layers import evaluate
 from tests.table import TABLE
-from tests.table.rows import WIDE, weighted_total
+from tests.table.rows import WIDE, tensors_in, weighted_total
 
 RUNS_ALL = os.environ.get("TENSORLITE_CUDA_TESTS") == "all"
 # Rows whose results name a device, or that are on the CPU whatever the default device is.
@@ -69,6 +70,20 @@ def run(row, dtype, variant, devices, default):
 def facts(tensor):
     strides = tensor.layout is tensorlite.strided and tensor.numel() and tensor.stride()
     return tensor.dtype, tensor.shape, strides, type(tensor.grad_fn).__name__
+
+
+def layer_outline(build, inputs, device):
+    """The facts of a layer's results, gradients and buffers, and whether each is on `device`."""
+    with tensorlite.device(device):
+        layer, arguments = evaluate(tensorlite, build), evaluate(tensorlite, f"[{inputs}]")
+    result = layer(*arguments)
+    if (total := weighted_total(tensorlite, result)) is not None:
+        total.backward()
+    grads = [parameter.grad for parameter in layer.parameters()]
+    tensors = tensors_in([result, grads, list(layer.buffers())])
+    # A packed sequence keeps its batch sizes on the CPU.
+    packed = [getattr(part, "batch_sizes", None) for part in result] if type(result) is tuple else []
+    return [(*facts(t), t.device.type == device or any(t is p for p in packed)) for t in tensors]
 
 
 def on_rows(keep):

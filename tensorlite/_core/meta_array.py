@@ -228,7 +228,7 @@ class MetaArray(NDArrayOperatorsMixin):
         if method == "__call__":
             return _elementwise(ufunc, *operands, **options)
         if method == "reduce":
-            return self._reduced(ufunc.reduce, **{"axis": 0} | options)
+            return self._reduced(ufunc.reduce, options.pop("axis", 0), **options)
         if method == "accumulate":
             return self.astype(
                 ufunc.accumulate(np.ones(1, self.dtype), 0, options.get("dtype")).dtype
@@ -289,11 +289,11 @@ def _view_by(function: Callable[..., np.ndarray]) -> Callable[..., MetaArray]:
 # The rules for NumPy's functions. Any other, such as `nonzero`, needs the elements.
 _FUNCTIONS: dict[object, Callable[..., object]] = {
     **{view: _view_by(view) for view in (np.atleast_2d, np.broadcast_to, np.moveaxis)},
-    **dict.fromkeys([np.empty_like, np.ones_like, np.zeros_like], _like),
-    **dict.fromkeys([np.nan_to_num, np.partition, np.roll, np.sort], MetaArray.copy),
-    **dict.fromkeys([np.tril, np.triu], MetaArray.copy),
-    **dict.fromkeys([np.argpartition, np.argsort], MetaArray.argsort),
-    **dict.fromkeys([np.cumprod, np.cumsum], MetaArray.cumsum),
+    **dict.fromkeys((np.empty_like, np.ones_like, np.zeros_like), _like),
+    **dict.fromkeys((np.nan_to_num, np.partition, np.roll, np.sort), MetaArray.copy),
+    **dict.fromkeys((np.tril, np.triu), MetaArray.copy),
+    **dict.fromkeys((np.argpartition, np.argsort), MetaArray.argsort),
+    **dict.fromkeys((np.cumprod, np.cumsum), MetaArray.cumsum),
     np.broadcast_arrays: _broadcast_arrays,
     np.concatenate: _concatenate,
     np.count_nonzero: lambda array, axis=None: array.sum(axis, np.intp),

@@ -71,7 +71,8 @@ def floor_divide(a: Values, b: Values) -> Values:
 
 
 def _differ_in_sign(rest: Values, divisor: Values) -> Mask:
-    return (rest != 0) & ((rest < 0) != (divisor < 0))
+    differ: Mask = (rest != 0) & ((rest < 0) != (divisor < 0))
+    return differ
 
 
 def divide_toward_zero(a: Values, b: Values) -> Values:

@@ -11,6 +11,8 @@ import pytest
 
 import tensorlite as torch
 from tensorlite import cuda, nn
+from tests.nn.layers import LAYERS
+from tests.on_devices import layer_outline
 
 pytestmark = pytest.mark.usefixtures("simulated")
 MIB = 2**20
@@ -102,3 +104,8 @@ def test_it_is_off_by_default_so_a_pickle_asks_for_it():
     code = f"import pickle, sys; sys.modules['cupy'] = None; pickle.loads({pickled!r})"
     ran = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert "torch.cuda.simulate()" in ran.stderr
+
+
+def test_every_layer_keeps_its_results_gradients_and_buffers_on_the_gpu():
+    for build, inputs in LAYERS:
+        assert layer_outline(build, inputs, "cuda") == layer_outline(build, inputs, "cpu"), build

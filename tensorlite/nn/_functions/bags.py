@@ -90,7 +90,10 @@ def embedding_bag(
     _check_mode(input, mode, scale_grad_by_freq, per_sample_weights)
     require_float("embedding_bag", weight)
     sizes = _bag_sizes(input, offsets, include_last_offset)
-    bags = (sizes.new_ones(len(sizes)).cumsum(0) - 1).repeat_interleave(sizes)
+    if input.is_meta:  # the result's shape does not depend on which id is in which bag
+        bags, padding_idx = input.flatten().long(), None
+    else:
+        bags = (sizes.new_ones(len(sizes)).cumsum(0) - 1).repeat_interleave(sizes)
     ids, scales = input.flatten()[: len(bags)], per_sample_weights
     rows = widened(embedding(ids, weight, None, max_norm, norm_type, scale_grad_by_freq, sparse))
     if scales is not None:

@@ -128,7 +128,7 @@ def _hides_the_future(mask: Tensor | None, hint: bool | None) -> bool:
     """The `is_causal` hint, or without one, whether `mask` is exactly the causal mask."""
     if hint is not None or mask is None or mask.ndim != 2 or not mask.is_floating_point():
         return bool(hint)
-    return mask.equal(
+    return not mask.is_meta and mask.equal(
         Transformer.generate_square_subsequent_mask(len(mask), mask.device, mask.dtype)
     )
 
