@@ -82,7 +82,9 @@ def layer_outline(build, inputs, device):
     grads = [parameter.grad for parameter in layer.parameters()]
     tensors = tensors_in([result, grads, list(layer.buffers())])
     # A packed sequence keeps its batch sizes on the CPU.
-    packed = [getattr(part, "batch_sizes", None) for part in result] if type(result) is tuple else []
+    packed = (
+        [getattr(part, "batch_sizes", None) for part in result] if type(result) is tuple else []
+    )
     return [(*facts(t), t.device.type == device or any(t is p for p in packed)) for t in tensors]
 
 

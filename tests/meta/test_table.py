@@ -27,8 +27,8 @@ NEEDS_VALUES = re.compile(
 )
 # What only the values can show.
 BAD_VALUES = re.compile(
-    r"out of (DATA )?(bounds|range)|ZeroDivision|elements of|weights|values must|Class values|invalid"
-    r"|should be positive|element < 0|finite"
+    r"out of (DATA )?(bounds|range)|ZeroDivision|elements of|weights|values must|Class values"
+    r"|invalid|offsets|should be positive|element < 0|finite"
 )
 
 
