@@ -48,6 +48,8 @@ SUBMODULES = (
     "testing", "cuda", "accelerator", "safetensors", "serialization", "utils.dlpack",
     "nn", "nn.functional", "nn.init", "nn.utils", "optim",
     "optim.lr_scheduler", "utils.data",
+    "vision.datasets", "vision.transforms", "vision.transforms.functional", "vision.transforms.v2",
+    "vision.models", "vision.io", "vision.utils",
 )  # fmt: skip
 
 

@@ -27,7 +27,7 @@ def _keeping_class(method: Callable[..., Tensor]) -> Callable[..., Any]:
 class Image(Tensor):
     """A tensor of shape (..., C, H, W) that is marked as an image.
 
-    `clone`, `to` and `detach` keep the mark. Every other op gives a plain tensor.
+    `clone`, `detach` and casts keep the mark. Every other op gives a plain tensor.
 
     >>> Image([[1, 2]], dtype=torch.uint8)
     Image([[[1, 2]]], dtype=torch.uint8, )

@@ -201,6 +201,7 @@ def test_a_palette_survives(call):
         "vision.utils.make_grid(x[:, None, :2, :2], padding=0, normalize=True)",
         "vision.utils.make_grid(x[0, :2, :2], normalize=True, value_range=(0.2, 0.6))",
         "vision.utils.make_grid((x[None, :, :2, :2] * 255).byte().repeat(2, 1, 1, 1))",
+        "F.pad(x.double(), 1, 0.1)[0, 0, 0].item(), T.v2.ToDtype(torch.half, True)(x > 0.5).sum()",
         "list(vision.io.ImageReadMode)",
     ],
 )
@@ -236,6 +237,7 @@ def test_prints_the_same(source):
         "T.Grayscale()(x[:2])",
         "F.convert_image_dtype(x, torch.int32)",
         "T.v2.Compose([])",
+        "F.adjust_brightness(x.permute(1, 2, 0), 2)",
         "vision.utils.make_grid(x.numpy())",
     ],
 )

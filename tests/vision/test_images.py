@@ -76,3 +76,9 @@ def test_save_image_round_trips_and_a_failure_keeps_the_old_file(tmp_path):
         utils.save_image(pixels, path)
     assert io.read_image(path).equal(pixels)
     assert list(tmp_path.iterdir()) == [path]
+
+
+def test_v2_refuses_to_crop_images_of_two_sizes_alike():
+    images = [PIL.Image.new("L", (8, 8)), PIL.Image.new("L", (8, 4))]
+    with pytest.raises(ValueError, match="multiple HxW dimensions"):
+        transforms.v2.RandomCrop(4)(images)

@@ -36,7 +36,7 @@ class FakeData(VisionDataset):
     def __getitem__(self, index: int) -> Sample:
         if index >= len(self):
             raise IndexError(f"{type(self).__name__} index out of range")
-        generator = torch.Generator().manual_seed(index + self.random_offset)
+        generator = torch.Generator().manual_seed(int(index) + self.random_offset)
         noise = torch.randn(self.image_size, generator=generator)
         target = torch.randint(self.num_classes, (1,), generator=generator)[0]
         image, label = self._transformed_(to_pil_image(noise), target)

@@ -133,7 +133,7 @@ class MNIST(VisionDataset):
         return images, labels.long()
 
     def __getitem__(self, index: int) -> Sample:
-        return self._transformed_(from_array(self.data[index].numpy()), int(self.targets[index]))
+        return self._transformed_(from_array(self.data.numpy()[index]), int(self.targets[index]))
 
     def __len__(self) -> int:
         return len(self.data)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from .. import functional as F
 from .._functions.affine import Point
 from .._functions.images import Fill, Interpolation, InterpolationMode, Picture
-from .base import ImageTransform, Params, Range, as_range, listed, uniform
+from .base import ImageTransform, Params, Range, as_range, first_of_one_size, listed, uniform
 
 
 class RandomRotation(ImageTransform):
@@ -97,7 +97,7 @@ class RandomAffine(ImageTransform):
         return angle, shift, scale, (shear_x, shear_y)
 
     def make_params(self, flat_inputs: list[Picture]) -> Params:
-        size = F.get_image_size(flat_inputs[0])
+        size = F.get_image_size(first_of_one_size(flat_inputs))
         drawn = self.get_params(self.degrees, self.translate, self.scale, self.shear, size)
         return dict(zip(("angle", "translate", "scale", "shear"), drawn, strict=True))
 

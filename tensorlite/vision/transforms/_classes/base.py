@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 import tensorlite as torch
 
 from ....nn import Module
-from .._functions.images import Interpolation, as_mode
+from .._functions.images import Interpolation, Picture, as_mode, get_dimensions
 
 # Each transform has parameters of its own, and a pipeline may pass anything along. Hence `Any`.
 Params: TypeAlias = dict[str, Any]
@@ -52,6 +52,16 @@ class Sometimes(ImageTransform):
 
     def make_params(self, flat_inputs: list[Any]) -> Params:
         return {"happens": happens(self.p)}
+
+
+def first_of_one_size(images: Sequence[Picture]) -> Picture:
+    """The image to draw a place in. That place must mean the same in all the others."""
+    sizes = {tuple(get_dimensions(image)[1:]) for image in images}
+    if not sizes:
+        raise TypeError("No image was found in the sample: it needs a PIL image or a tensor")
+    if len(sizes) > 1:
+        raise ValueError(f"Found multiple HxW dimensions in the sample: {sorted(sizes)}")
+    return images[0]
 
 
 def listed(settings: Iterable[tuple[str, object]]) -> str:

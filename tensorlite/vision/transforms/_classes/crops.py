@@ -10,7 +10,7 @@ import tensorlite as torch
 from .. import functional as F
 from .._functions.geometry import PaddingMode, four_sides, resample
 from .._functions.images import Fill, Interpolation, Ints, Picture, as_pair
-from .base import ImageTransform, Params, Sometimes, below, listed, uniform
+from .base import ImageTransform, Params, Sometimes, below, first_of_one_size, listed, uniform
 
 Box = tuple[int, int, int, int]  # top, left, height, width
 
@@ -110,7 +110,7 @@ class RandomCrop(ImageTransform):
         return _random_corner(spare_rows, spare_columns)
 
     def make_params(self, flat_inputs: list[Picture]) -> Params:
-        _, height, width = F.get_dimensions(flat_inputs[0])
+        _, height, width = F.get_dimensions(first_of_one_size(flat_inputs))
         left, top, right, bottom = self._sides_()
         height, width = top + height + bottom, left + width + right
         rows = columns = 0  # what is lacking is added on both sides
@@ -190,7 +190,7 @@ class RandomResizedCrop(ImageTransform):
         return (height - rows) // 2, (width - columns) // 2, rows, columns
 
     def make_params(self, flat_inputs: list[Picture]) -> Params:
-        return {"box": self.get_params(flat_inputs[0], self.scale, self.ratio)}
+        return {"box": self.get_params(first_of_one_size(flat_inputs), self.scale, self.ratio)}
 
     def transform(self, inpt: Picture, params: Params) -> Picture:
         part = F.crop(inpt, *params["box"])

@@ -18,8 +18,8 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 
-def _is_gray(img: Tensor) -> bool:
-    """Whether the image has one channel. If not, it must have three."""
+def _channels(img: Tensor) -> int:
+    """One or three. Any other number most often means that the channels are last."""
     if img.ndim < 3:
         raise TypeError(
             f"Input image tensor should have at least 3 dimensions, but found {img.ndim}"
@@ -28,11 +28,11 @@ def _is_gray(img: Tensor) -> bool:
         raise TypeError(
             f"Input image tensor permitted channel values are [1, 3], but found {channels}"
         )
-    return channels == 1
+    return channels
 
 
 def _gray(img: Tensor) -> Tensor:
-    if _is_gray(img):
+    if _channels(img) == 1:
         return img
     red, green, blue = img.split(1, -3)
     return (0.2989 * red + 0.587 * green + 0.114 * blue).to(img.dtype)
@@ -44,7 +44,7 @@ def rgb_to_grayscale(img: Picture, num_output_channels: int = 1) -> Picture:
         raise ValueError("num_output_channels should be either 1 or 3")
     if needs_pillow(img):
         return img.convert("L").convert("L" if num_output_channels == 1 else "RGB")
-    if _is_gray(img):
+    if _channels(img) == 1:
         return img.clone()
     return _gray(img).expand(*img.shape[:-3], num_output_channels, -1, -1)
 
@@ -83,6 +83,7 @@ def adjust_brightness(img: Picture, brightness_factor: float) -> Picture:
     _check_factor("brightness", brightness_factor)
     if needs_pillow(img):
         return _enhance(img, "Brightness", brightness_factor)
+    _channels(img)
     return _blend(img, 0, brightness_factor)
 
 
@@ -100,7 +101,7 @@ def adjust_saturation(img: Picture, saturation_factor: float) -> Picture:
     _check_factor("saturation", saturation_factor)
     if needs_pillow(img):
         return _enhance(img, "Color", saturation_factor)
-    return img if _is_gray(img) else _blend(img, _gray(img), saturation_factor)
+    return img if _channels(img) == 1 else _blend(img, _gray(img), saturation_factor)
 
 
 def adjust_sharpness(img: Picture, sharpness_factor: float) -> Picture:
@@ -166,7 +167,7 @@ def adjust_hue(img: Picture, hue_factor: float) -> Picture:
         return (
             img.convert("HSV").point([*hues.tolist(), *range(256), *range(256)]).convert(img.mode)
         )
-    if _is_gray(img):
+    if _channels(img) == 1:
         return img
     hue, saturation, value = _to_hsv(convert_image_dtype(img))
     return convert_image_dtype(_to_rgb((hue + hue_factor) % 1, saturation, value), img.dtype)

@@ -21,12 +21,12 @@ _COLOR_MODES = {2: ["LA"], 3: ["RGB", "YCbCr", "HSV"], 4: ["RGBA", "CMYK", "RGBX
 _GRAY_MODES = {"uint8": "L", "int16": "I;16", "int32": "I", "float32": "F"}
 
 
-def channels_first(pixels: np.ndarray) -> Tensor:
-    """A view of an (H, W) or (H, W, C) array as a (C, H, W) tensor."""
+def channels_first(pixels: np.ndarray) -> np.ndarray:
+    """A view of an (H, W) or (H, W, C) array, with shape (C, H, W)."""
     if pixels.ndim not in (2, 3):
         raise ValueError(f"pic should be 2/3 dimensional. Got {pixels.ndim} dimensions.")
     channels = pixels.shape[2] if pixels.ndim == 3 else 1
-    return torch.from_numpy(pixels.reshape(*pixels.shape[:2], channels).transpose(2, 0, 1))
+    return pixels.reshape(*pixels.shape[:2], channels).transpose(2, 0, 1)
 
 
 def pil_to_tensor(pic: Image) -> Tensor:
@@ -34,7 +34,8 @@ def pil_to_tensor(pic: Image) -> Tensor:
     if not is_pil_image(pic):
         raise TypeError(f"pic should be PIL Image. Got {type(pic)}")
     # Pillow keeps a true pixel as the byte 255, which is not a proper bool.
-    return channels_first(np.array(pic.convert("L")) > 0 if pic.mode == "1" else np.array(pic))
+    pixels = np.array(pic.convert("L")) > 0 if pic.mode == "1" else np.array(pic)
+    return torch.from_numpy(channels_first(pixels))
 
 
 def to_tensor(pic: Image | np.ndarray) -> Tensor:
@@ -50,8 +51,12 @@ def to_tensor(pic: Image | np.ndarray) -> Tensor:
         pixels = pic
     else:
         raise TypeError(f"pic should be PIL Image or ndarray. Got {type(pic)}")
-    img = channels_first(pixels).contiguous()
-    return img.to(torch.get_default_dtype()) / 255 if img.dtype is torch.uint8 else img
+    pixels = channels_first(pixels)
+    if pixels.dtype != np.uint8:
+        return torch.from_numpy(pixels).contiguous()
+    dtype = torch.get_default_dtype()
+    floats = pixels.astype(np.float64 if dtype is torch.float64 else np.float32, order="C")
+    return torch.from_numpy(floats / 255).to(dtype)
 
 
 def to_pil_image(pic: Tensor | np.ndarray, mode: str | None = None) -> Image:
@@ -140,7 +145,7 @@ def normalize(
             f"Got tensor.size() = {tensor.size()}"
         )
     shift, scale = _per_channel(mean, tensor), _per_channel(std, tensor)
-    if not scale.all():
+    if not (scale.all() if isinstance(scale, Tensor) else scale):
         raise ValueError(
             f"std evaluated to zero after conversion to {tensor.dtype}, "
             "leading to division by zero."
@@ -149,6 +154,9 @@ def normalize(
     return (tensor if inplace else tensor.clone()).sub_(shift).div_(scale)
 
 
-def _per_channel(values: float | Sequence[float] | Tensor, like: Tensor) -> Tensor:
+def _per_channel(values: float | Sequence[float] | Tensor, like: Tensor) -> Tensor | float:
+    """An operand that broadcasts over the pixels. One number for all channels stays a number."""
+    if isinstance(values, (list, tuple)) and len(values) == 1:
+        return float(values[0])
     result = torch.as_tensor(values, like.dtype, like.device)
     return result.view(-1, 1, 1) if result.ndim == 1 else result

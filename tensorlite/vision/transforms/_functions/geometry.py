@@ -143,7 +143,7 @@ def _window(img: Picture, top: int, left: int, height: int, width: int, fill: Fi
         return ImageOps.expand(img, border, pillow_fill(fill, img))  # type: ignore[arg-type]
     channels, old_height, old_width = get_dimensions(img)
     result = img.new_empty((*img.shape[:-2], height, width))
-    result[...] = torch.tensor(fill_values(fill, channels), device=img.device).view(-1, 1, 1)
+    result[...] = img.new_tensor(fill_values(fill, channels)).view(-1, 1, 1)
     inside = img[..., max(top, 0) : max(top + height, 0), max(left, 0) : max(left + width, 0)]
     rows = slice(max(-top, 0), max(old_height - top, 0))
     result[..., rows, max(-left, 0) : max(old_width - left, 0)] = inside

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from enum import Enum
 from typing import TYPE_CHECKING, TypeAlias
 
-from .... import Tensor, dtype, float32, float64, iinfo
+import tensorlite as torch
+
+from .... import Tensor
 from ..._pillow import is_pil_image
 
 if TYPE_CHECKING:
@@ -81,9 +83,9 @@ def get_image_num_channels(img: Picture) -> int:
     return get_dimensions(img)[0]
 
 
-def white(kind: dtype) -> int:
+def white(kind: torch.dtype) -> int:
     """The value of a pixel at full brightness."""
-    return 1 if kind.is_floating_point else iinfo(kind).max
+    return 1 if kind.is_floating_point or kind is torch.bool else torch.iinfo(kind).max
 
 
 def as_pair(value: Ints, name: str) -> Sequence[int]:
@@ -96,6 +98,8 @@ def as_pair(value: Ints, name: str) -> Sequence[int]:
 
 def fill_values(fill: Fill, channels: int) -> list[float]:
     """The value for each channel of a pixel that lies outside the image."""
+    if isinstance(fill, (str, Mapping)):
+        raise TypeError(f"fill should be a number, or one for each channel. Got {fill!r}")
     values = list(fill) if isinstance(fill, Sequence) else [fill or 0]
     if len(values) not in (1, channels):
         raise ValueError(
@@ -120,6 +124,6 @@ def as_batch(img: Tensor, change: Callable[[Tensor], Tensor]) -> Tensor:
 
 def through_floats(img: Tensor, change: Callable[[Tensor], Tensor]) -> Tensor:
     """`as_batch` for a `change` that needs floats. The result has the image's dtype."""
-    result = as_batch(img if img.dtype in (float32, float64) else img.float(), change)
+    result = as_batch(img if img.dtype in (torch.float32, torch.float64) else img.float(), change)
     # The cast clamps what a bicubic filter overshoots.
     return (result if img.is_floating_point() else result.round()).to(img.dtype)

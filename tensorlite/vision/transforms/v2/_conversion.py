@@ -33,7 +33,7 @@ class ToImage(Transform):
 
     def transform(self, inpt: Image | np.ndarray | Tensor, params: Params) -> Tensor:
         if isinstance(inpt, np.ndarray):
-            inpt = channels_first(inpt).contiguous()
+            inpt = torch.from_numpy(channels_first(inpt)).contiguous()
         return tv_tensors.Image(inpt)
 
 
