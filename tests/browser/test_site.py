@@ -35,7 +35,7 @@ TOOLS = {
         print(bytecode == __import__("importlib.util").util.MAGIC_NUMBER + bytes([1, 0, 0, 0]))
         """,
     "source": """
-        import inspect, traceback
+        import inspect
         print(inspect.getsource(torch.narrow).count("def narrow("))
         print(torch.nn.Linear.forward.__code__.co_filename == inspect.getfile(torch.nn.Linear))
         """,
@@ -47,6 +47,11 @@ TOOLS = {
     "cuda": "print(torch.ones(1, device='cuda'))",
     "playground": "from tensorlite import viz\nviz.playground(torch.arange(6).view(2, 3))",
 }
+
+
+class QuietHandler(http.server.SimpleHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
 
 
 def site_command(*arguments, folder):
@@ -101,7 +106,7 @@ def run_notebook(built, browser):
     exposed = json.loads(settings.read_text())
     exposed["jupyter-config-data"]["exposeAppInBrowser"] = True
     settings.write_text(json.dumps(exposed))
-    serve = functools.partial(http.server.SimpleHTTPRequestHandler, directory=built[0] / "public")
+    serve = functools.partial(QuietHandler, directory=built[0] / "public")
     server = http.server.ThreadingHTTPServer(("127.0.0.1", 0), serve)
     threading.Thread(target=server.serve_forever, daemon=True).start()
     home, elsewhere = f"http://127.0.0.1:{server.server_port}/", []

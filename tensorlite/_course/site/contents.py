@@ -54,7 +54,12 @@ def publish(course: Path, files: list[Path], destination: Path) -> dict[Path, se
 def add_lessons_notebook(folder: Path) -> None:
     """A notebook that runs each script in `folder`, since a browser has no shell."""
     about = "# Lessons\n\nEach cell runs one lesson. Open its file to read it, or to change it."
-    code = {"cell_type": "code", "metadata": {}, "outputs": [], "execution_count": None}
+    code: notebook_files.Json = {
+        "cell_type": "code",
+        "metadata": {},
+        "outputs": [],
+        "execution_count": None,
+    }
     cells = [
         {"cell_type": "markdown", "metadata": {}, "source": about},
         *({**code, "source": f"%run {script.name}"} for script in sorted(folder.glob("*.py"))),

@@ -4,6 +4,7 @@ This file is shipped as a module of its own. It does not import tensorlite, whic
 notebook's first `import torch`.
 """
 
+import keyword
 import re
 import sys
 import sysconfig
@@ -31,22 +32,27 @@ async def _translate_pip(lines: list[str]) -> list[str]:
     return [translated(line) for line in lines]
 
 
-def _imported_through(source: str) -> set[str]:
-    """The modules that `source` imports, and those that the course's own modules then import."""
+def _source_of(file: Path) -> str:
+    return file.read_text("utf-8-sig", "replace")
+
+
+def _imported_through(cell: str) -> set[str]:
+    """The modules still to load that a cell imports, or that the course's files import for it."""
     names: set[str] = set()
-    pending = [source]
+    scripts = map(Path, re.findall(r"^%run +(\S+\.py)", cell, re.MULTILINE))
+    pending = [cell, *(_source_of(script) for script in scripts if script.is_file())]
     while pending:
         for module, modules in _IMPORT.findall(pending.pop()):
-            for name in set(re.findall(r"(?:^|,) *([^\W\d]\w*)", module or modules)) - names:
+            found = set(re.findall(r"(?:^|,) *([^\W\d]\w*)", module or modules))
+            for name in found - names - sys.modules.keys() - set(keyword.kwlist):
                 names.add(name)
-                files = [*Path().glob(f"{name}.py"), *Path().glob(f"{name}/**/*.py")]
-                pending += [file.read_text("utf-8-sig", "replace") for file in files]
+                pending += map(_source_of, [*Path().glob(f"{name}.py"), *Path(name).rglob("*.py")])
     return names
 
 
 async def _load_packages(lines: list[str]) -> list[str]:
     """Pyodide fetches what a cell imports, but not what its helper modules or torchvision do."""
-    names = _imported_through("".join(lines)) - sys.modules.keys()
+    names = _imported_through("".join(lines))
     names |= {"PIL"} if "torchvision" in names else set()
     if names:
         source = f"import {', '.join(names)}"
