@@ -68,7 +68,8 @@ def check(options: Namespace) -> int:
         print(f"warning: there is no folder {given}, so no notebook has a key")
     if options.update or not given:  # students' scripts share a name, and so a key
         refuse_shared_files(lessons, given)
-    verdicts = judge_all(lessons, partial(_check_one, options), options.jobs, bool(given))
+    names_keys = bool(given or options.scores)
+    verdicts = judge_all(lessons, partial(_check_one, options), options.jobs, names_keys)
     if options.junit:
         reports.write_junit(options.junit, verdicts)
     if options.scores:

@@ -14,10 +14,8 @@ from .tolerance import Tolerance, advice
 from .verdicts import LessonError
 
 _ADDRESS = re.compile(r"(?: object)? at 0x[0-9a-fA-F]{5,}(?=[>:;])")
-_OUR_VERSIONS = re.compile(
-    rf"(?<![\d.])(?:{re.escape(torch_version.__version__)}|{re.escape(vision.__version__)})(?!\d)"
-)
-_ANY_VERSION = r"\d+\.\d+\.\d+[\w.+]*"
+_OUR_VERSIONS = (str(torch_version.__version__), vision.__version__)
+_VERSION = re.compile(r"(?<![\d.])\d+\.\d+\.\d+(?:[.+]?\w)*", re.ASCII)
 _CONTEXT = 3
 # difflib's time grows with the square of the length, so it sees only this many lines.
 _LINES_DIFFED = 1000
@@ -49,10 +47,15 @@ def lines_of(text: str) -> list[str]:
     return lines
 
 
-def _differs_in_version(wanted: str, got: str) -> bool:
-    """Whether `got` has our version of torch or torchvision just where `wanted` has another."""
-    around = _OUR_VERSIONS.split(got)
-    return len(around) > 1 and bool(re.fullmatch(_ANY_VERSION.join(map(re.escape, around)), wanted))
+def _with_recorded_versions(expected: str, actual: str) -> str:
+    """Where `actual` gives our version of torch or torchvision, put the one that was recorded."""
+    recorded = iter(_VERSION.findall(expected))
+
+    def chosen(ours: re.Match[str]) -> str:
+        theirs: str = next(recorded, ours[0])
+        return theirs if ours[0] in _OUR_VERSIONS else ours[0]
+
+    return _VERSION.sub(chosen, actual)
 
 
 @dataclass(frozen=True)
@@ -75,9 +78,10 @@ def compare(
     expected: str, actual: str, tolerance: Tolerance, places: Sequence[varying.Place] = ()
 ) -> Comparison:
     """Hold what a lesson printed against its record, in which `places` may vary."""
+    actual = _with_recorded_versions(expected, actual)
     wanted, got = varying.masked(lines_of(expected), lines_of(actual), places)
     for index, (line, ours) in enumerate(zip(wanted, got, strict=False)):
-        if line != ours and (tolerance.accepts(line, ours) or _differs_in_version(line, ours)):
+        if line != ours and tolerance.accepts(line, ours):
             got[index] = line
     return Comparison(wanted, got)
 
