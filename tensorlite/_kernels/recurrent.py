@@ -172,7 +172,7 @@ def run_back(
     return [
         matrix_product(of_input, on_input).sum(0) if needs_rows else None,
         *of_state,
-        matrix_product(of_input.swapaxes(1, 2), rows),
-        matrix_product(of_hidden.swapaxes(1, 2), trail.previous),
+        matrix_product(rows.T, of_input).swapaxes(1, 2),
+        matrix_product(trail.previous.T, of_hidden).swapaxes(1, 2),
         *[of_bias.copy() for of_bias in of_biases[: len(weights) - 2]],
     ]

@@ -19,6 +19,8 @@ from .threads import for_each
 
 # In elements: the windows of a run of images should stay in a core's own cache.
 _RUN_SIZE = 1 << 18
+# But a matrix product with fewer windows than this spends its time on reading the filters.
+_FEWEST_WINDOWS = 512
 
 
 class Grid(NamedTuple):
@@ -101,7 +103,12 @@ def windows(images: np.ndarray, grid: Grid, border: float = 0) -> np.ndarray:
 
 def copy_windows(view: np.ndarray) -> np.ndarray:
     """A view of windows as a row-major array. It is the view itself if that is one already."""
-    return view if view.flags.c_contiguous else view.copy()
+    if view.flags.c_contiguous:
+        return view
+    if type(view) is np.ndarray and view.strides[-1] == view.itemsize:
+        # Rows are short, and NumPy copies them sooner as single elements than in a loop each.
+        return view.view(f"V{view.shape[-1] * view.itemsize}").copy().view(view.dtype)
+    return view.copy()
 
 
 def overlap_add(patches: np.ndarray, grid: Grid) -> np.ndarray:
@@ -119,8 +126,8 @@ def runs_of(images: np.ndarray, grid: Grid, channels: int) -> list[slice]:
     """Cut a batch into runs whose windows are small enough to work on at once."""
     if type(images) is not np.ndarray:
         return [slice(None)]
-    per_image = channels * math.prod(grid.kernel) * math.prod(grid.output)
-    step = max(_RUN_SIZE // max(per_image, 1), 1)
+    count = max(_RUN_SIZE // max(channels * math.prod(grid.kernel), 1), _FEWEST_WINDOWS)
+    step = max(count // math.prod(grid.output), 1)
     return [slice(start, start + step) for start in range(0, len(images), step)]
 
 

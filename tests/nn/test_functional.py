@@ -40,10 +40,12 @@ def windows_by_loops(x, kernel, stride, padding, dilation, border):
 @pytest.mark.parametrize("seed", range(20))
 def test_convolution_and_pooling_match_their_definitions(seed, monkeypatch):
     monkeypatch.setattr(windows, "_RUN_SIZE", 600)  # so that the batch is cut into several runs
+    monkeypatch.setattr(windows, "_FEWEST_WINDOWS", 1)
     rng = np.random.default_rng(seed)
     kernel, stride, dilation = (rng.integers(1, 4, 2).tolist() for _ in range(3))
     padding = [int(rng.integers(0, size // 2 + 1)) for size in kernel]
-    x, w = rng.normal(size=(5, 2, 7, 9)), rng.normal(size=(3, 2, *kernel))
+    channels = 2 if seed % 2 else 5  # the input's gradient is found in two ways, for few and many
+    x, w = rng.normal(size=(5, channels, 7, 9)), rng.normal(size=(3, channels, *kernel))
     images, filters = (torch.tensor(a, requires_grad=True) for a in (x, w))
 
     maps = F.conv2d(images, filters, None, stride, padding, dilation)

@@ -169,6 +169,13 @@ ROWS = [
         (3,),
         **SUMS,
     ),
+    *functional(
+        "F.conv_transpose3d(x, y, z, 2, (1, 0, 0), groups=2)",
+        (2, 4, 3, 2, 2),
+        (4, 3, 2, 1, 2),
+        (6,),
+        **SUMS,
+    ),
     *each(
         [
             "F.max_pool3d(x, 2), F.max_pool3d(x[0], (2, 3, 2), 2, 1, 1, True, True)",
