@@ -43,7 +43,8 @@ def nearest_sources(size: int, count: int, step: float, is_exact: bool = False) 
 def places_of(count: int, step: float, align_corners: bool, dtype: np.dtype) -> np.ndarray:
     """Where the new elements lie, if the old ones lie at 0, 1, 2 and so on."""
     index = np.arange(count, dtype=dtype)
-    return index * step if align_corners else (index + 0.5) * step - 0.5
+    places: np.ndarray = index * step if align_corners else (index + 0.5) * step - 0.5
+    return places
 
 
 def linear_taps(size: int, places: np.ndarray) -> Taps:

@@ -49,7 +49,7 @@ class Grid(NamedTuple):
     def inside(self, padded: np.ndarray) -> np.ndarray:
         """The part of a padded array that is the image."""
         spans = [slice(pad, pad + size) for pad, size in zip(self.padding, self.image, strict=True)]
-        return padded[(..., *spans)]
+        return padded[(slice(None),) * (padded.ndim - self.rank) + tuple(spans)]
 
 
 def make_grid(
@@ -113,12 +113,12 @@ def copy_windows(view: np.ndarray) -> np.ndarray:
 
 def overlap_add(patches: np.ndarray, grid: Grid) -> np.ndarray:
     """The transpose of `windows`: add each window's values back where they came from."""
-    shape = (*patches.shape[: -2 * grid.rank], *grid.padded)
-    padded = np.zeros_like(patches, shape=shape, order="C")
-    places, everywhere = window_view(padded, grid), (slice(None),) * grid.rank
+    outer = patches.shape[: -2 * grid.rank]
+    padded = np.zeros_like(patches, shape=(*outer, *grid.padded), order="C")
+    places, everywhere = window_view(padded, grid), (slice(None),) * len(outer)
     for tap in product(*map(range, grid.kernel)):
-        place = places[(..., *tap, *everywhere)]
-        place += patches[(..., *tap, *everywhere)]
+        place = places[everywhere + tap]
+        place += patches[everywhere + tap]
     return grid.inside(padded)
 
 

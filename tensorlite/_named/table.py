@@ -27,7 +27,7 @@ _NAMES_BY_RULE: dict[Rule, str] = {
         half index_fill int log_normal log_softmax logcumsumexp long msort narrow narrow_copy
         ones_like pin_memory rand_like randint_like randn_like random roll short softmax sort split
         split_with_sizes tensor tensor_split to topk tril triu type type_as uniform zero
-        zeros_like dropout gumbel_softmax max_pool1d max_pool2d normalize softmin""",
+        zeros_like dropout gumbel_softmax max_pool1d max_pool2d max_pool3d normalize softmin""",
     rules.unified: """
         broadcast_tensors copy elu gather gelu hardtanh leaky_relu masked_fill normal relu relu6
         scatter scatter_add sigmoid silu softplus softsign tanh tanhshrink""",

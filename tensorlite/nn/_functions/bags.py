@@ -2,24 +2,26 @@
 
 from __future__ import annotations
 
-from ..._autograd.graph import known_as
+from ... import arange, searchsorted
 from ..._core import dtypes
 from ..._dispatch import light_op
 from ..._tensor import Tensor
-from .common import require_float, require_same_dtype, widened
+from .common import require_float, require_same_dtype, shown_as, widened
 from .linear import embedding, padding_row
+from .padding import pad
 
 __all__ = ["embedding_bag"]
 
 
-def _bag_sizes(input: Tensor, offsets: Tensor | None, include_last_offset: bool) -> Tensor:
+def _bag_ends(input: Tensor, offsets: Tensor | None, include_last_offset: bool) -> Tensor:
+    """Where each bag ends in the flattened input."""
     if len(input._shape) == 2:
         if offsets is not None:
             raise ValueError(
                 "if input is 2D, then offsets has to be None, as input is treated is a mini-batch "
                 f"of fixed length sequences. However, found offsets of type {type(offsets)}"
             )
-        return input.new_full(input.shape[:1], input.shape[1], dtype=dtypes.int64)
+        return arange(1, len(input) + 1, device=input._device) * input.shape[1]
     if input.ndim != 1:
         raise ValueError(
             f"input has to be 1D or 2D Tensor, but got Tensor of dimension {input.ndim}"
@@ -38,11 +40,9 @@ def _bag_sizes(input: Tensor, offsets: Tensor | None, include_last_offset: bool)
             f"offsets[-1] can not be greater than input's length {len(input)} but got offsets[-1] "
             f"of {int(offsets[-1])}"
         )
-    end = None if include_last_offset else offsets.new_full((1,), len(input))
-    sizes = offsets.diff(append=end).long()
-    if (sizes < 0).any():
+    if (offsets.diff() < 0).any():
         raise RuntimeError("offsets must not decrease")
-    return sizes
+    return (offsets if include_last_offset else pad(offsets, (0, 1), value=len(input)))[1:].long()
 
 
 def _check_mode(input: Tensor, mode: str, by_frequency: bool, scales: Tensor | None) -> None:
@@ -89,26 +89,22 @@ def embedding_bag(
     """
     _check_mode(input, mode, scale_grad_by_freq, per_sample_weights)
     require_float("embedding_bag", weight)
-    sizes = _bag_sizes(input, offsets, include_last_offset)
-    if input.is_meta:  # the result's shape does not depend on which id is in which bag
-        bags, padding_idx = input.flatten().long(), None
-    else:
-        bags = (sizes.new_ones(len(sizes)).cumsum(0) - 1).repeat_interleave(sizes)
-    ids, scales = input.flatten()[: len(bags)], per_sample_weights
+    ends, ids = _bag_ends(input, offsets, include_last_offset), input.flatten()
     rows = widened(embedding(ids, weight, None, max_norm, norm_type, scale_grad_by_freq, sparse))
-    if scales is not None:
-        require_same_dtype(weight, scales)
-        rows = rows * scales.reshape(-1, 1)[: len(bags)]
+    if per_sample_weights is not None:
+        require_same_dtype(weight, per_sample_weights)
+        rows = rows * per_sample_weights.reshape(-1, 1)
+    # One more bag takes the padding and whatever follows the last end, and is thrown away.
+    bags = searchsorted(ends, arange(len(ids), device=ids._device), right=True)
     if padding_idx is not None:
-        is_real = ids != padding_row(padding_idx, len(weight))
-        rows, bags = rows[is_real], bags[is_real]
-    result = rows.new_zeros(len(sizes), rows.shape[1])
+        bags = bags.masked_fill(ids == padding_row(padding_idx, len(weight)), len(ends))
+    result = rows.new_zeros(len(ends) + 1, rows.shape[1])
     if mode == "max":
         places = bags.unsqueeze(1).expand_as(rows)
         result = result.scatter_reduce(0, places, rows, "amax", include_self=False)
     else:
         result = result.index_add(0, bags, rows)
     if mode == "mean":
-        counts = sizes.new_zeros(len(sizes)).index_add(0, bags, bags.new_ones(len(bags)))
+        counts = bags.new_zeros(len(result)).index_add(0, bags, bags.new_ones(len(bags)))
         result = result / counts.clamp(min=1).unsqueeze(1)
-    return known_as(result.to(weight._dtype), "EmbeddingBagBackward0")
+    return shown_as("EmbeddingBagBackward0", result[:-1].to(weight._dtype, copy=True))

@@ -195,7 +195,7 @@ def grid_sample(
     def term(corner: Sequence[tuple[Tensor, ...]]) -> Tensor:
         offsets, insides, weights = zip(*corner, strict=True)
         values = pixels.gather(2, reduce(Tensor.add, offsets).expand(-1, channels, -1))
-        return values.where(reduce(Tensor.logical_and, insides), 0) * reduce(Tensor.mul, weights)
+        return values.where(reduce(Tensor.logical_and, insides), 0).mul(reduce(Tensor.mul, weights))
 
     total = reduce(Tensor.add, map(term, product(*by_dim))).to(input._dtype)
     result = total.reshape(count, channels, *grid._shape[1:-1]).clone()

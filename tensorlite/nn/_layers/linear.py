@@ -210,7 +210,8 @@ class Embedding(_Table, torch_module="sparse"):
     ) -> Embedding:
         """A layer around an existing table, which is not learnt unless `freeze` is False."""
         settings = (padding_idx, max_norm, norm_type, scale_grad_by_freq, sparse)
-        return cls(*_table_shape(embeddings), *settings, embeddings, freeze)
+        count, width = _table_shape(embeddings)
+        return cls(count, width, *settings, embeddings, freeze)
 
     def forward(self, input: Tensor) -> Tensor:
         settings = (self.max_norm, self.norm_type, self.scale_grad_by_freq, self.sparse)
@@ -266,7 +267,8 @@ class EmbeddingBag(_Table, torch_module="sparse"):
     ) -> EmbeddingBag:
         """A layer around an existing table, which is not learnt unless `freeze` is False."""
         settings = (max_norm, norm_type, scale_grad_by_freq, mode, sparse, embeddings)
-        layer = cls(*_table_shape(embeddings), *settings, include_last_offset, padding_idx)
+        count, width = _table_shape(embeddings)
+        layer = cls(count, width, *settings, include_last_offset, padding_idx)
         return layer.requires_grad_(not freeze)
 
     def forward(

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple, TypeVar
+from dataclasses import dataclass
+from typing import TypeVar
 
 from ..._autograd.modes import no_grad
 from ..._core.errors import warn
@@ -68,7 +69,8 @@ def spectral_operands(
     return weight, int(getattr(module, "transposed", False)) if dim is None else dim
 
 
-class WeightNorm(NamedTuple):
+@dataclass
+class WeightNorm:
     """The hook that `weight_norm` adds."""
 
     name: str
@@ -82,7 +84,8 @@ class WeightNorm(NamedTuple):
         setattr(module, self.name, self.compute_weight(module))
 
 
-class SpectralNorm(NamedTuple):
+@dataclass
+class SpectralNorm:
     """The hook that `spectral_norm` adds."""
 
     name: str

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cache
 from typing import cast
 
 from ..._autograd.modes import no_grad
@@ -66,7 +65,6 @@ def _lists_of(module: Module) -> dict[str, ParametrizationList]:
     return cast("dict[str, ParametrizationList]", {} if table is None else table._modules)
 
 
-@cache
 def _parametrized(plain: type[Module]) -> type[Module]:
     """A subclass that computes the parametrized attributes."""
 
