@@ -9,7 +9,8 @@ import pytest
 import tensorlite as torch
 
 MOST_USED = """
-    Tensor.shape Tensor.to nn.Module.parameters nn.Linear tensor nn.Module cuda.is_available
+    Tensor.shape Tensor.to nn.Module.parameters nn.LazyLinear nn.LazyConv2d nn.LSTM
+    nn.Linear tensor nn.Module cuda.is_available
     nn.Module.to nn.Module.eval device manual_seed no_grad Tensor.backward Tensor.item
     utils.data.DataLoader nn.Sequential Tensor.unsqueeze zeros optim.Optimizer.step
     optim.Optimizer.zero_grad Tensor.mean Tensor.sum Tensor.reshape arange Tensor.squeeze cat

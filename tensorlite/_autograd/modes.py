@@ -8,6 +8,8 @@ import threading
 from collections.abc import Callable, Generator
 from typing import TypeVar, cast, overload
 
+from .._core.tracebacks import entry_point
+
 Function = TypeVar("Function", bound=Callable[..., object])
 
 
@@ -63,7 +65,7 @@ class _Switch:
             with _Switch(*self._wanted):
                 return function(*args, **kwargs)
 
-        return cast("Function", switched)
+        return cast("Function", entry_point(switched))
 
     def _decorate_generator(
         self, function: Callable[..., Generator[object, object, object]]

@@ -1,7 +1,9 @@
 """The names that our classes and functions print, pickle and are looked for under."""
 
+import builtins
 import copyreg
 import importlib
+import sys
 from collections.abc import Callable, Mapping
 from types import FunctionType
 from typing import Any, Protocol
@@ -58,11 +60,23 @@ def lacks(owner: str, name: str, called: str | None = None) -> Exception:
     subject = f"module {path!r}" if called is None else f"{called!r} object"
     message = f"{subject} has no attribute {name!r}"
     if not is_member(path, name):
-        return AttributeError(message)
+        error = AttributeError(message)
+        if hasattr(builtins, "get_ipython") and f".{name}" in users_line():
+            _suggest(error, name, sys.modules.get(owner))
+        return error
     if users_line().startswith("from "):  # Python would put a text of its own for ours
         return ImportError(f"cannot import name {name!r} from {path!r}: {GAP}", name=path)
     # Python suggests a similar name only where `name` is left for it to fill in.
     return AttributeError(f"{message}: {GAP}", name=name)
+
+
+def _suggest(error: AttributeError, name: str, module: object) -> None:
+    """Python's "Did you mean", which IPython leaves out."""
+    from difflib import get_close_matches
+
+    known = {other.lower(): other for other in dir(module) if not other.startswith("_")}
+    for match in get_close_matches(name.lower(), known, n=1, cutoff=0.8):
+        error.add_note(f"  Did you mean: {known[match]!r}?")
 
 
 def no_module(path: str) -> ModuleNotFoundError:

@@ -64,7 +64,7 @@ def leaving(error: Exception) -> None:
         return
     theirs = [entry for entry in entries if not is_ours(entry.tb_frame)]
     # Where the user's code is further in, the note was added there, or the error is their own.
-    if not theirs and not isinstance(error, (AttributeError, StopIteration)):
+    if not theirs and not isinstance(error, (AttributeError, ImportError, StopIteration)):
         with contextlib.suppress(Exception):  # a note that fails must not hide the error
             from .._notes import add_note
 

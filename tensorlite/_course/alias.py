@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, cast
 import tensorlite
 
 from .._core.naming import export, no_module
+from .._core.tracebacks import entry_point
 from .release import serve_version
 
 if TYPE_CHECKING:
@@ -29,6 +30,7 @@ def own_name(name: str) -> str:
 class _Alias:
     """The finder and loader of the served packages and their submodules."""
 
+    @entry_point
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
         if name.partition(".")[0] not in SERVED:
             return None
@@ -37,7 +39,7 @@ class _Alias:
         except ModuleNotFoundError as error:
             if error.name != own_name(name):
                 raise
-            if sys._getframe(2).f_globals.get("__name__") == "importlib.util":
+            if sys._getframe(3).f_globals.get("__name__") == "importlib.util":
                 return None  # `importlib.util.find_spec` only asks whether the module exists
             raise no_module(name) from None
         return ModuleSpec(name, self, is_package=hasattr(module, "__path__"))  # type: ignore[arg-type]

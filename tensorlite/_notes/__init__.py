@@ -16,6 +16,7 @@ from .failure import Failure, Rule
 
 _TOPICS = (dialect, layers, losses, shapes, indexes, dtypes, gradients, arguments)
 _RULES: list[tuple[str, Rule]] = [rule for topic in _TOPICS for rule in topic.RULES]
+_RULES.append(("", layers.what_it_was_given))
 _WIDTH = 88
 
 

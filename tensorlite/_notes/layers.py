@@ -8,10 +8,11 @@ from itertools import pairwise
 from .. import nn
 from .._core import dtypes
 from .._core.shape import Shape
+from .._dispatch.client import tensors_in
 from .._tensor import Tensor
 from .dtypes import cast
 from .failure import Failure
-from .wording import count, product
+from .wording import count, product, table
 
 _KEEP_THE_SHAPE = (
     nn.ReLU, nn.LeakyReLU, nn.GELU, nn.SiLU, nn.ELU, nn.Tanh, nn.Sigmoid, nn.Dropout, nn.Dropout2d,
@@ -176,6 +177,17 @@ def normalized_shape(failure: Failure) -> str | None:
         return None
     got = _but_got(failure, input, f"shape {input._shape}")
     return f"{failure.subject()} wants a shape that ends in {tuple(wanted)}, {got}."
+
+
+def what_it_was_given(failure: Failure) -> str | None:
+    """For any other error of a built-in layer: the bare facts."""
+    calls = [c for c in failure.locals_of("Hookable.__call__") if c["self"] is failure.layer]
+    if not calls or not (inputs := tensors_in(calls[-1]["args"])):
+        return None
+    facts = [f"{tensor._shape}  {tensor._dtype}" for tensor in inputs]
+    return f"{failure.subject()} was given:\n" + table(
+        zip(failure.names(*inputs), facts, strict=True)
+    )
 
 
 RULES = [

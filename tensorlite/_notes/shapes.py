@@ -54,6 +54,9 @@ def _to_line_up(failure: Failure, fixed: Tensor, other: Tensor) -> str | None:
         )
     if len(part) == 2 and part[::-1] == whole[-2:]:
         return f"`{code}.T` has shape {part[::-1]}, which would fit."
+    if len(part) == 2 <= len(whole) and part[0] == part[1] > whole[-1] == whole[-2]:
+        size = whole[-1]
+        return f"If it is a mask for longer sequences, crop it: `{code}[:{size}, :{size}]`."
     return None
 
 

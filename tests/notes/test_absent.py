@@ -35,6 +35,12 @@ def test_python_suggests_the_right_name(typed, meant):
     assert lines[-1].endswith(f"Did you mean: '{meant}'?")
 
 
+def test_in_ipython_a_note_suggests_it(monkeypatch):
+    assert not hasattr(error_of("nn.Relu"), "__notes__")
+    monkeypatch.setattr("builtins.get_ipython", lambda: None, raising=False)
+    assert error_of("nn.Relu").__notes__ == ["  Did you mean: 'ReLU'?"]
+
+
 def test_the_page_that_the_error_names_lists_the_gaps():
     words = pydoc.render_doc("tensorlite.absent").replace(",", " ").split()
     assert {"CTCLoss", "fft", "stft"} <= set(words)

@@ -80,6 +80,14 @@ class _Lazy(LazyModuleMixin, Layer):
 class LazyLinear(_Lazy, Linear, torch_module="linear"):
     """A `Linear` that takes `in_features` from the last dim of its first input.
 
+    Args:
+        out_features: the size of the result's last dim.
+        bias: whether to learn a number to add to each output.
+        device, dtype: those of the weights.
+
+    Shape (..., in_features) becomes a new tensor of shape (..., out_features). The weights exist
+    only after the first call, and later calls fail for another last dim.
+
     >>> layer = torch.nn.LazyLinear(2)
     >>> layer.weight
     <UninitializedParameter>
@@ -193,7 +201,20 @@ class LazyConv1d(_LazyConv, conv.Conv1d, torch_module="conv"):
 
 
 class LazyConv2d(_LazyConv, conv.Conv2d, torch_module="conv"):
-    """A `Conv2d` that takes `in_channels` from its first input."""
+    """A `Conv2d` that takes `in_channels` from its first input.
+
+    Args:
+        out_channels, kernel_size, stride, padding, dilation, groups, bias, padding_mode: as in
+            `Conv2d`.
+        device, dtype: those of the weights.
+
+    Images (N, C, H, W) give a new tensor, in which size n is
+    `(n + 2 * padding - dilation * (kernel_size - 1) - 1) // stride + 1`. The weights exist only
+    after the first call, and later calls fail for another C.
+
+    >>> torch.nn.LazyConv2d(8, kernel_size=3)(torch.ones(1, 3, 9, 9)).shape
+    torch.Size([1, 8, 7, 7])
+    """
 
     cls_to_become = conv.Conv2d
 
