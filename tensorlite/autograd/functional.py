@@ -12,6 +12,7 @@ from typing import TypeAlias
 
 from .._autograd.modes import enable_grad
 from .._core.naming import refusing
+from .._core.tracebacks import entry_point
 from .._ops.rearranging.cat_stack import stack
 from .._tensor import Tensor
 from ._derivatives import grad
@@ -172,6 +173,7 @@ def _elements(tensor: Tensor) -> list[Tensor]:
     return [flat.select(0, position) for position in range(len(flat))]
 
 
+@entry_point
 def hessian(
     func: _Function,
     inputs: _Tensors,
@@ -184,6 +186,7 @@ def hessian(
     return blocks if isinstance(inputs, tuple) else blocks[0]
 
 
+@entry_point
 def vhp(
     func: _Function,
     inputs: _Tensors,
@@ -197,6 +200,7 @@ def vhp(
     return _nested_like(results[0], results, create_graph), products
 
 
+@entry_point
 def hvp(
     func: _Function,
     inputs: _Tensors,

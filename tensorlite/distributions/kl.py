@@ -11,6 +11,7 @@ from numpy import euler_gamma
 
 from .. import Tensor, broadcast_shapes, linalg, where, xlogy
 from .._core.naming import refusing
+from .._core.tracebacks import entry_point
 from ..nn.functional import softplus
 from ._bernoulli import Bernoulli, Binomial, ContinuousBernoulli, Poisson
 from ._categorical import Categorical, OneHotCategorical
@@ -28,6 +29,7 @@ _Formula = TypeVar("_Formula", bound=Callable[..., Tensor])
 _formulas: dict[tuple[type, type], Callable[..., Tensor]] = {}
 
 
+@entry_point
 def register_kl(type_p: type, type_q: type) -> Callable[[_Formula], _Formula]:
     """A decorator that teaches `kl_divergence` the formula for these two classes."""
     for kind in (type_p, type_q):
@@ -41,6 +43,7 @@ def register_kl(type_p: type, type_q: type) -> Callable[[_Formula], _Formula]:
     return register
 
 
+@entry_point
 def kl_divergence(p: Distribution, q: Distribution) -> Tensor:
     """The average of `p.log_prob(x) - q.log_prob(x)`, over samples `x` of `p`.
 

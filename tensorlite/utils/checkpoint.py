@@ -15,6 +15,7 @@ from .._autograd.modes import enable_grad, mode, no_grad
 from .._core import dtypes
 from .._core.errors import warn
 from .._core.naming import refusing
+from .._core.tracebacks import entry_point
 from .._tensor import Tensor
 from ..random import fork_rng
 
@@ -96,6 +97,7 @@ def _is_reentrant(use_reentrant: bool | None) -> bool:
     return use_reentrant is not False
 
 
+@entry_point
 def checkpoint(
     function: Callable[..., Result],
     *args: object,
@@ -149,6 +151,7 @@ def checkpoint(
     return result
 
 
+@entry_point
 def checkpoint_sequential(
     functions: Iterable[Callable[[Tensor], Tensor]],
     segments: int,

@@ -9,6 +9,7 @@ import tensorlite as torch
 
 from .. import Tensor
 from .._core.naming import refusing as _refusing
+from .._core.tracebacks import entry_point
 from .._files.atomic import PathLike, replacing
 from ._pillow import from_array
 
@@ -72,6 +73,7 @@ def _normalized(images: Tensor, value_range: tuple[float, float] | None) -> Tens
     return (images.clamp(low, high) - low) / max(high - low, 1e-5)
 
 
+@entry_point
 def save_image(
     tensor: Tensor | list[Tensor], fp: PathLike | BinaryIO, format: str | None = None, **kwargs: Any
 ) -> None:

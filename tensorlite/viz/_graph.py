@@ -12,6 +12,7 @@ import numpy as np
 from .._autograd.graph import Leaf, Node, Port, node_of
 from .._core import errors
 from .._core.base import is_tensor
+from .._core.tracebacks import entry_point
 from .._dispatch.calls import clock, snapshot
 from .._source import user_frame
 from ._arithmetic import TIMES, term
@@ -34,6 +35,7 @@ _ENDS = {"AccumulateGrad": "leaf", "Var": "Var"}  # by the node's name
 clock.details_end = math.inf  # from now on, any graph may be drawn
 
 
+@entry_point
 def graph(t: AnyTensor, *, labels: Mapping[str, AnyTensor] | None = None) -> Picture:
     """Draw the ops that `t` came from, and after `backward`, the gradient on each edge.
 

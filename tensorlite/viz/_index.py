@@ -14,6 +14,7 @@ from .._core.base import is_tensor
 from .._core.devices import CPU, move
 from .._core.layout import row_major
 from .._core.shape import Shape
+from .._core.tracebacks import entry_point
 from .._ops.indexing.driver import check_bounds
 from .._ops.indexing.index_put_take import Selection, check_mask_shape
 from .._ops.indexing.subscripts import MASK_DTYPES, parse
@@ -32,6 +33,7 @@ _MASK_BLOCK = 2**17
 _LONGEST_ITEM = 40  # characters, when the subscript is written out
 
 
+@entry_point
 def index(t: AnyTensor, *, label: str | None = None) -> Indexer:
     """Subscript what this returns as you would `t`, to draw what the subscript picks.
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from .._core.layout import Layout, row_major
 from .._core.shape import Shape
+from .._core.tracebacks import entry_point
 from ._blocks import (
     Block,
     Cell,
@@ -41,6 +42,7 @@ _SHORT_GAP = 3  # so few slots between two drawn ones are drawn too
 _LONGEST_WHOLE = 96  # a storage of up to this many slots is drawn in full
 
 
+@entry_point
 def layout(
     t: AnyTensor,
     *others: AnyTensor,

@@ -52,7 +52,8 @@ def test_a_known_mistake_shows_no_frame_and_no_private_name_of_ours(case):
         "x == y", "2 / torch.ones(2, device='gpu')", "x.shape[5]", "w.grad = x", "x.stft",
         "nn.Linear(1, 1).wieght", "nn.Linear(4, 1).forward(x)", "nn.Parameter(x.long())",
         "for _ in x.sum(): pass", "c + c.t()", "c @ c", "torch.autograd.grad(w * 2, w)",
-        "torch.no_grad()(lambda: x @ x)()", "torch.viz.layout(3)", "torch.vision.utils.make_grid(3)",
+        "torch.no_grad()(lambda: x @ x)()", "torch.viz.layout(3)",
+        "torch.vision.utils.make_grid(3)",
     ],
 )  # fmt: skip
 def test_other_ways_in(source):

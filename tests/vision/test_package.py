@@ -77,7 +77,8 @@ def test_it_uses_no_private_part_of_tensorlite_but_for_plumbing():
                 private |= {node.module} if "._" in f".{node.module}" else set()
             if isinstance(node, ast.Attribute) and node.attr[0] == "_" and node.attr[-1] != "_":
                 private |= {node.attr} & set(dir(torch.ones(1))) - {"_torch_name"}
-    assert private == {"_core.errors", "_core.mirroring", "_core.naming", "_files.atomic"}
+    plumbing = {"_core.errors", "_core.mirroring", "_core.naming", "_core.tracebacks"}
+    assert private == plumbing | {"_files.atomic"}
 
 
 def test_pickles_name_public_paths():

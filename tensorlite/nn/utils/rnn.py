@@ -13,6 +13,7 @@ from ..._core import dtypes
 from ..._core.devices import CPU, DeviceLike
 from ..._core.dtypes import DType
 from ..._core.naming import PrintsAsTorch, refusing
+from ..._core.tracebacks import entry_point
 from ..._ops.arguments import tensor_list
 from ..._tensor import Tensor
 from .._functions.common import constant, shown_as
@@ -122,6 +123,7 @@ class PackedSequence(_Packed, metaclass=PrintsAsTorch):
         return self.to(dtypes.uint8)
 
 
+@entry_point
 def invert_permutation(permutation: Tensor | None) -> Tensor | None:
     """The order that undoes `permutation`."""
     return None if permutation is None else permutation.argsort()
@@ -152,6 +154,7 @@ def _checked_lengths(lengths: Tensor | Sequence[int], steps: int, count: int) ->
     return given
 
 
+@entry_point
 def pack_padded_sequence(
     input: Tensor,
     lengths: Tensor | Sequence[int],
@@ -187,6 +190,7 @@ def _rows_where(is_real: np.ndarray, like: Tensor) -> Tensor:
     return constant(np.flatnonzero(is_real).astype(np.int64), like)
 
 
+@entry_point
 def pad_packed_sequence(
     sequence: PackedSequence,
     batch_first: bool = False,
@@ -211,6 +215,7 @@ def pad_packed_sequence(
     return padded.index_select(0 if batch_first else 1, order), lengths[order.cpu()]
 
 
+@entry_point
 def pad_sequence(
     sequences: Iterable[Tensor],
     batch_first: bool = False,
@@ -239,6 +244,7 @@ def pad_sequence(
     return batch
 
 
+@entry_point
 def unpad_sequence(
     padded_sequences: Tensor, lengths: Tensor | Sequence[int], batch_first: bool = False
 ) -> list[Tensor]:
@@ -250,12 +256,14 @@ def unpad_sequence(
     ]
 
 
+@entry_point
 def pack_sequence(sequences: Sequence[Tensor], enforce_sorted: bool = True) -> PackedSequence:
     """`pad_sequence`, then `pack_padded_sequence`."""
     lengths = [sequence.size(0) for sequence in sequences]
     return pack_padded_sequence(pad_sequence(sequences), lengths, enforce_sorted=enforce_sorted)
 
 
+@entry_point
 def unpack_sequence(packed_sequences: PackedSequence) -> list[Tensor]:
     """Undo `pack_sequence`."""
     return unpad_sequence(*pad_packed_sequence(packed_sequences, batch_first=True), True)

@@ -13,6 +13,7 @@ import tensorlite as torch
 
 from ... import Tensor
 from ..._core.naming import refusing as _refusing
+from ..._core.tracebacks import entry_point
 from ..._files.atomic import PathLike
 from .._pillow import decode
 from ..transforms.functional import pil_to_tensor
@@ -34,6 +35,7 @@ class ImageReadMode(Enum):
 _PILLOW_MODES = {1: "L", 2: "LA", 3: "RGB", 4: "RGBA"}  # by the number of channels
 
 
+@entry_point
 def read_file(path: PathLike) -> Tensor:
     """A file's bytes, as a uint8 tensor."""
     try:
@@ -42,6 +44,7 @@ def read_file(path: PathLike) -> Tensor:
         raise RuntimeError(str(error)) from None
 
 
+@entry_point
 def decode_image(
     input: Tensor | PathLike,
     mode: ImageReadMode | str = ImageReadMode.UNCHANGED,
@@ -90,6 +93,7 @@ def _sixteen_bit_gray(image: Image, channels: int) -> Tensor:
     return torch.from_numpy(np.stack(colors + alpha))
 
 
+@entry_point
 def read_image(
     path: PathLike,
     mode: ImageReadMode | str = ImageReadMode.UNCHANGED,

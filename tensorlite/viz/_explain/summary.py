@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterator
 
 from ..._autograd.modes import no_grad
+from ..._core.tracebacks import entry_point
 from ..._dispatch.client import Arguments, Keywords
 from ...nn.module import Module
 from ...random import fork_rng
@@ -20,6 +21,7 @@ from .wording import TIMES, in_bytes, shapes
 _MOST_ROWS = 250
 
 
+@entry_point
 def summary(model: Module, /, *inputs: object, **keywords: object) -> Picture:
     """Run `model(*inputs, **keywords)`, and list each layer's output, parameters and bytes.
 

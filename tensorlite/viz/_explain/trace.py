@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 from typing import Self
 
+from ..._core.tracebacks import entry_point
 from .._console import printable
 from .._picture import Picture
 from . import listing, page, totals
@@ -60,6 +61,7 @@ class Trace(Picture):
         return self._record.peak
 
 
+@entry_point
 def explain(*, max_kb: int = DEFAULT_KB, pictures: bool = True) -> Trace:
     """Record what each line of a `with` block does to its tensors. The block runs as usual.
 

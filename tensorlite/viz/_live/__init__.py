@@ -9,6 +9,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ..._core.naming import require_extra
+from ..._core.tracebacks import entry_point
 from .._names import names_for
 from .board import Board
 
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from .._subject import AnyTensor
 
 
+@entry_point
 def playground(t: AnyTensor | None = None, *, figure: str = "views") -> object:
     """A widget of figures to play with, on `t` or a new tensor. Each shows the code that it runs.
 

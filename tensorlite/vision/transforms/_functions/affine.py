@@ -8,6 +8,7 @@ from collections.abc import Sequence
 import tensorlite as torch
 
 from .... import Tensor
+from ...._core.tracebacks import entry_point
 from ....nn.functional import grid_sample
 from .images import (
     Fill,
@@ -27,6 +28,7 @@ Point = Sequence[float]  # (x, y)
 Matrix = list[list[float]]  # 2 x 3, from a new pixel's (x, y, 1) to its old place
 
 
+@entry_point
 def rotate(
     img: Picture,
     angle: float,
@@ -50,6 +52,7 @@ def rotate(
     return _warp(img, matrix, _expanded(matrix, size) if expand else size, interpolation, fill)
 
 
+@entry_point
 def affine(
     img: Picture,
     angle: float,

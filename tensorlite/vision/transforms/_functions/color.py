@@ -10,6 +10,7 @@ import numpy as np
 import tensorlite as torch
 
 from .... import Tensor
+from ...._core.tracebacks import entry_point
 from ....nn import functional as F
 from .conversion import convert_image_dtype, pil_to_tensor, to_pil_image
 from .images import Ints, Picture, as_pair, needs_pillow, through_floats, white
@@ -38,6 +39,7 @@ def _gray(img: Tensor) -> Tensor:
     return (0.2989 * red + 0.587 * green + 0.114 * blue).to(img.dtype)
 
 
+@entry_point
 def rgb_to_grayscale(img: Picture, num_output_channels: int = 1) -> Picture:
     """The brightness that the eye sees, in one channel or in three equal ones."""
     if num_output_channels not in (1, 3):
@@ -49,6 +51,7 @@ def rgb_to_grayscale(img: Picture, num_output_channels: int = 1) -> Picture:
     return _gray(img).expand(*img.shape[:-3], num_output_channels, -1, -1)
 
 
+@entry_point
 def to_grayscale(img: Picture, num_output_channels: int = 1) -> Picture:
     """The older name of `rgb_to_grayscale`."""
     return rgb_to_grayscale(img, num_output_channels)
@@ -74,6 +77,7 @@ def _enhance(img: Image, quality: str, factor: float) -> Image:
     return result
 
 
+@entry_point
 def adjust_brightness(img: Picture, brightness_factor: float) -> Picture:
     """0 gives black, 1 the image, and 2 doubles every value.
 
@@ -87,6 +91,7 @@ def adjust_brightness(img: Picture, brightness_factor: float) -> Picture:
     return _blend(img, 0, brightness_factor)
 
 
+@entry_point
 def adjust_contrast(img: Picture, contrast_factor: float) -> Picture:
     """0 gives an even grey, 1 the image, and 2 twice the contrast."""
     _check_factor("contrast", contrast_factor)
@@ -96,6 +101,7 @@ def adjust_contrast(img: Picture, contrast_factor: float) -> Picture:
     return _blend(img, gray.mean((-3, -2, -1), keepdim=True), contrast_factor)
 
 
+@entry_point
 def adjust_saturation(img: Picture, saturation_factor: float) -> Picture:
     """0 gives shades of grey, 1 the image, and 2 colours twice as strong."""
     _check_factor("saturation", saturation_factor)
@@ -104,6 +110,7 @@ def adjust_saturation(img: Picture, saturation_factor: float) -> Picture:
     return img if _channels(img) == 1 else _blend(img, _gray(img), saturation_factor)
 
 
+@entry_point
 def adjust_sharpness(img: Picture, sharpness_factor: float) -> Picture:
     """0 gives a blurred image, 1 the image, and 2 a sharpened one."""
     _check_factor("sharpness", sharpness_factor)
@@ -124,6 +131,7 @@ def _filter(batch: Tensor, kernel: Tensor) -> Tensor:
     return F.conv2d(batch, kernel.expand(channels, 1, -1, -1), groups=channels)
 
 
+@entry_point
 def gaussian_blur(
     img: Picture, kernel_size: Ints, sigma: float | Sequence[float] | None = None
 ) -> Picture:
@@ -152,6 +160,7 @@ def _bell(radius: int, sigma: float, like: Tensor) -> Tensor:
     return heights / heights.sum()
 
 
+@entry_point
 def adjust_hue(img: Picture, hue_factor: float) -> Picture:
     """Turn every colour round the colour wheel, by a fraction of a turn from -0.5 to 0.5.
 
@@ -193,6 +202,7 @@ def _to_rgb(hue: Tensor, saturation: Tensor, value: Tensor) -> Tensor:
     return (value * (1 - saturation * faded)).clamp(0, 1)
 
 
+@entry_point
 def invert(img: Picture) -> Picture:
     """The negative of the image."""
     if needs_pillow(img):
@@ -202,6 +212,7 @@ def invert(img: Picture) -> Picture:
     return img.new_tensor(white(img.dtype)) - img
 
 
+@entry_point
 def solarize(img: Picture, threshold: float) -> Picture:
     """Invert the values that are at least `threshold`."""
     if needs_pillow(img):
@@ -213,6 +224,7 @@ def solarize(img: Picture, threshold: float) -> Picture:
     return torch.where(img >= threshold, white(img.dtype) - img, img)
 
 
+@entry_point
 def posterize(img: Picture, bits: int) -> Picture:
     """Keep only the highest `bits` of each value's eight."""
     if not 0 <= bits <= 8:
@@ -227,6 +239,7 @@ def posterize(img: Picture, bits: int) -> Picture:
     return img // step * step if bits else torch.zeros_like(img)
 
 
+@entry_point
 def autocontrast(img: Picture) -> Picture:
     """Stretch each channel, so that its darkest value is black and its lightest is white."""
     if needs_pillow(img):
@@ -239,6 +252,7 @@ def autocontrast(img: Picture) -> Picture:
     return torch.where(low == high, values, stretched).clamp(0, white(img.dtype)).to(img.dtype)
 
 
+@entry_point
 def equalize(img: Picture) -> Picture:
     """Spread each channel's values, so that every level is about equally common."""
     if needs_pillow(img):

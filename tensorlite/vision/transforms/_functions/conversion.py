@@ -10,6 +10,7 @@ import numpy as np
 import tensorlite as torch
 
 from .... import Tensor
+from ...._core.tracebacks import entry_point
 from ..._pillow import from_array, is_pil_image, require_pillow
 from .images import white
 
@@ -29,6 +30,7 @@ def channels_first(pixels: np.ndarray) -> np.ndarray:
     return pixels.reshape(*pixels.shape[:2], channels).transpose(2, 0, 1)
 
 
+@entry_point
 def pil_to_tensor(pic: Image) -> Tensor:
     """A PIL image's pixels, unscaled, with shape (C, H, W)."""
     if not is_pil_image(pic):
@@ -38,6 +40,7 @@ def pil_to_tensor(pic: Image) -> Tensor:
     return torch.from_numpy(channels_first(pixels))
 
 
+@entry_point
 def to_tensor(pic: Image | np.ndarray) -> Tensor:
     """A PIL image or an (H, W, C) array as a (C, H, W) tensor. Bytes become floats from 0 to 1.
 
@@ -59,6 +62,7 @@ def to_tensor(pic: Image | np.ndarray) -> Tensor:
     return torch.from_numpy(floats / 255).to(dtype)
 
 
+@entry_point
 def to_pil_image(pic: Tensor | np.ndarray, mode: str | None = None) -> Image:
     """A (C, H, W) tensor or an (H, W, C) array as a PIL image. Floats run from 0 to 1."""
     if isinstance(pic, Tensor):
@@ -99,6 +103,7 @@ def with_pixels(model: Image, pixels: np.ndarray) -> Image:
     return image
 
 
+@entry_point
 def convert_image_dtype(image: Tensor, dtype: torch.dtype = torch.float32) -> Tensor:
     """Cast an image and scale its values, so that white stays white.
 
@@ -124,6 +129,7 @@ def convert_image_dtype(image: Tensor, dtype: torch.dtype = torch.float32) -> Te
     return image.to(dtype) * ((new + 1) // (old + 1))
 
 
+@entry_point
 def normalize(
     tensor: Tensor,
     mean: float | Sequence[float] | Tensor,

@@ -11,6 +11,7 @@ import numpy as np
 import tensorlite as torch
 
 from ...._core.errors import warn
+from ...._core.tracebacks import entry_point
 from ....nn.functional import interpolate
 from .conversion import with_pixels
 from .images import (
@@ -33,6 +34,7 @@ from .images import (
 PaddingMode = Literal["constant", "edge", "reflect", "symmetric"]
 
 
+@entry_point
 def resize(
     img: Picture,
     size: Ints | None,
@@ -107,6 +109,7 @@ def four_sides(padding: Ints) -> list[int]:
     return sides * (4 // len(sides))
 
 
+@entry_point
 def pad(
     img: Picture, padding: Ints, fill: Fill = 0, padding_mode: PaddingMode = "constant"
 ) -> Picture:
@@ -150,6 +153,7 @@ def _window(img: Picture, top: int, left: int, height: int, width: int, fill: Fi
     return result
 
 
+@entry_point
 def crop(img: Picture, top: int, left: int, height: int, width: int) -> Picture:
     """A rectangle of the image. What lies outside the image is black.
 
@@ -164,6 +168,7 @@ def crop(img: Picture, top: int, left: int, height: int, width: int) -> Picture:
     return img[..., top:bottom, left:right]
 
 
+@entry_point
 def center_crop(img: Picture, output_size: Ints) -> Picture:
     """The middle of the image, `(height, width)` or a square. A smaller image gets a border."""
     _, *old = get_dimensions(img)
@@ -175,6 +180,7 @@ def center_crop(img: Picture, output_size: Ints) -> Picture:
     return crop(img, top, left, height, width)
 
 
+@entry_point
 def resized_crop(
     img: Picture,
     top: int,
@@ -189,6 +195,7 @@ def resized_crop(
     return resize(crop(img, top, left, height, width), size, interpolation, antialias=antialias)
 
 
+@entry_point
 def hflip(img: Picture) -> Picture:
     """Swap left and right."""
     if needs_pillow(img):
@@ -198,6 +205,7 @@ def hflip(img: Picture) -> Picture:
     return img.flip(-1)
 
 
+@entry_point
 def vflip(img: Picture) -> Picture:
     """Swap top and bottom."""
     if needs_pillow(img):
