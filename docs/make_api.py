@@ -46,7 +46,8 @@ FAMILIES = {
 SUBMODULES = (
     "autograd", "autograd.functional", "overrides", "linalg", "special", "sparse", "random",
     "testing", "cuda", "accelerator", "safetensors", "serialization", "utils.dlpack",
-    "nn", "nn.functional", "nn.init", "nn.utils", "optim",
+    "nn", "nn.functional", "nn.init", "nn.utils", "nn.utils.rnn", "nn.utils.parametrizations",
+    "nn.utils.parametrize", "utils.checkpoint", "optim",
     "optim.lr_scheduler", "utils.data",
     "vision.datasets", "vision.transforms", "vision.transforms.functional", "vision.transforms.v2",
     "vision.models", "vision.io", "vision.utils",
