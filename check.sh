@@ -16,6 +16,7 @@ usage: ./check.sh [JOB] [ARGS...]
   pyodide    run the examples in Pyodide, under the node on PATH
   gpt2       download distilgpt2, and compare the GPT-2 lesson with PyTorch, in Pyodide too
   cuda       the GPU tests, on a real GPU or not at all; set CUDA=13 for that release
+  packages   use packages that import torch, such as torchinfo, on top of tensorlite
   oldest     the tests on the oldest supported NumPy
 
 Set PYTHON to choose the interpreter (3.11 or later).
@@ -94,6 +95,13 @@ case $job in
   cuda)
     use "cuda${CUDA:-12}" -e ".[test,cuda${CUDA:-12}]"
     TENSORLITE_CUDA_TESTS=all TENSORLITE_NEEDS_GPU=1 pytest -q tests/cuda "$@"
+    ;;
+  packages)
+    use packages -e '.[tensorboard,vision]' pytest einops jaxtyping graphviz lightning-utilities \
+      lovely-numpy packaging setuptools
+    # These would bring PyTorch with them.
+    pip install -q --no-deps torchinfo torchviz torchmetrics torchsummary lovely-tensors
+    pytest -q tests/packages "$@"
     ;;
   oldest)
     use oldest -e '.[test]' numpy==2.0.0

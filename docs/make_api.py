@@ -51,6 +51,7 @@ SUBMODULES = (
     "optim.lr_scheduler", "utils.data",
     "vision.datasets", "vision.transforms", "vision.transforms.functional", "vision.transforms.v2",
     "vision.models", "vision.io", "vision.utils",
+    "distributions", "distributions.constraints", "amp", "func", "hub", "jit",
 )  # fmt: skip
 
 

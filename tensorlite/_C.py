@@ -1,4 +1,4 @@
-"""The few names of PyTorch's `torch._C` that subclasses of Tensor are written with."""
+"""The few names of PyTorch's `torch._C` that subclasses of Tensor and packages use."""
 
 # ruff: noqa: N802, N999
 
@@ -19,6 +19,10 @@ def DisableTorchFunctionSubclass() -> AbstractContextManager[None]:
 def DisableTorchFunction() -> AbstractContextManager[None]:
     """A block in which neither subclasses nor modes see any op."""
     return skipping(Turn.SUBCLASSES, Turn.MODES)
+
+
+def _log_api_usage_once(event: str) -> None:
+    """Packages report to PyTorch's usage log through this. tensorlite keeps none."""
 
 
 __getattr__ = refusing(__name__)

@@ -106,6 +106,7 @@ _SUBMODULES = (
     "testing", "torch_version", "utils", "version", "vision", "viz",
     "hub",
     "distributions",
+    "amp", "func", "jit", "distributed", "multiprocessing",
 )  # fmt: skip
 _LAZY_NAMES = {
     "save": "serialization",
@@ -123,6 +124,11 @@ _LAZY_NAMES = {
     **dict.fromkeys(("conv_transpose1d", "conv_transpose2d", "conv_transpose3d"), "nn.functional"),
     **dict.fromkeys(("gru", "lstm", "rnn_relu", "rnn_tanh"), "nn._functions.recurrent"),
     **{f"{k}_cell": "nn._functions.cells" for k in ("gru", "lstm", "rnn_relu", "rnn_tanh")},
+    "autocast": "amp",
+    "GradScaler": "amp",
+    "get_autocast_dtype": "amp",
+    "is_autocast_enabled": "amp",
+    "vmap": "func",
     "install_as_torch": "_course.alias",
     "load_ipython_extension": "_course.alias",
 }
@@ -130,14 +136,19 @@ _LAZY_NAMES = {
 if TYPE_CHECKING:  # the same names again, for editors and type checkers
     from . import _C as _C
     from . import accelerator as accelerator
+    from . import amp as amp
     from . import autograd as autograd
     from . import backends as backends
     from . import candle as candle
     from . import cuda as cuda
+    from . import distributed as distributed
     from . import distributions as distributions
+    from . import func as func
     from . import hub as hub
+    from . import jit as jit
     from . import linalg as linalg
     from . import mps as mps
+    from . import multiprocessing as multiprocessing
     from . import nn as nn
     from . import optim as optim
     from . import overrides as overrides
@@ -155,6 +166,11 @@ if TYPE_CHECKING:  # the same names again, for editors and type checkers
     from . import viz as viz
     from ._course.alias import install_as_torch as install_as_torch
     from ._course.alias import load_ipython_extension as load_ipython_extension
+    from .amp import GradScaler as GradScaler
+    from .amp import autocast as autocast
+    from .amp import get_autocast_dtype as get_autocast_dtype
+    from .amp import is_autocast_enabled as is_autocast_enabled
+    from .func import vmap as vmap
     from .nn._functions.cells import gru_cell as gru_cell
     from .nn._functions.cells import lstm_cell as lstm_cell
     from .nn._functions.cells import rnn_relu_cell as rnn_relu_cell

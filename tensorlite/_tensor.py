@@ -103,6 +103,10 @@ class Tensor(
 
     _follow_base = follow_base
 
+    def _is_view(self) -> bool:
+        """PyTorch has this too, and torchviz asks it."""
+        return self._base is not None
+
     # Attributes
 
     @property

@@ -36,7 +36,8 @@ LAYERS = [
     },
     {"_C", "accelerator", "autograd", "backends", "candle", "cuda", "linalg", "mps", "overrides"}
     | {"random", "return_types", "safetensors", "special", "testing", "torch_version", "version"},
-    {"_named", "nn", "optim", "serialization", "sparse", "utils", "hub", "distributions"},
+    {"_named", "nn", "optim", "serialization", "sparse", "utils", "hub", "distributions"}
+    | {"amp", "distributed", "func", "jit", "multiprocessing"},
     {"vision"},
     {"viz", "_notes"},
     {"_course", "__main__", "absent"},
@@ -69,7 +70,7 @@ def test_imports_point_down():
     upward = []
     for file in PACKAGE.rglob("*.py"):
         path = file.relative_to(PACKAGE)
-        layer = LAYER_OF[path.parts[0].removesuffix(".py")]
+        layer = LAYER_OF["amp" if path.name == "amp.py" else path.parts[0].removesuffix(".py")]
         tree = ast.parse(file.read_text("utf-8"))
         for parts, in_function in imports_in(tree, ("tensorlite", *path.parts[:-1])):
             part = parts[1] if len(parts) > 1 and parts[1] in LAYER_OF else "__init__"

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Generic, Self, TypeVar
 
 from .._core.naming import NamedAsTorch, lacks
 from .graph import Leaf, Node, Port
+from .saved import saved_names, saved_value
 
 if TYPE_CHECKING:
     from .._tensor import Tensor
@@ -36,7 +37,12 @@ class GradFn:
             for target in self._node.targets
         )
 
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *saved_names(self._node)]
+
     def __getattr__(self, name: str) -> object:
+        if name.startswith("_saved_") and name in saved_names(self._node):
+            return saved_value(self._node, name)
         raise lacks("torch.autograd.graph.Node", name, type(self).__name__)
 
     def __repr__(self) -> str:

@@ -5,6 +5,8 @@ PyTorch has a module for nearly each of them, and lessons print and import those
 
 import sys
 from abc import ABCMeta
+from collections.abc import Callable
+from importlib import import_module
 from importlib.machinery import ModuleSpec
 from importlib.util import module_from_spec
 from types import FunctionType, ModuleType
@@ -17,6 +19,12 @@ from .tracebacks import mark_entry_points
 def publish(torch_module: str, **members: object) -> None:
     """Make `members` importable from our counterpart of a module such as `torch.optim.adam`."""
     vars(_module("tensorlite" + torch_module.removeprefix("torch"))).update(members)
+
+
+def loading(package: str, *submodules: str) -> Callable[[str], object]:
+    """A `__getattr__` for a package that imports these submodules on first use."""
+    refuse = refusing(package)
+    return lambda name: import_module(f"{package}.{name}") if name in submodules else refuse(name)
 
 
 def _module(name: str) -> ModuleType:

@@ -29,11 +29,12 @@ class Turn(IntEnum):
 
     MODES = 1
     SUBCLASSES = 2
-    SIMULATION = 3
-    NAMES = 4
-    SPARSE = 5
-    META = 6
-    DEVICES = 7
+    AUTOCAST = 3
+    SIMULATION = 4
+    NAMES = 5
+    SPARSE = 6
+    META = 7
+    DEVICES = 8
 
 
 class Client(ABC):

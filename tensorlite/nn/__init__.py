@@ -25,6 +25,7 @@ from ._layers.reshaping import *
 from ._layers.transformer import *
 from ._module.containers import *
 from ._module.parallel import DataParallel as DataParallel
+from ._module.parallel import DistributedDataParallel as _Distributed
 from .module import Module as Module
 from .parameter import Buffer as Buffer
 from .parameter import Parameter as Parameter
@@ -39,7 +40,7 @@ _publish(
     _pair=_partial(_as_tuple, count=2),
     _triple=_partial(_as_tuple, count=3),
 )
-_publish("torch.nn.parallel", DataParallel=DataParallel)
+_publish("torch.nn.parallel", DataParallel=DataParallel, DistributedDataParallel=_Distributed)
 
 _export(globals())
 globals()["__getattr__"] = _refusing(__name__)  # so that a type checker still finds misspellings

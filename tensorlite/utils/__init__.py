@@ -1,9 +1,9 @@
 """Utilities. `utils.data` feeds batches to a training loop."""
 
-from .._core.naming import refusing as _refusing
+from .._core.mirroring import loading as _loading
 from . import data, dlpack
 
 __all__ = ["data", "dlpack"]
 
 
-__getattr__ = _refusing(__name__)
+__getattr__ = _loading(__name__, "checkpoint", "hooks", "tensorboard")

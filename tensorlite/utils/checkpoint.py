@@ -17,6 +17,7 @@ from .._core.errors import warn
 from .._core.naming import refusing
 from .._core.tracebacks import entry_point
 from .._tensor import Tensor
+from ..amp._autocast import current_settings, resumed
 from ..random import fork_rng
 
 __all__ = ["CheckpointError", "checkpoint", "checkpoint_sequential"]
@@ -131,11 +132,12 @@ def checkpoint(
             return function(*args)
     first, second = context_fn() if context_fn else (nullcontext(), nullcontext())
     run, rng_state = partial(function, *args, **kwargs), get_rng_state()
+    autocast = current_settings()
     inputs = list(_tensors_in((args, kwargs)))
     versions = [tensor._version for tensor in inputs]
 
     def run_again() -> Result:
-        with fork_rng(enabled=preserve_rng_state), enable_grad(), second:
+        with fork_rng(enabled=preserve_rng_state), enable_grad(), resumed(autocast), second:
             if preserve_rng_state:
                 set_rng_state(rng_state)
             return run()

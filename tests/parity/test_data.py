@@ -133,3 +133,14 @@ Point = collections.namedtuple("Point", "x y")
 def test_collate(function, sample):
     ours, theirs = (getattr(lib.utils.data, function)([sample] * 2) for lib in (tensorlite, torch))
     assert repr(ours) == repr(theirs)
+
+
+@pytest.mark.parametrize("drop_last", [False, True])
+@pytest.mark.parametrize("size", [2, 9, 11])
+def test_distributed_sampler(size, drop_last):
+    def share(lib):
+        sampler = lib.utils.data.DistributedSampler(range(size), 3, 2, seed=4, drop_last=drop_last)
+        sampler.set_epoch(1)
+        return list(sampler), len(sampler)
+
+    assert share(tensorlite) == share(torch)

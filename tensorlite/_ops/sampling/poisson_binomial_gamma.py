@@ -69,7 +69,8 @@ def binomial(count: Tensor, prob: Tensor, generator: Generator | None = None) ->
     if not np.isfinite(trials).all():
         raise RuntimeError("binomial expects every count to be finite")
     result = _drawn_like(count, rejection.binomial, generator, trials, chances)
-    return record_draw(result, "NotImplemented", count, prob)
+    _record_dead_end(result, "derivative for aten::binomial is not implemented", count, prob)
+    return result
 
 
 def _concentrations(kernel_name: str, input: Tensor) -> np.ndarray:
@@ -119,10 +120,14 @@ def _sample_times(kernel: Callable[..., np.ndarray], sample: Tensor, *parameters
     x, *others = (off_gpu(each._numbers).astype(np.float64) for each in (sample, *parameters))
     values = move(np.asarray(x * kernel(x, *others)), sample._device)
     result = sample._from_values(values, sample._dtype)
-    if tracking(*parameters):
-        record(result, "NotImplemented", (parameters[0], _no_second_derivative))
+    reason = "a gamma, beta or Dirichlet sample can be differentiated only once"
+    _record_dead_end(result, reason, *parameters)
     return result
 
 
-def _no_second_derivative(grad: Tensor) -> Tensor:
-    raise NotImplementedError("a gamma, beta or Dirichlet sample can be differentiated only once")
+def _record_dead_end(result: Tensor, reason: str, *sources: Tensor) -> None:
+    def refuse(grad: Tensor) -> Tensor:
+        raise NotImplementedError(reason)
+
+    if tracking(*sources):
+        record(result, "NotImplemented", *[(source, refuse) for source in sources])

@@ -1,4 +1,4 @@
-"""`DataParallel`, for the scripts that wrap their model in it."""
+"""`DataParallel` and its distributed form, for the scripts that wrap their model in one."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..._core.devices import DeviceLike
+from ...distributed import _no_process_group
 from .._layers.base import Layer
 from ..module import Module
 
@@ -36,3 +37,12 @@ class DataParallel(Layer, torch_module="data_parallel"):
 
     def forward(self, *inputs: object, **kwargs: object) -> Any:
         return self.module(*inputs, **kwargs)
+
+
+class DistributedDataParallel(Layer, torch_module="distributed"):
+    """Cannot be made: it needs a process group. A script can still ask `isinstance` about it."""
+
+    _torch_package = "torch.nn.parallel"
+
+    def __init__(self, module: Module, *args: object, **options: object) -> None:
+        raise _no_process_group("DistributedDataParallel")

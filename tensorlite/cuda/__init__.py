@@ -5,16 +5,16 @@ from __future__ import annotations
 import time as _time
 from dataclasses import dataclass as _dataclass
 
-from . import _simulation
-from ._constructors.typed import tensor_type as _tensor_type
-from ._core import devices as _devices
-from ._core import dtypes as _dtypes
-from ._core import naming as _naming
-from ._core.gpu_memory import OutOfMemoryError
-from ._core.real_gpu import RealGPU as _RealGPU
-from ._core.simulated_gpu import DEFAULT_SIZE as _DEFAULT_SIZE
-from ._core.simulated_gpu import SimulatedGPU as _SimulatedGPU
-from ._core.simulated_gpu import simulated as _simulated
+from .. import _simulation
+from .._constructors.typed import tensor_type as _tensor_type
+from .._core import devices as _devices
+from .._core import dtypes as _dtypes
+from .._core.gpu_memory import OutOfMemoryError
+from .._core.mirroring import loading as _loading
+from .._core.real_gpu import RealGPU as _RealGPU
+from .._core.simulated_gpu import DEFAULT_SIZE as _DEFAULT_SIZE
+from .._core.simulated_gpu import SimulatedGPU as _SimulatedGPU
+from .._core.simulated_gpu import simulated as _simulated
 
 __all__ = [
     "BFloat16Tensor", "BoolTensor", "ByteTensor", "CharTensor", "DoubleTensor", "FloatTensor",
@@ -25,7 +25,7 @@ __all__ = [
     "Event", "OutOfMemoryError", "get_device_properties", "max_memory_allocated", "mem_get_info",
     "memory_allocated", "memory_reserved", "reset_peak_memory_stats", "simulate",
 ]  # fmt: skip
-__getattr__ = _naming.refusing(__name__)
+__getattr__ = _loading(__name__, "amp")
 
 BFloat16Tensor = _tensor_type(_dtypes.bfloat16, _devices.CUDA)
 BoolTensor = _tensor_type(_dtypes.bool_, _devices.CUDA)
@@ -224,7 +224,7 @@ def manual_seed(seed: int) -> None:
     >>> torch.cuda.manual_seed(0)
     """
     if is_available():
-        from . import manual_seed as seed_the_generator
+        from .. import manual_seed as seed_the_generator
 
         seed_the_generator(seed)
 

@@ -1,0 +1,69 @@
+import pytest
+
+import tensorlite as torch
+from tensorlite.func import functional_call, grad, hessian, jacrev, jvp, vjp, vmap
+
+
+def test_an_inner_derivative_is_not_confused_with_an_outer_one():
+    outer = grad(lambda x: x * grad(lambda y: x + y)(x))(torch.tensor(3.0))
+    assert (outer.item(), outer.requires_grad) == (1, False)
+
+
+def test_a_gradient_leads_back_to_the_callers_tensors_and_fills_no_grad():
+    w = torch.tensor(2.0, requires_grad=True)
+    slope = grad(lambda x: w * w * x)(torch.tensor(5.0))
+    assert w.grad is None
+    slope.backward()
+    assert w.grad == 4
+
+
+def test_the_products_agree_with_the_jacobian():
+    m, x, v = torch.arange(6.0).view(2, 3), torch.tensor([1.0, 2, 3]), torch.tensor([1.0, 0, -1])
+
+    def f(x):
+        return m @ (x * x)
+
+    jacobian = 2 * m * x
+    assert torch.equal(jacrev(f)(x), jacobian)
+    assert torch.equal(jvp(f, (x,), (v,))[1], jacobian @ v)
+    assert torch.equal(vjp(f, x)[1](v[:2])[0], v[:2] @ jacobian)
+    assert torch.equal(hessian(f)(x), torch.diag_embed(2 * m))
+
+
+def test_gradients_for_each_example():
+    model, x = torch.nn.Linear(2, 1), torch.arange(6.0).view(3, 2)
+    params = dict(model.named_parameters())
+    each = vmap(grad(lambda p, row: functional_call(model, p, row).sum()), (None, 0))(params, x)
+    assert torch.equal(each["weight"], x[:, None])
+
+
+def test_functional_call_follows_ties_and_always_puts_the_module_back():
+    first, second = torch.nn.Linear(1, 1, bias=False), torch.nn.Linear(1, 1, bias=False)
+    second.weight = own = first.weight
+    model, given = torch.nn.Sequential(first, second), {"0.weight": torch.tensor([[3.0]])}
+    assert functional_call(model, given, torch.ones(1)) == 9
+    assert functional_call(model, given, torch.ones(1), tie_weights=False) == 3 * own
+    with pytest.raises(RuntimeError):
+        functional_call(model, given, torch.ones(5))
+    assert first.weight is second.weight is own
+
+
+def test_vmap_must_be_told_about_random_numbers():
+    def noisy(x):
+        return x + torch.rand(())
+
+    with pytest.raises(RuntimeError, match="randomness"):
+        vmap(noisy)(torch.zeros(3))
+    kinds = ("same", "different")
+    assert [len(vmap(noisy, randomness=k)(torch.zeros(3)).unique()) for k in kinds] == [1, 3]
+
+
+def test_a_grad_fn_shows_what_it_saved_while_that_is_sound():
+    x = torch.ones(2, requires_grad=True)
+    assert x.pow(2).grad_fn._saved_self is x
+    y = x.exp()
+    assert y.grad_fn._saved_result.equal(y)
+    assert not hasattr(y.grad_fn, "_saved_self")
+    y.sum().backward()
+    with pytest.raises(RuntimeError, match="second time"):
+        _ = y.grad_fn._saved_result
