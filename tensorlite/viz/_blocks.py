@@ -189,12 +189,13 @@ class Caption(NamedTuple):
 
 
 class Formula(NamedTuple):
-    """A sum that is written out."""
+    """One sum that is written out, for a reader who cannot point at a cell."""
 
     text: str
 
     def html(self, links: Links) -> str:
-        return tag("div", escape(self.text), f"font-size:12px;{MONOSPACE}")
+        formula = tag("span", escape(self.text), f"font-size:12px;{MONOSPACE}")
+        return tag("div", tag("span", "For example, ", "opacity:0.65") + formula)
 
     def lines(self) -> list[str]:
         return [self.text]

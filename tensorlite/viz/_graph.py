@@ -193,7 +193,7 @@ class _Tree:
     def _gradient(self, result: Source, source: Source) -> tuple[str, str]:
         """The label of an edge, and the chain rule behind it."""
         ours, theirs = self._name(source), self._name(result)
-        rule = f"to {ours}: the gradient of {theirs} {TIMES} ∂{theirs}/∂{ours}"
+        rule = f"the gradient of {theirs} {TIMES} its op's derivative by {ours}"
         if source.gradient is None:
             return f"grad of shape {source.shape}", rule
         above = _only_number(result.node and result.node.received)

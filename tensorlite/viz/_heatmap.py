@@ -35,7 +35,7 @@ if TYPE_CHECKING:
     from ._subject import AnyTensor
 
 _MOST_PLANES = 12
-_MOST_SPOTS = 576
+_MOST_SPOTS, _MOST_SINGLE_SPOTS = 576, 1024  # to point at: blocks, or single elements
 _STEPS = 65  # of colour. The count is odd, so that 0 has a step of its own.
 _NOT_FINITE = {"nan": (PINK, 1.0, "N"), "inf": (RED, 1.0, "+"), "-inf": (GRAY, 0.6, "-")}
 
@@ -111,8 +111,11 @@ def heatmap_blocks(subject: Subject, side: int = 256, *, has_spots: bool = True)
     total = math.prod(planes.shape[:-2])
     count = min(total, _MOST_PLANES)
     across = math.ceil(math.sqrt(count))
-    block = block_for(planes.shape, (side // across,) * 2)
+    size = shown_size(planes.shape[-2:], (384 if has_spots else 216) if count == 1 else 160)
+    # No more pixels than the page shows, or the browser would drop some.
+    block = block_for(planes.shape, tuple(min(shown, side // across) for shown in size))
     text_block = block_for(planes.shape, (16, 64) if count == 1 else (8, 20))
+    spots = _MOST_SPOTS if values.size > _MOST_SINGLE_SPOTS else _MOST_SINGLE_SPOTS
     palette = np.array([(*rgb, round(255 * alpha)) for rgb, alpha in scale.colors()], np.uint8)
 
     def draw_plane(outer: Shape) -> Block:
@@ -121,10 +124,10 @@ def heatmap_blocks(subject: Subject, side: int = 256, *, has_spots: bool = True)
         shades = scale.shades()[scale.steps(_extremes(plane, text_block))]
         raster = Raster(
             png(pixels[..., None], palette),
-            shown_size(plane.shape, (384 if has_spots else 216) if count == 1 else 160),
+            size,
             f"A heat map of {subscripted(subject.name, outer)}",
             lines_of(shades, 2 if shades.shape[1] <= (32 if count == 1 else 10) else 1),
-            _spots(subject, outer, plane, _MOST_SPOTS // count) if has_spots else (),
+            _spots(subject, outer, plane, spots // count) if has_spots else (),
         )
         return Column([plane_caption(outer, subject.dim_names), raster]) if outer else raster
 
@@ -171,7 +174,7 @@ def _scaling_note(unit: str, block: Shape) -> Block:
 
 def _spots(subject: Subject, outer: Shape, plane: np.ndarray, most: int) -> list[list[Spot]]:
     rows = min(plane.shape[0], math.isqrt(most))
-    block = block_for(plane.shape, (rows, min(most // rows, 48)))
+    block = block_for(plane.shape, (rows, min(most // rows, 64)))
     low, high = (folded(fold, plane, block).tolist() for fold in (np.minimum, np.maximum))
     spans = [
         [range(start, min(start + step, size)) for start in range(0, size, step)]

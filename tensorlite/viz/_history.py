@@ -57,7 +57,7 @@ def step_of(node: Node) -> Step:
             given += tensors
         elif isinstance(value, (int, float)) and takes_operand and parameter.name != "dim":
             given.append(value)
-        elif _is_setting(value) and value != parameter.default:
+        elif _is_setting(value) and value not in (parameter.default, [parameter.default] * 2):
             settings.append(
                 f"{parameter.name}={tuple(value) if isinstance(value, list) else value}"
             )

@@ -36,7 +36,7 @@ if TYPE_CHECKING:
 _CHANNELS = {1: "grey", 3: "red, green and blue", 4: "red, green, blue and opacity"}
 _MOST_IMAGES, _MOST_PRINTED = 32, 4
 _MOST_BYTES = 120_000  # of PNG, which grows by a third in HTML
-_LONGEST_SIDE = 512
+_LONGEST_SIDE, _TILE_SIDE = 512, 112  # on the page
 
 
 @explains_sparse
@@ -76,7 +76,10 @@ def _image_blocks(subject: Subject) -> list[Block]:
         levels: np.ndarray = (folded(np.add, pixels, block) / areas - black) / (white - black)
         return levels
 
-    step = max(block_for(shape, (_LONGEST_SIDE // math.isqrt(len(outers)),) * 2))
+    size = shown_size(
+        shape[-2:], _TILE_SIDE if total > 1 else max(256, min(max(shape), _LONGEST_SIDE))
+    )
+    step = max(block_for(shape, size))
     while True:
         files = [png(_as_bytes(levels(outer, (step, step)))) for outer in outers]
         if (excess := sum(map(len, files)) / _MOST_BYTES) <= 1:
@@ -87,7 +90,6 @@ def _image_blocks(subject: Subject) -> list[Block]:
     def draw(outer: Shape, file: bytes) -> Block:
         brightness = np.nan_to_num(levels(outer, (text_step, text_step))[:3].mean(0))
         shades = np.array(list(SHADES))[np.rint(brightness.clip(0, 1) * 4).astype(int)]
-        size = shown_size(shape[-2:], max(256, min(max(shape), 448)) if total == 1 else 112)
         raster = Raster(file, size, subscripted(subject.name, outer), lines_of(shades, 2))
         return Column([Caption(subscripted("", outer)), raster]) if outer else raster
 

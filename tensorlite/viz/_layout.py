@@ -223,7 +223,9 @@ class _Scene:
 
     def draw(self, title: str, *, planes: bool = False, reader_rows: bool = True) -> Block:
         grids = [self._grid(reader, grid, planes) for reader, grid in self.grids]
-        return Stage(Column([Row(grids), self._strip(title, reader_rows)], is_roomy=True))
+        return Stage(
+            Column([Row(grids, role="grids"), self._strip(title, reader_rows)], is_roomy=True)
+        )
 
     def _grid(self, reader: Reader, grid: Grid, planes: bool) -> Block:
         subject, layout = reader.subject, reader.layout

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 _MOST_BYTES = 30_000
 _CELL_COUNTS = (64, 36, 16, 4)  # each is tried in turn, until the whole fits
 _LARGE = 200  # a tensor of more elements opens on a heat map
-_MOST_READ = 2**20  # elements, for that heat map
+_MOST_READ = 2**22  # elements, for that heat map
 _MAP_SIDE = 72  # pixels
 _PRINTED_SIDE = 6  # a large tensor prints this many elements of each dim
 

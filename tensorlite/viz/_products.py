@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from ._subject import AnyTensor
 
 _MOST_OPERANDS = 8
+_ELIDED_CELLS = 40  # if some are left out anyway, an output should share a screen with its inputs
 
 
 @explains_sparse
@@ -112,6 +113,8 @@ class _Product:
         self.kept: dict[str, Sequence[int]] = {x: range(n) for x, n in self.sizes.items()}
         shapes = [*(operand.shape for operand in operands), self.shape]
         cells = min(CELLS, 2 * CELLS // len(shapes))
+        if any(Grid(shape, cells).is_elided for shape in shapes):
+            cells = min(cells, _ELIDED_CELLS)
         for labels, shape in zip([*self.inputs, self.output], shapes, strict=True):
             for label, size, kept in zip(labels, shape, Grid(shape, cells).kept, strict=True):
                 if size == self.sizes[label] and 0 not in shape:

@@ -69,7 +69,7 @@ def reduce(
     count, grid = math.prod(inner), Grid(source.shape)
     kept = [grid.kept[d] if op == "softmax" or d not in folded else [0] for d in shown]
     result_grid = Grid(result.shape, kept=kept) if grid.count else Grid(result.shape)
-    positions = _positions(source, op, folded) if op.endswith(("max", "min")) else None
+    positions = _positions(source, op, folded) if op.removeprefix("arg") in ("max", "min") else None
 
     def work_out(index: Shape) -> Working:
         fixed = dict(zip(shown, index, strict=True))
@@ -125,15 +125,16 @@ def _run(source: Subject, op: str, dims: list[int], keepdim: bool) -> object:
     return method(dims[0] if len(dims) == 1 else dims)
 
 
-def _positions(source: Subject, op: str, folded: Sequence[int]) -> Subject | None:
+def _positions(source: Subject, op: str, folded: Sequence[int]) -> Subject:
     """For each output of a max or min, which of its elements won, counted row by row."""
-    if op == "softmax":
-        return None
     rest = [d for d in range(len(source.shape)) if d not in folded]
     sizes = [*(source.shape[d] for d in rest), math.prod(source.shape[d] for d in folded)]
-    front_end = source.core if source.candle is None else source.candle
-    rows = front_end.permute([*rest, *folded]).reshape(sizes)
-    return Subject("reduce", getattr(rows, f"arg{op[-3:]}")(len(rest)), "positions")
+    order = [*rest, *folded]
+    if source.candle is None:  # argmax refuses the bools that max takes
+        found = getattr(source.core.permute(order).reshape(sizes), op[-3:])(-1).indices
+    else:
+        found = getattr(source.candle.permute(order).reshape(sizes), f"arg{op[-3:]}")(len(rest))
+    return Subject("reduce", found, "positions")
 
 
 def _why(source: Subject, op: str, folded: Sequence[int], keepdim: bool) -> str:

@@ -11,7 +11,8 @@ from ._colors import GRAY, LINE, ORANGE, Color, tint
 from ._style import Flow, classes_for
 
 _LINE = f"2px solid {LINE}"
-_CENTRED = "display:flex;flex-direction:column;align-items:center"
+_STEM = f"margin-left:18px;border-left:{_LINE}"  # every vertical line is this far into its box
+_COLUMN = "display:flex;flex-direction:column;align-items:flex-start"
 
 
 @dataclass(eq=False)
@@ -28,16 +29,18 @@ class Box:
     sources: list[Box] = field(default_factory=list)
 
     def html(self, links: Links) -> str:
-        return tag("div", tag("div", self._subtree(links), "display:flex"), "overflow-x:auto")
+        return tag("div", _row([self], None, links), "overflow-x:auto;padding:2px")
 
-    def _subtree(self, links: Links, above: Box | None = None) -> str:
+    def frame(self, above: Box | None, links: Links) -> str:
+        """The box itself, under the label of its edge."""
         content = tag("div", escape(self.name), "font-weight:bold")
         content += "".join(
             tag("div", escape(x), "font-size:11px;opacity:0.8") for x in self.details
         )
         border = f"1px {'dashed' if self.color is GRAY else 'solid'} {tint(self.color, 0.8)}"
         style = (
-            f"background:{tint(self.color, 0.16)};border:{border};border-radius:8px;margin:1px 6px;"
+            f"background:{tint(self.color, 0.16)};border:{border};border-radius:8px;"
+            f"margin:0 10px {0 if self.sources else 8}px 0;"
             f"padding:3px 10px;text-align:center;white-space:nowrap;font-size:12px;{MONOSPACE}"
         )
         classes = [
@@ -45,28 +48,15 @@ class Box:
             *classes_for(links, "o", [Flow(self)] if self.sources else []),
             *classes_for(links, "i", [Flow(above)] if above else []),
         ]
-        parts = [self._arrow()] if above else []
-        parts.append(tag("div", content, style, " ".join(classes), self.title))
-        if self.sources:
-            last = len(self.sources) - 1
-            branches = [
-                tag("div", _fork(n > 0, n < last) + source._subtree(links, self))
-                for n, source in enumerate(self.sources)
-            ]
-            parts.append(tag("div", "▲", "font-size:9px;line-height:8px;opacity:0.55"))
-            parts.append(tag("div", "", f"height:4px;border-left:{_LINE}"))
-            parts.append(tag("div", "".join(branches), "display:flex"))
-        return tag("div", "".join(parts), _CENTRED)
-
-    def _arrow(self) -> str:
+        box = tag("div", content, style, " ".join(classes), self.title)
         if not self.edge:
-            return ""
+            return box
         style = (
-            f"background:{tint(ORANGE)};border-radius:9px;padding:0 8px;margin:0 6px;"
+            f"background:{tint(ORANGE)};border-radius:9px;padding:0 8px;margin-right:10px;"
             f"white-space:nowrap;font-size:11px;{MONOSPACE}"
         )
         label = tag("div", escape(f"↓ {self.edge}"), style, title=self.edge_title)
-        return label + tag("div", "", f"height:5px;border-left:{_LINE}")
+        return label + tag("div", "", f"height:5px;{_STEM}") + box
 
     def lines(self) -> list[str]:
         lines = ["  ".join([self.name, *self.details])]
@@ -78,8 +68,30 @@ class Box:
         return lines
 
 
+def _row(boxes: list[Box], above: Box | None, links: Links) -> str:
+    """Boxes side by side, each over its sources.
+
+    Where only the first has any, they spread out beneath the whole row. So a model, which is a
+    chain of layers with their weights beside them, grows down the page and not across it.
+    """
+    is_chain = not any(box.sources for box in boxes[1:])
+    columns = []
+    for box in boxes:
+        parts = [_fork(box is not boxes[0], box is not boxes[-1])] if above else []
+        parts.append(box.frame(above, links))
+        if box.sources:
+            head = "margin-left:13px;width:12px;text-align:center;font-size:9px;line-height:8px"
+            parts.append(tag("div", "▲", f"{head};opacity:0.55"))
+            parts.append(tag("div", "", f"min-height:4px;flex-grow:{int(is_chain)};{_STEM}"))
+            parts += [] if is_chain else [_row(box.sources, box, links)]
+        columns.append(tag("div", "".join(parts), _COLUMN))
+    below = _row(boxes[0].sources, boxes[0], links) if is_chain and boxes[0].sources else ""
+    return tag("div", "".join(columns), "display:flex") + below
+
+
 def _fork(has_left: bool, has_right: bool) -> str:
     """The line down to a source, with the arms that join it to its neighbours'."""
-    left = f"width:50%;border-right:{_LINE}" + f";border-top:{_LINE}" * has_left
-    right = "width:50%" + f";border-top:{_LINE}" * has_right
-    return tag("div", tag("div", "", left) + tag("div", "", right), "display:flex;height:8px")
+    left = f"width:18px;border-right:{_LINE}" + f";border-top:{_LINE}" * has_left
+    right = "flex-grow:1" + f";border-top:{_LINE}" * has_right
+    arms = tag("div", "", f"box-sizing:content-box;{left}") + tag("div", "", right)
+    return tag("div", arms, "display:flex;height:8px;width:100%")

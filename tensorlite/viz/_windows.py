@@ -21,8 +21,9 @@ if TYPE_CHECKING:
     from .._tensor import Tensor
     from ._subject import AnyTensor
 
-_MOST_INPUT_CELLS, _MOST_CELLS = 260, 150
-_LONGEST_SIDE, _CORNER = 16, 6  # of a longer result, only the corner is drawn
+# In each grid. If some are left out anyway, an output should share a screen with its inputs.
+_WHOLE_CELLS, _ELIDED_CELLS = 200, 120
+_LONGEST_SIDE, _CORNER = 16, 6  # of a larger result, only a corner is drawn
 
 
 class _Axis(NamedTuple):
@@ -67,16 +68,20 @@ class _Sliding:
         self.missing = len(axes) + 2 - len(x.shape)
         batch, channels, *self.sides = (1,) * self.missing + result.shape
         self.per_group = channels // groups
-        counts = [min(batch, 2), min(channels, 4), min(depth, 4)]
-        counts += [n if n <= _LONGEST_SIDE else _CORNER for n in self.sides]
-        counts += [min(axis.kernel, _LONGEST_SIDE) for axis in axes]
-        # Samples go first, then channels, then places. The window itself is cut last.
-        weights = [100, 5, 4, *[1] * len(axes), *[0.2] * len(axes)]
-        while not self._keep(counts) and max(counts) > 1:
+        window = [axis.kernel for axis in axes]
+        is_short = max(*self.sides, *window) <= _LONGEST_SIDE and batch * channels * depth <= 24
+        if is_short and self._keep([batch, channels, depth, *self.sides, *window], _WHOLE_CELLS):
+            return
+        counts = [min(batch, 1), min(channels, 2), min(depth, 3)]
+        counts += [min(side, _CORNER) for side in self.sides]
+        counts += [min(side, _LONGEST_SIDE) for side in window]
+        # Places go first, down to three a side, and then channels. The window itself is cut last.
+        weights = [0, 1.4, 0.9, *[1] * len(axes), *[0.2] * len(axes)]
+        while not self._keep(counts, _ELIDED_CELLS) and max(counts) > 1:
             heaviness = [n * weight * (n > 1) for n, weight in zip(counts, weights, strict=True)]
             counts[heaviness.index(max(heaviness))] -= 1
 
-    def _keep(self, counts: Sequence[int]) -> bool:
+    def _keep(self, counts: Sequence[int], cells: int) -> bool:
         """Keep the first `counts` indexes of each dim, and say whether that fits."""
         batch, channels, depth, *rest = map(range, counts)
         places, offsets = rest[: len(self.axes)], rest[len(self.axes) :]
@@ -86,7 +91,7 @@ class _Sliding:
         self.inputs, self.outputs = [batch, read, *drawn], [batch, channels, *places]
         self.kernel = [channels, depth, *offsets]
         sizes = [math.prod(map(len, kept)) for kept in (self.inputs, self.outputs, self.kernel)]
-        return sizes[0] <= _MOST_INPUT_CELLS and max(sizes[1:]) <= _MOST_CELLS
+        return max(sizes) <= cells
 
     def channel(self, output: int, depth: int) -> int:
         return output // self.per_group * self.depth + depth

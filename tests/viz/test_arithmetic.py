@@ -109,6 +109,9 @@ def test_reduce_over_several_dims_all_dims_and_named_ones(rng):
     check(viz.reduce(x, "mean"), x.mean(), x=x)
     check(viz.reduce(x, "argmax"), x.argmax())
     check(viz.reduce(x, "max", [2, 0], True), x.amax([2, 0], True))
+    assert "max(False, True) = True, from t[1]" in str(
+        viz.reduce(torch.tensor([False, True]), "max")
+    )
     named = x.detach().rename("N", "C", "L")
     check(viz.reduce(named, "sum", "C"), x.sum(1))
     assert "↓ N  → L" in str(viz.reduce(named, "sum", "C"))

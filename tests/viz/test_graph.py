@@ -54,7 +54,7 @@ def test_the_chain_rule_is_written_on_the_edges():
         "└─ grad 3 → #2 error = sub  shared",
     ]
     html = viz.graph(loss)._repr_html_()
-    assert "∂#4/∂w = 6 \N{MULTIPLICATION SIGN} 2 = 12" in html
+    assert "derivative by w = 6 \N{MULTIPLICATION SIGN} 2 = 12" in html
     assert "#4 = mul(w, x) = mul(3, 2) = 6" in html
 
 

@@ -55,6 +55,13 @@ def test_scaling_down_hides_neither_an_outlier_nor_a_nan():
     assert str(picture).count("N│") == 1
 
 
+def test_a_raster_has_no_pixel_that_the_page_would_drop():
+    for picture in (viz.heatmap(noise(200, 2000)), viz.image(noise(2, 1, 300, 200))):
+        shown = re.search(r'width="(\d+)" height="(\d+)"', picture._repr_html_())
+        height, width = pixels_in(picture, "RGBA")[0].shape[:2]
+        assert (width <= int(shown[1]), height <= int(shown[2])) == (True, True)
+
+
 def test_each_spot_says_what_is_under_it():
     t = noise(2, 50, 70)
     spots = re.findall(r'title="(t\[.*?\]): from (.*?) to (.*?)"', viz.heatmap(t)._repr_html_())
@@ -111,4 +118,4 @@ def test_the_fold_of_a_large_tensor_opens_on_a_heat_map():
     assert ">shape (100, 200), float32, 80,000 bytes</summary>" in html
     assert html.index("<img") < html.index("strides")
     assert "<img" not in noise(3, 4)._repr_html_()
-    assert "t[::2, ::2]" in torch.zeros(2000, 2000)._repr_html_()
+    assert "t[::2, ::2]" in torch.zeros(4000, 4000)._repr_html_()

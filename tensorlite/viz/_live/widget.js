@@ -19,6 +19,7 @@ const MAKERS = {
 function makeControl(control, send) {
   const input = MAKERS[control.kind](send);
   input.ariaLabel = control.name.startsWith("--") ? control.label : control.name;
+  input.dataset.lmSuppressShortcuts = "true"; // or JupyterLab takes Enter and the arrow keys
   if (control.kind === "button") {
     input.textContent = control.label;
     return { box: input, input };
@@ -54,10 +55,8 @@ function arrange(parent, children) {
 function render({ model, el }) {
   const send = (name, value) => model.send({ name, value });
   const part = (name, tag = "div") => element(tag, { className: `tlp-${name}` });
-  const [tabs, controls, hint, problem, picture] = ["tabs", "controls", "hint", "problem", "picture"].map(
-    (name) => part(name),
-  );
-  const code = part("code", "pre");
+  const [tabs, controls, hint] = [part("tabs"), part("controls"), part("hint")];
+  const [code, problem, picture] = [part("code", "pre"), part("problem"), part("picture")];
   const root = element("div", { className: "tlp" }, tabs, controls, hint, code, problem, picture);
   problem.role = "alert";
   el.append(root);
@@ -91,6 +90,7 @@ function render({ model, el }) {
       state.figures.map((name) => {
         const onclick = () => send("figure", name);
         const tab = once(name, () => element("button", { type: "button", onclick }, name));
+        tab.dataset.lmSuppressShortcuts = "true";
         tab.ariaPressed = name === state.figure;
         return tab;
       }),
@@ -137,7 +137,6 @@ function render({ model, el }) {
     };
   };
   picture.onlostpointercapture = () => (picture.onpointermove = null);
-  root.dataset.lmSuppressShortcuts = "true"; // or JupyterLab takes Enter and the arrow keys
 
   model.on("change:shown", show);
   show();
