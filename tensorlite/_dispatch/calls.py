@@ -69,7 +69,7 @@ def remember(result: object, op: Op, since: int, args: Arguments, kwargs: Keywor
     """Give a result's new node its call. An outer op ends later, so it has the last word."""
     if isinstance(result, TensorBase):
         node = result._node
-        if node is None or node.birth <= since:
+        if node is None or node.birth <= since or not node.targets:  # a leaf came from no op
             return
         if since >= clock.details_end:
             node.call = op, since, None, ()

@@ -35,10 +35,11 @@ def _kept(value: object) -> object:
 
 def _remember(result: object, op: Op, since: int, args: Arguments, kwargs: Keywords) -> None:
     for value in result if isinstance(result, (list, tuple)) else (result,):
-        if isinstance(value, Wrapper) and value._step and value._step.node.birth > since:
+        node = value._step.node if isinstance(value, Wrapper) and value._step else None
+        if node is not None and node.birth > since and node.targets:
             is_detailed = since < clock.details_end
             given = list(map(_kept, (*args, *kwargs.values()))) if is_detailed else None
-            value._step.node.call = op, since, given, tuple(kwargs)
+            node.call = op, since, given, tuple(kwargs)
 
 
 def with_ops(cls: Class) -> Class:

@@ -77,10 +77,10 @@ class _Scale(NamedTuple):
         return np.asarray(np.rint(steps), np.uint8)
 
     def colors(self) -> list[tuple[Color, float]]:
-        """The colour and opacity of each step."""
+        """The colour and opacity of each step. The root keeps small numbers in sight."""
         ends = (-1 if self.low < 0 else 0, 1 if self.high > 0 or self.low == 0 else 0)
         signed = np.linspace(*ends, _STEPS).tolist()
-        finite = [(BLUE if x < 0 else ORANGE, 0.04 + 0.92 * abs(x)) for x in signed]
+        finite = [(BLUE if x < 0 else ORANGE, 0.04 + 0.92 * abs(x) ** 0.5) for x in signed]
         return finite + [(color, opacity) for color, opacity, _ in _NOT_FINITE.values()]
 
     def shades(self) -> np.ndarray:

@@ -58,6 +58,8 @@ _STYLE = (
     "min-width:150px;border-radius:5px;background:#2b303b;color:#fff;box-shadow:0 0 0 1px #889;"
     "font:12px/18px Menlo,Consolas,monospace;text-align:left;white-space:normal;"
     "pointer-events:none}"
+    f".tlv .stage .edge[title]{_POINTED}::after"
+    "{top:anchor(--cell top);left:anchor(--cell right);margin:-3px 4px}"
     ".tlv .grids{padding-bottom:14px}.tlv .planes{padding:28px 0 10px}"
     ".tlv .planes [title]::after{width:max-content}"
     ".tlv .planes>div{transform:perspective(900px) rotateY(32deg) skewY(-14deg);margin-right:-24px;"

@@ -55,7 +55,7 @@ class Box:
             f"background:{tint(ORANGE)};border-radius:9px;padding:0 8px;margin-right:10px;"
             f"white-space:nowrap;font-size:11px;{MONOSPACE}"
         )
-        label = tag("div", escape(f"↓ {self.edge}"), style, title=self.edge_title)
+        label = tag("div", escape(f"↓ {self.edge}"), style, "edge", self.edge_title)
         return label + tag("div", "", f"height:5px;{_STEM}") + box
 
     def lines(self) -> list[str]:

@@ -127,6 +127,11 @@ def test_the_record_of_a_call_keeps_no_tensor_alive():
     assert tree(viz.graph(y))[-1] == "└─ constant  (2,)  value [1, 1]"
 
 
+def test_a_leaf_keeps_no_copy_of_the_list_that_made_it():
+    assert torch.tensor([1.0] * 9, requires_grad=True)._node.call is None
+    assert candle.Var.new([1.0] * 9)._step.node.call is None
+
+
 def test_an_op_with_several_results_is_one_node():
     first, second = torch.ones(5, requires_grad=True).split(3)
     lines = tree(viz.graph(torch.cat([first, second])))

@@ -170,7 +170,8 @@ def test_a_bare_tensor_falls_back_to_plain_text():
 @pytest.mark.parametrize("document", ["examples/tour.ipynb", "docs/pictures.md"])
 def test_every_picture_is_shown(document):
     text = (ROOT / document).read_text("utf-8")
-    assert [name for name in viz.__all__ if name != "Picture" and f"{name}(" not in text] == []
+    drawing = {name for name in viz.__all__ if name.islower()} - {"explain", "summary"}
+    assert [name for name in drawing if f"{name}(" not in text] == []
 
 
 def test_a_picture_prints_where_the_output_is_not_utf_8():

@@ -41,7 +41,8 @@ def test_a_small_heat_map_has_the_numbers():
 def test_a_pixel_has_the_sign_and_size_of_its_element():
     t = noise(40, 50) * 2 - 1
     [pixels] = pixels_in(viz.heatmap(t), "RGBA")
-    signed = np.where(pixels[..., 0] > pixels[..., 2], 1, -1) * (pixels[..., 3] / 255 - 0.04) / 0.92
+    size = ((pixels[..., 3] / 255 - 0.04) / 0.92) ** 2
+    signed = np.where(pixels[..., 0] > pixels[..., 2], size, -size)
     assert signed == pytest.approx((t / t.abs().max()).numpy(), abs=0.02)
 
 
