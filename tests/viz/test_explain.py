@@ -7,6 +7,7 @@ import sys
 import textwrap
 import threading
 import weakref
+from html import unescape
 from pathlib import Path
 
 import pytest
@@ -369,6 +370,30 @@ def test_every_row_unfolds_and_small_ops_get_their_own_picture(explained):
     assert html.count("<details") == 5
     assert any(f"2{TIMES}5 + 3{TIMES}7 = 31" in cell.title for cell in Page(trace).cells)
     assert "result[0, :32, :32]<br><img" in html
+
+
+@pytest.mark.parametrize(
+    ("code", "words"),
+    [
+        ("x @ y.T", "x @ y.T"),
+        ("nn.Linear(2, 2)(x)", "input @ weight.T"),
+        ("torch.einsum('ij,jk', x, y)", "einsum('ij,jk', x, y)"),
+        ("x[None].softmax(-1)", "x[None][0].softmax(-1)"),
+        ("nn.Conv1d(2, 1, 2)(x)", "conv1d(input, weight"),
+        ("F.max_pool1d(x, 2)", "max_pool1d(x)"),
+        ("x * y[0]", "→ 2"),
+        ("torch.cat([x, y], 1)", "cat([x, y], 1)"),
+        ("x.gather(1, i)", "gather(x, 1, i)"),
+        ("x.scatter(1, i, y)", "scatter(x, 1, i, y)"),
+        ("c = Tensor.new([[1.0]]); c.sum_keepdim(1)", "c.sum(1, keepdim=True)"),
+    ],
+)
+def test_an_op_unfolds_to_its_own_kind_of_picture(explained, code, words):
+    setup = "x = torch.ones(2, 2); y = x.clone(); i = x.long()\n"
+    html = explained(setup + code, pictures=True)._repr_html_()
+    last_picture = html.rpartition("</summary>")[2].partition("Peak memory")[0]
+    assert 'class="tlv' in last_picture
+    assert words in unescape(last_picture)
 
 
 def test_source_stays_text(explained, tmp_path):

@@ -79,13 +79,17 @@ class _Scene:
         with suppress(TypeError):  # an op with several forms
             self.given = signature_of(call.op).bind(*call.args, **call.kwargs).arguments
         self._names = {id(value): name for name, value in self.given.items()}
-        if place is not None:
+        if place is not None and call.inputs:
             # With a number among its operands, an operator may have swapped them.
             if isinstance(place.node, ast.Call) or len(call.inputs) == len(call.args):
                 for node, value in zip(place.arguments(len(call.args)), call.args, strict=False):
                     self._name(node, value)
             elif isinstance(place.node, ast.Subscript):
                 self._name(place.node.value, call.args[0])
+            elif (
+                len(nodes := [n for n in place.operand_nodes() if type(n) is not ast.Constant]) == 1
+            ):
+                self._name(nodes[0], call.inputs[0])
 
     def _name(self, node: ast.expr, value: object) -> None:
         if isinstance(node, (ast.List, ast.Tuple)) and isinstance(value, (list, tuple)):
@@ -168,7 +172,7 @@ def _reduction(scene: _Scene) -> Picture | None:
 
 def _convolution(scene: _Scene) -> Picture:
     options = scene.options("bias stride padding dilation groups")
-    return viz.conv(*scene.inputs[:2], **options, labels=scene.labels(*scene.inputs[:2]))
+    return viz.conv(*scene.inputs[:2], **options, labels=scene.labels(*scene.inputs))
 
 
 def _pooling(scene: _Scene) -> Picture | None:
