@@ -120,7 +120,7 @@ _LAZY_NAMES = {
         "nn.functional",
     ),
     **dict.fromkeys(("conv3d", "max_pool3d", "pixel_shuffle", "pixel_unshuffle"), "nn.functional"),
-    "bilinear": "nn.functional",
+    **dict.fromkeys(("avg_pool1d", "bilinear", "max_pool1d"), "nn.functional"),
     **dict.fromkeys(("conv_transpose1d", "conv_transpose2d", "conv_transpose3d"), "nn.functional"),
     **dict.fromkeys(("gru", "lstm", "rnn_relu", "rnn_tanh"), "nn._functions.recurrent"),
     **{f"{k}_cell": "nn._functions.cells" for k in ("gru", "lstm", "rnn_relu", "rnn_tanh")},
@@ -179,6 +179,7 @@ if TYPE_CHECKING:  # the same names again, for editors and type checkers
     from .nn._functions.recurrent import lstm as lstm
     from .nn._functions.recurrent import rnn_relu as rnn_relu
     from .nn._functions.recurrent import rnn_tanh as rnn_tanh
+    from .nn.functional import avg_pool1d as avg_pool1d
     from .nn.functional import bilinear as bilinear
     from .nn.functional import conv1d as conv1d
     from .nn.functional import conv2d as conv2d
@@ -188,6 +189,7 @@ if TYPE_CHECKING:  # the same names again, for editors and type checkers
     from .nn.functional import conv_transpose3d as conv_transpose3d
     from .nn.functional import cosine_similarity as cosine_similarity
     from .nn.functional import layer_norm as layer_norm
+    from .nn.functional import max_pool1d as max_pool1d
     from .nn.functional import max_pool2d as max_pool2d
     from .nn.functional import max_pool3d as max_pool3d
     from .nn.functional import pixel_shuffle as pixel_shuffle

@@ -62,7 +62,8 @@ def image_gradient(grad: np.ndarray, filters: np.ndarray, grid: Grid, groups: in
 def _spread_by_rows(grad: np.ndarray, weights: np.ndarray, grid: Grid, groups: int) -> np.ndarray:
     """Find each window's gradient, and add the windows up."""
     patches = matrix_product(weights, _by_group(grad, groups))
-    return overlap_add(patches.reshape(len(grad), -1, *grid.kernel, *grid.output), grid)
+    channels = groups * weights.shape[1] // math.prod(grid.kernel)
+    return overlap_add(patches.reshape(len(grad), channels, *grid.kernel, *grid.output), grid)
 
 
 def _spread_by_channels(

@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 from .. import nn
+from ..nn._layers.convolution import _ConvNd
 from ._archive import UnreadableError
 
 
 def implied_attributes(layer: nn.Module) -> dict[str, object]:
     """What PyTorch's class must find on `layer` to do as ours does."""
-    if isinstance(layer, (nn.Conv1d, nn.Conv2d)):
-        return {"_reversed_padding_repeated_twice": layer._reversed_padding_repeated_twice}
+    if isinstance(layer, _ConvNd):
+        names = ("_reversed_padding_repeated_twice", "transposed")
+        return {name: getattr(layer, name) for name in names}
+    if isinstance(layer, nn.RNNBase):
+        return {name: getattr(layer, name) for name in ("_flat_weights", "_flat_weights_names")}
     if isinstance(layer, nn.MultiheadAttention):
         return {
             "_qkv_same_embed_dim": layer.kdim == layer.vdim == layer.embed_dim,
@@ -23,7 +27,7 @@ def implied_attributes(layer: nn.Module) -> dict[str, object]:
         return {"_size": len(layer)}
     if isinstance(layer, nn.ReLU6):
         return {"min_val": 0.0, "max_val": 6.0}
-    if isinstance(layer, (nn.ZeroPad1d, nn.ZeroPad2d)):
+    if isinstance(layer, (nn.ZeroPad1d, nn.ZeroPad2d, nn.ZeroPad3d)):
         return {"value": 0.0}
     return {}
 

@@ -23,6 +23,7 @@ from .._files.atomic import PathLike, replacing
 from .._ops.results import NamedResult
 from .._tensor import Tensor
 from ..nn import Module, Parameter, functional
+from ..nn.parameter import is_lazy
 from ..sparse._constructors import parts_of
 from ..sparse._tensor import SparseTensor
 from . import _rebuilding
@@ -125,7 +126,7 @@ class _Pickler(pickle._Pickler):
     def reducer_override(self, obj: object) -> Recipe:
         if isinstance(obj, SparseTensor):
             return _rebuilding.rebuild_sparse_tensor, (obj.layout, parts_of(obj))
-        if isinstance(obj, Tensor):
+        if isinstance(obj, Tensor) and not is_lazy(obj):
             return self._tensor_recipe(obj)
         if isinstance(obj, Size):
             return Size, (tuple(obj),)

@@ -72,6 +72,10 @@ def models(nn):
             nn.Conv2d(2, 2, 3, padding=(1, 2), padding_mode="circular"), nn.ReLU6(),
         ),
         nn.Sequential(
+            nn.ConvTranspose2d(2, 4, 2, 2), nn.PixelShuffle(2), nn.UpsamplingBilinear2d(3),
+            nn.Conv3d(3, 2, 1), nn.ZeroPad3d(1), nn.MaxPool3d(2), nn.Flatten(), nn.GRUCell(4, 2),
+        ),
+        nn.Sequential(
             nn.Flatten(2),
             nn.TransformerEncoder(nn.TransformerEncoderLayer(16, 2, 8, batch_first=True), 2),
             nn.TransformerEncoderLayer(16, 2, 8, activation="gelu"),
@@ -91,6 +95,16 @@ def test_state_dicts_and_whole_modules(writer, reader):
         whole.load_state_dict(fresh.state_dict())
         for copy in (fresh.eval(), whole):
             np.testing.assert_allclose(copy(reader.tensor(images)).tolist(), wanted, atol=1e-5)
+
+
+@both_ways
+def test_whole_recurrent_and_lazy_layers(writer, reader):
+    lstm = writer.nn.LSTM(2, 3, 2, bidirectional=True)
+    loaded = carry(lstm, writer, reader, weights_only=False)
+    wanted = lstm(writer.ones(4, 2))[0].tolist()
+    np.testing.assert_allclose(loaded(reader.ones(4, 2))[0].tolist(), wanted, atol=1e-6)
+    state = carry(writer.nn.LazyLinear(2).state_dict(), writer, reader, weights_only=False)
+    assert all(map(reader.nn.parameter.is_lazy, state.values()))
 
 
 @both_ways

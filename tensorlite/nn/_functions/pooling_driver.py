@@ -166,12 +166,13 @@ def avg_pool(input: Tensor, grid: Grid, include_padding: bool, divisor: int | No
 def _output_size(rank: int, input: Tensor, sizes: OutputSize) -> Shape:
     """The sizes asked for, where None means the input's own."""
     given = sizes if isinstance(sizes, Sequence) else (sizes,) * rank
-    if len(given) != rank or any(size is not None and size < 0 for size in given):
+    pairs = zip(given, input._shape[-rank:], strict=False)
+    wanted = tuple(own if size is None else as_ints(size)[0] for size, own in pairs)
+    if len(given) != rank or min(wanted) < 0:
         raise RuntimeError(
             f"output_size must be {rank} size(s) that are not negative, but got {sizes}"
         )
-    pairs = zip(given, input._shape[-rank:], strict=True)
-    return tuple(own if size is None else as_ints(size)[0] for size, own in pairs)
+    return wanted
 
 
 def adaptive_avg_pool(rank: int, input: Tensor, output_size: OutputSize) -> Tensor:

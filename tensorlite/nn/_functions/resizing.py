@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from operator import index
+from typing import SupportsFloat
 
 import numpy as np
 
@@ -74,6 +75,8 @@ def _sizes_and_steps(
             f"spatial dimensions of {list(old)} and output size of {given}. Please provide input "
             "tensor in (N, C, d1, d2, ...,dK) format and output size in (o1, o2, ...,oK) format."
         )
+    if not all(isinstance(number, SupportsFloat) for number in wanted):
+        raise TypeError(f"size and scale_factor must hold numbers, but got {given}")
     if not all(map(math.isfinite, wanted)):
         raise ValueError(f"scale_factor must be finite, but got {given}")
     if size is None:
