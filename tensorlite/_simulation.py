@@ -9,7 +9,7 @@ import os
 
 from ._constructors import constant, from_data, random, ranges, triangles
 from ._core import devices
-from ._core.devices import CUDA, Device
+from ._core.devices import CPU, CUDA, Device
 from ._core.gpu_memory import read_size
 from ._core.simulated_gpu import DEFAULT_SIZE, simulated
 from ._dispatch import ops_in
@@ -25,7 +25,7 @@ _CONSTRUCTORS = ops_in(constant, from_data, random, ranges, triangles) - {random
 
 
 def _unwrapped(value: object) -> object:
-    """A tensor or a device of the Candle dialect keeps ours in `_core`."""
+    """A tensor of the Candle dialect keeps ours in `_core`."""
     if isinstance(value, (tuple, list)) and value and hasattr(value[0], "_core"):
         return list(map(_unwrapped, value))
     return getattr(value, "_core", value)
@@ -35,9 +35,10 @@ def _device_for(op: Op, args: Arguments, kwargs: Keywords) -> Device:
     """Where the result of a call belongs."""
     if isinstance(wanted := kwargs.get("device"), (Device, str, int)):
         return devices.resolve_device(wanted)
-    tensors = tensors_in(map(_unwrapped, (*args, *kwargs.values())))
-    if not tensors or op in _CONSTRUCTORS:
+    if op in _CONSTRUCTORS:
         return devices.get_default_device()
+    if not (tensors := tensors_in(map(_unwrapped, (*args, *kwargs.values())))):
+        return CPU
     if tensors[0]._shape or op in CROSSING:
         return tensors[0]._device
     # A 0-d tensor goes along with those that have dims, or else with one on the GPU.

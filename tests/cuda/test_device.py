@@ -338,5 +338,7 @@ def test_the_candle_dialect():
     assert "1999]" in str(candle.Tensor.arange(0, 2000).to_device(gpu))
     assert product.sum_all().backward().get(weights).to_vec2() == [[8, 12], [8, 12]]
     assert product.to_torch().device == GPU
+    with GPU:
+        assert candle.Tensor.zeros(2, candle.DType.F32, candle.Device.Cpu).device().is_cpu()
     with pytest.raises(candle.Error, match="device mismatch"):
         product + product.to_device(candle.Device.Cpu)
