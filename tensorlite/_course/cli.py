@@ -29,7 +29,7 @@ def main() -> int:
     if options.command == "run":
         if options.script.endswith(".ipynb"):
             parser.error("run takes a script: use `check`, or `%load_ext tensorlite` in Jupyter")
-        return run_script(options.script, options.args)
+        return run_script(options.script, sys.argv[sys.argv.index(options.script, 2) + 1 :])
 
     from .commands import carry_out
 
