@@ -52,7 +52,7 @@ def _savers(nodes: list[Node]) -> list[Node]:
 
 
 def _facts(node: Node) -> tuple[object, ...]:
-    return node.name, [(saved._shape, saved._dtype) for saved, _ in node.watched or ()]
+    return node.name, [(t._shape, t._dtype, version) for t, version in node.watched or ()]
 
 
 class _Rerun:
@@ -79,7 +79,7 @@ class _Rerun:
         if list(map(_facts, twins)) != self.facts:
             raise CheckpointError(
                 "torch.utils.checkpoint: the function ran other ops, or made other shapes or "
-                "dtypes, when it was run again for backward"
+                "dtypes, when it was run again for backward; or a weight that it uses has changed"
             )
         for reference, twin in zip(self.emptied, twins, strict=True):
             if (node := reference()) is not None:

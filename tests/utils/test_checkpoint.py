@@ -62,3 +62,19 @@ def test_a_function_that_does_something_else_the_second_time_is_noticed():
     y = forgetting(lambda t: ops.pop()(t), torch.ones(1, requires_grad=True))
     with pytest.raises(CheckpointError, match="ran other ops"):
         y.backward()
+
+
+def test_a_weight_that_changed_is_noticed():
+    layer = nn.Linear(1, 1)
+    y = forgetting(layer, torch.ones(1, 1, requires_grad=True))
+    nn.init.zeros_(layer.weight)
+    with pytest.raises(CheckpointError, match="has changed"):
+        y.backward()
+
+
+def test_the_second_run_is_under_the_autocast_of_the_first():
+    x = torch.ones(1, 1, requires_grad=True)
+    with torch.autocast("cpu"):
+        y = forgetting(lambda t: t @ t, x)
+    y.backward()
+    assert (y.dtype, x.grad.item()) == (torch.bfloat16, 2)
