@@ -19,12 +19,19 @@ def _ours(path: str) -> object | None:
     return found
 
 
+def _has(owner: object, name: str) -> bool:
+    try:
+        return hasattr(owner, name)
+    except ImportError:  # it is there, but needs an extra
+        return True
+
+
 def _gaps(owner: str, said: set[str]) -> _Iterator[tuple[str, list[str]]]:
     """What a module or class lacks, and then what those inside it lack besides."""
     ours, listed = _ours(owner), _names.listed_owners()
     names = _names.public_names(owner)
     inner = [n for n in names if f"{owner}.{n}" in listed and _ours(f"{owner}.{n}") is not None]
-    missing = [n for n in names if n not in inner and n not in said and not hasattr(ours, n)]
+    missing = [n for n in names if n not in inner and n not in said and not _has(ours, n)]
     if missing:
         yield owner, missing
     # A family's files repeat its names. `torch` is no family: `torch.lu` is not `linalg.lu`.

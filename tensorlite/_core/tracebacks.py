@@ -60,11 +60,13 @@ def leaving(error: Exception) -> None:
     if caller is None or is_ours(caller):
         return
     entries = _entries_of(error)
-    if not _is_mistake(error, entries):
+    is_wrong_type = _is_about_an_argument(error, entries[0].tb_frame)
+    if not (is_wrong_type or _is_mistake(error, entries)):
         return
     theirs = [entry for entry in entries if not is_ours(entry.tb_frame)]
+    is_routine = isinstance(error, (AttributeError, ImportError, StopIteration))  # as in `hasattr`
     # Where the user's code is further in, the note was added there, or the error is their own.
-    if not theirs and not isinstance(error, (AttributeError, ImportError, StopIteration)):
+    if not theirs and (is_wrong_type or not is_routine):
         with contextlib.suppress(Exception):  # a note that fails must not hide the error
             from .._notes import add_note
 
@@ -75,6 +77,15 @@ def leaving(error: Exception) -> None:
             error.__traceback__ = TracebackType(
                 error.__traceback__, entry.tb_frame, entry.tb_lasti, entry.tb_lineno
             )
+
+
+def _is_about_an_argument(error: Exception, entered: FrameType) -> bool:
+    """Whether a layer, say, asked for the `ndim` of a list that the user passed for a tensor."""
+    return (
+        isinstance(error, AttributeError)
+        and f"{type(error.obj).__name__}' object" in str(error)
+        and any(error.obj is value for value in entered.f_locals.get("args", ())[1:])
+    )
 
 
 def _is_mistake(error: Exception, entries: list[TracebackType]) -> bool:
@@ -120,7 +131,7 @@ def entry_point(function: Function) -> Function:
 def _name_the_public_class(error: TypeError, method: Callable[..., object], owner: object) -> None:
     """Python names the base that defines a method, where the user wrote `Sigmoid(x)`."""
     text, defined = str(error), method.__qualname__
-    if text.startswith(f"{defined}() ") and defined.startswith(("_", "Module.__init__")):
+    if text.startswith(f"{defined}() ") and defined.startswith(("_", "Module.__init__", "DType.")):
         error.args = (f"{type(owner).__name__}.{method.__name__}{text.removeprefix(defined)}",)
 
 

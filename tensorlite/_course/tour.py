@@ -26,5 +26,5 @@ def open_tour() -> int:
     except (ImportError, OSError) as error:
         print(f"tensorlite: {error}", file=sys.stderr)
         return 2
-    importlib.import_module("jupyterlab.labapp").main([str(copy)])
+    importlib.import_module("jupyterlab.labapp").main([f"--LabApp.default_url=/lab/tree/{copy}"])
     return 0

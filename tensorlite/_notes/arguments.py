@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from .._ops.results import NamedResult
+from .._tensor import Tensor
 from ..nn.module import Module
 from .failure import Failure, Rule
 from .wording import an, capital
@@ -14,7 +15,19 @@ def not_a_tensor(failure: Failure) -> str | None:
     kind = failure.message.rpartition(" ")[2].rpartition(".")[2]
     given = [*failure.call.args, *failure.call.kwargs.values()]
     given += [item for value in given if isinstance(value, (list, tuple)) for item in value]
-    value = next(value for value in given if type(value).__name__ == kind)
+    return _to_convert(failure, next(value for value in given if type(value).__name__ == kind))
+
+
+def lacks_an_attribute(failure: Failure) -> str | None:
+    """A layer was given something else for a tensor."""
+    error = failure.error
+    if isinstance(error, AttributeError) and hasattr(Tensor, str(error.name)):
+        return _to_convert(failure, error.obj)
+    return None
+
+
+def _to_convert(failure: Failure, value: object) -> str | None:
+    kind = type(value).__name__
     name, code = capital(failure.name(value, "that argument")), failure.code(value)
     if isinstance(value, np.ndarray):
         cast = ".float()" if value.dtype == np.float64 else ""
@@ -66,6 +79,7 @@ def saying(text: str) -> Rule:
 
 RULES = [
     (r"must be Tensor, not \S+$|^expected Tensor as element", not_a_tensor),
+    ("object has no attribute", lacks_an_attribute),
     ("(tuple of ints,but got|'(size|shape)'.* (not|type)) float", float_size),
     ("is not a Module subclass", class_as_layer),
     (r"__init__\(\) takes 1 positional argument but 2", layer_made_from_input),

@@ -21,7 +21,10 @@ def opened(tmp_path, monkeypatch):
 def test_it_opens_a_copy_and_keeps_the_users_changes(opened, tmp_path):
     copy = tmp_path / "tensorlite-tour.ipynb"
     assert tour.open_tour() == 0
-    assert (opened, copy.read_text()) == ([copy.name], "the tour")
+    assert (opened, copy.read_text()) == (
+        [f"--LabApp.default_url=/lab/tree/{copy.name}"],
+        "the tour",
+    )
     copy.write_text("my answers")
     tour.open_tour()
     assert copy.read_text() == "my answers"

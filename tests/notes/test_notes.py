@@ -114,6 +114,7 @@ def test_a_note_says(source):
         ("{}", "w.numpy()"),
         ("nn.Linear(3, 1)({})", "x.double()"),
         ("nn.Linear(3, 1)({})", "np.ones((2, 3))"),
+        ("nn.Unflatten(1, (3, 1))({})", "np.ones((2, 3))"),
         ("nn.Linear(1, 1)({})", "v"),
         ("nn.Linear(6, 1)({})", "x[None]"),
         ("nn.Conv2d(3, 4, 3)({})", "torch.ones(1, 8, 9, 3)"),
