@@ -12,6 +12,7 @@ from weakref import WeakSet
 
 from .. import Tensor, enable_grad, is_grad_enabled, stack
 from .._autograd.graph import Leaf, Node, node_of, reachable
+from .._core.tracebacks import entry_point
 from ..autograd import grad as _walk_back
 from ._trees import Tree, leaves, mapped, shaped_like, spread_over
 
@@ -144,6 +145,7 @@ def grad_and_value(func: Function, argnums: Positions = 0, has_aux: bool = False
     """A function that gives both the gradient of `func` and what `func` returns."""
     name = "grad_and_value(f)(*args)"
 
+    @entry_point
     @wraps(func)
     def both(*args: Tree, **kwargs: object) -> Tree:
         call = _Call(name, func, args, argnums, has_aux, kwargs)
@@ -173,6 +175,7 @@ def grad(func: Function, argnums: Positions = 0, has_aux: bool = False) -> Funct
     """
     both = grad_and_value(func, argnums, has_aux)
 
+    @entry_point
     @wraps(func)
     def gradient(*args: Tree, **kwargs: object) -> Tree:
         grads, value = both(*args, **kwargs)
@@ -181,6 +184,7 @@ def grad(func: Function, argnums: Positions = 0, has_aux: bool = False) -> Funct
     return gradient
 
 
+@entry_point
 def vjp(func: Function, *primals: Tree, has_aux: bool = False) -> tuple[Tree, ...]:
     """`func(*primals)`, and a function that multiplies a vector by the Jacobian there."""
     call = _Call("vjp(f, *primals)", func, primals, tuple(range(len(primals))), has_aux)
@@ -191,6 +195,7 @@ def vjp(func: Function, *primals: Tree, has_aux: bool = False) -> tuple[Tree, ..
     return _handed_out(call.result), multiply, *call.aux
 
 
+@entry_point
 def jvp(
     func: Function,
     primals: tuple[Tree, ...],
@@ -229,6 +234,7 @@ def jacrev(
             [0., 6.]])
     """
 
+    @entry_point
     @wraps(func)
     def jacobian(*args: Tree) -> Tree:
         call = _Call("jacrev(f)(*args)", func, args, argnums, has_aux)

@@ -8,11 +8,13 @@ from contextlib import ExitStack
 from typing import Any
 
 from .. import Tensor
+from .._core.tracebacks import entry_point
 from ..nn import Module
 
 _Tensors = Mapping[str, Tensor]
 
 
+@entry_point
 def functional_call(
     module: Module,
     parameter_and_buffer_dicts: _Tensors | Sequence[_Tensors],

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import wraps
 
 from .. import Tensor, stack
+from .._core.tracebacks import entry_point
 from .._ops.sampling.driver import default_stream
 from ._trees import Tree, leaves, shaped_like, spread_over
 
@@ -33,6 +34,7 @@ def vmap(
             f"Got {randomness}"
         )
 
+    @entry_point
     @wraps(func)
     def batched(*args: Tree, **kwargs: object) -> Tree:
         slices, size = _sliced(args, in_dims)
