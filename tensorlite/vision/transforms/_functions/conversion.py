@@ -54,12 +54,11 @@ def to_tensor(pic: Image | np.ndarray) -> Tensor:
         pixels = pic
     else:
         raise TypeError(f"pic should be PIL Image or ndarray. Got {type(pic)}")
-    pixels = channels_first(pixels)
     if pixels.dtype != np.uint8:
-        return torch.from_numpy(pixels).contiguous()
+        return torch.from_numpy(channels_first(pixels)).contiguous()
     dtype = torch.get_default_dtype()
-    floats = pixels.astype(np.float64 if dtype is torch.float64 else np.float32, order="C")
-    return torch.from_numpy(floats / 255).to(dtype)
+    floats = np.divide(pixels, 255, dtype=np.float64 if dtype is torch.float64 else np.float32)
+    return torch.from_numpy(channels_first(floats)).contiguous().to(dtype)
 
 
 @entry_point
