@@ -178,3 +178,11 @@ def test_weights_that_cannot_fit_are_refused_before_a_download(tiny, server):
     with pytest.raises(ValueError, match="'num_classes' expected value 1 but got 5"):
         tiny(weights="DEFAULT", num_classes=5)
     assert server.asked == []
+
+
+def test_a_lesson_may_replace_the_data_and_the_transform(mnist, tmp_path):
+    dataset = mnist(tmp_path, download=True)
+    dataset.data, dataset.targets, dataset.transform = dataset.data[4:], [7, 8], np.array
+    image, target = dataset[torch.tensor(1)]
+    assert (len(dataset), target) == (2, 8)
+    assert np.array_equal(image, files.noise(6, 28, 28, seed=6)[5])

@@ -133,7 +133,9 @@ class MNIST(VisionDataset):
         return images, labels.long()
 
     def __getitem__(self, index: int) -> Sample:
-        return self._transformed_(from_array(self.data.numpy()[index]), int(self.targets[index]))
+        # An array is quicker to index than a tensor. Lessons may put a list in `targets`.
+        targets = self.targets.numpy() if isinstance(self.targets, Tensor) else self.targets
+        return self._transformed_(from_array(self.data.numpy()[index]), int(targets[index]))
 
     def __len__(self) -> int:
         return len(self.data)

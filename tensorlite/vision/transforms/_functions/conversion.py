@@ -10,6 +10,7 @@ import numpy as np
 import tensorlite as torch
 
 from .... import Tensor
+from ...._core.errors import cannot_grow
 from ...._core.tracebacks import entry_point
 from ..._pillow import from_array, is_pil_image, require_pillow
 from .images import white
@@ -155,8 +156,12 @@ def normalize(
             f"std evaluated to zero after conversion to {tensor.dtype}, "
             "leading to division by zero."
         )
-    # In place, so that three means for one channel are an error and not a broadcast.
-    return (tensor if inplace else tensor.clone()).sub_(shift).div_(scale)
+    result = tensor.sub_(shift).div_(scale) if inplace else (tensor - shift) / scale
+    if result.shape != tensor.shape:
+        error = cannot_grow(tensor.shape, result.shape)
+        error.add_note("Give one mean and one std for each channel: a grey image has only one.")
+        raise error
+    return result
 
 
 def _per_channel(values: float | Sequence[float] | Tensor, like: Tensor) -> Tensor | float:
