@@ -43,14 +43,13 @@ _MOVED = {
         "scans": "cumsum_cumprod", "searching": "searchsorted_isin", "sorting": "sort_topk",
         "spread": "var_std", "sums": "sum_mean", "truth": "all_any",
     },
-    "_ops.sampling": {
-        "from_parameters": "bernoulli_multinomial",
-    },
+    "_ops.sampling": {"from_parameters": "bernoulli_multinomial poisson_binomial_gamma"},
     "_ops.views": {
         "facts": "size_stride", "reordering": "transpose_permute", "reshaping": "view_reshape",
         "slicing": "narrow_select", "splitting": "split_chunk", "stretching": "expand_broadcast",
     },
     "_ops": {"doors": "names.rename_align sparsity.accessors"},
+    "viz": {"_playground": "_live"},
     "nn._module": {"module": ".module"},
 }  # fmt: skip
 

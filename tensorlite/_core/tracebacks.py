@@ -13,7 +13,7 @@ import linecache
 import os
 import sys
 from collections.abc import Callable
-from functools import wraps
+from functools import lru_cache, wraps
 from types import FrameType, FunctionType, TracebackType
 from typing import TypeVar, cast
 
@@ -142,9 +142,13 @@ def is_entry_point(function: FunctionType) -> bool:
 def mark_entry_points(cls: type) -> None:
     """Make an entry point of each public method and setter that `cls` has from our code."""
     for base in cls.__mro__ if not issubclass(cls, tuple) else ():
-        for name, member in list(vars(base).items()):
-            if name.startswith("_") and name not in _SPECIAL_METHODS:
-                continue
+        _mark_own_members(base)
+
+
+@lru_cache(maxsize=1024)  # most layers share their bases
+def _mark_own_members(base: type) -> None:
+    for name, member in list(vars(base).items()):
+        if not name.startswith("_") or name in _SPECIAL_METHODS:
             if _is_bare(member):
                 setattr(base, name, entry_point(member))
             elif isinstance(member, (classmethod, staticmethod)) and _is_bare(member.__func__):

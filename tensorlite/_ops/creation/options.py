@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, TypedDict
 from ..._core.base import TensorBase
 from ..._core.casting import Number, as_number
 from ..._core.devices import Device, DeviceLike, get_default_device, resolve_device
+from ..._core.devices import set_default_device as set_default_device  # where old pickles look
 from ..._core.dtypes import DType, as_dtype
 from ..._core.layout import Layout
 from ..._core.ordering import LayoutKind, MemoryFormat, dense_like, preserve_format, strided
