@@ -35,9 +35,9 @@ TOOLS = {
         print(bytecode == __import__("importlib.util").util.MAGIC_NUMBER + bytes([1, 0, 0, 0]))
         """,
     "source": """
-        import inspect
+        import inspect, os
         print(inspect.getsource(torch.narrow).count("def narrow("))
-        print(torch.nn.Linear.forward.__code__.co_filename == inspect.getfile(torch.nn.Linear))
+        print(os.path.isfile(torch.nn.Linear.forward.__code__.co_filename))
         """,
     "vision": """
         !pip install -q torch torchvision
@@ -116,12 +116,12 @@ def run_notebook(built, browser):
         route.abort()
 
     def run(path):
-        context = browser.new_context(viewport={"width": 1280, "height": 2500})
+        context = browser.new_context(viewport={"width": 1280, "height": 1400})
         context.set_default_timeout(300_000)
         context.route(re.compile(f"^(?!{re.escape(home)})http"), refuse)
         page = context.new_page()
         page.goto(f"{home}my%20course/lab/index.html?path={path}")
-        page.wait_for_function(KERNEL_IS_IDLE)
+        page.wait_for_function(KERNEL_IS_IDLE, polling=500)
         cells = page.evaluate(RUN_ALL)
         assert elsewhere == []
         return page, [cell for cell in cells if cell["cell_type"] == "code"]
