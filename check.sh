@@ -100,7 +100,7 @@ case $job in
     use packages -e '.[tensorboard,vision]' pytest einops jaxtyping graphviz lightning-utilities \
       lovely-numpy packaging setuptools
     # These would bring PyTorch with them.
-    pip install -q --no-deps torchinfo torchviz torchmetrics torchsummary lovely-tensors
+    pip install -q --no-deps torchinfo torchviz torchmetrics torcheval torchsummary lovely-tensors
     pytest -q tests/packages "$@"
     ;;
   oldest)

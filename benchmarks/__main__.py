@@ -11,6 +11,7 @@ import tensorlite
 
 from . import cliffs, devices, dialect, explain, history, ops, pictures, programs, pyodide, sparse
 from .measure import print_race, race_calls
+from .samplers import samplers
 from .vision import vision
 
 
@@ -25,7 +26,7 @@ SUITES = {
         cliffs.cliffs, programs.gpt2, pyodide.pyodide,
         ops.small, ops.views, ops.other_kinds, ops.large, ops.scaling, programs.backward,
         programs.training, programs.startup, candle, sparse.sparse, pictures.pictures,
-        vision,
+        vision, samplers,
         explain.explain,
         devices.simulated_gpu,
     )

@@ -106,7 +106,7 @@ _SUBMODULES = (
     "testing", "torch_version", "utils", "version", "vision", "viz",
     "hub",
     "distributions",
-    "amp", "func", "jit", "distributed", "multiprocessing",
+    "amp", "func", "functional", "ops", "jit", "distributed", "multiprocessing",
 )  # fmt: skip
 _LAZY_NAMES = {
     "save": "serialization",
@@ -144,12 +144,14 @@ if TYPE_CHECKING:  # the same names again, for editors and type checkers
     from . import distributed as distributed
     from . import distributions as distributions
     from . import func as func
+    from . import functional as functional
     from . import hub as hub
     from . import jit as jit
     from . import linalg as linalg
     from . import mps as mps
     from . import multiprocessing as multiprocessing
     from . import nn as nn
+    from . import ops as ops
     from . import optim as optim
     from . import overrides as overrides
     from . import random as random

@@ -37,7 +37,7 @@ LAYERS = [
     {"_C", "accelerator", "autograd", "backends", "candle", "cuda", "linalg", "mps", "overrides"}
     | {"random", "return_types", "safetensors", "special", "testing", "torch_version", "version"},
     {"_named", "nn", "optim", "serialization", "sparse", "utils", "hub", "distributions"}
-    | {"amp", "distributed", "func", "jit", "multiprocessing"},
+    | {"amp", "distributed", "func", "functional", "ops", "jit", "multiprocessing"},
     {"vision"},
     {"viz", "_notes"},
     {"_course", "__main__", "absent"},

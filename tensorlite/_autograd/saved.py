@@ -17,7 +17,8 @@ _EDGES = {
     "Div": ["other", "self other"],
     "Pow": ["self exponent"],
     "Prod": ["self result"],
-    "Maximum Minimum": ["self other", "other self"],
+    "Maximum": ["self other", "other self"],
+    "Minimum": ["other self", "self other"],
     "Where": ["condition", "condition"],
     "Mm Bmm": ["mat2", "self"],
     "Mv": ["vec", "self"],
@@ -34,6 +35,7 @@ _NAMES = {
     "PowBackward2": ["", "self exponent result"],
 }
 _WRAP_NUMBERS = ("MulBackward0", "DivBackward0")
+_NUMBERS = {bool: dtypes.bool_, int: dtypes.int64, float: dtypes.float64}
 _PREFIX = "_saved_"
 
 
@@ -54,7 +56,7 @@ def saved_value(node: Node, attribute: str) -> object:
 
 def _as_operand(value: object) -> object:
     """PyTorch holds the 2 of `x * 2` as a 0-d tensor."""
-    if not isinstance(value, (int, float)):
+    if type(value) not in _NUMBERS:
         return value
-    dtype = dtypes.float64 if isinstance(value, float) else dtypes.int64
+    dtype = _NUMBERS[type(value)]
     return TensorBase._plain._new(np.array(value, dtype._stored), dtype)

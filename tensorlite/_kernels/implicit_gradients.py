@@ -31,7 +31,7 @@ def _movement(
     `integrand(shift)` is the density's derivative by `a` at `s + shift`, over the density at `s`.
     """
     reach = np.where(is_low, -1.0, 1.0) / (abs(slope) + np.sqrt(curvature))
-    total = np.zeros_like(reach)
+    total: np.ndarray = np.zeros_like(reach)
     for node, weight in zip(_NODES, _WEIGHTS, strict=True):
         total += weight * integrand(reach * node)
     total *= reach

@@ -41,7 +41,7 @@ def poisson(stream: Stream, rates: np.ndarray) -> np.ndarray:
     """A count of events for each rate."""
     counts, drawn = np.zeros(len(rates)), rates > 0
     made: list[float] = []
-    uniforms = _uniforms(stream, np.count_nonzero(drawn), made)
+    uniforms = _uniforms(stream, int(drawn.sum()), made)
     rates = rates[drawn].astype(np.float64)
     for rate, limit, width in _rows(rates, np.exp(-rates), 0.931 + 2.53 * np.sqrt(rates)):
         if rate >= _FEW_EVENTS:
@@ -81,7 +81,7 @@ def binomial(stream: Stream, trials: np.ndarray, chances: np.ndarray) -> np.ndar
     counts = np.where((trials > 0) & np.isnan(chances), np.nan, 0.0)
     drawn = (trials > 0) & (rarer > 0)
     made: list[float] = []
-    uniforms = _uniforms(stream, np.count_nonzero(drawn), made)
+    uniforms = _uniforms(stream, int(drawn.sum()), made)
     n, p = trials[drawn], rarer[drawn]
     log_misses = np.minimum(np.log1p(-p), np.float64(-1e-300))  # so that no wait overflows
     for total, chance, mean, spread, log_miss in _rows(
@@ -126,7 +126,7 @@ def gamma(stream: Stream, shapes: np.ndarray) -> np.ndarray:
     """Marsaglia and Tsang's method: cube a shifted normal number. None of the results is 0."""
     values, drawn = np.where(shapes == 0, 0.0, np.nan), shapes > 0
     made: list[float] = []
-    uniforms = _uniforms(stream, np.count_nonzero(drawn), made)
+    uniforms = _uniforms(stream, int(drawn.sum()), made)
     normal = _normal_source(stream, uniforms)
     # A shape below 1 is drawn as that shape plus 1, and then shrunk.
     given = shapes[drawn]

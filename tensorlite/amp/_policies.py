@@ -34,7 +34,7 @@ _CELLS = "gru_cell lstm_cell rnn_relu_cell rnn_tanh_cell"
 
 _NAMES = {
     "cpu": {
-        Policy.NARROW: f"{_PRODUCTS} inner",
+        Policy.NARROW: _PRODUCTS,
         Policy.FLOAT32: f"""{_LOSSES}
             adaptive_avg_pool3d adaptive_max_pool3d avg_pool3d binary_cross_entropy cholesky cond
             eigh eigvalsh grid_sample inv inverse lstsq matrix_rank max_pool3d
@@ -44,7 +44,7 @@ _NAMES = {
         Policy.PIECEWISE: f"{_CELLS} einsum tensordot",
     },
     "cuda": {
-        Policy.NARROW: f"{_PRODUCTS} {_CELLS} addmv addr einsum gru inner mv",
+        Policy.NARROW: f"{_PRODUCTS} {_CELLS} addmv addr einsum gru mv",
         Policy.FLOAT32: f"""{_LOSSES}
             acos asin cosh cosine_similarity cumprod cumsum dist erfinv exp expm1 group_norm
             interpolate layer_norm log log10 log1p log2 log_softmax logsumexp matrix_norm norm

@@ -61,6 +61,14 @@ def test_torchmetrics():
     assert tm.functional.r2_score(torch.arange(3.0), torch.arange(3.0)) == 1
 
 
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_torcheval():
+    from torcheval.metrics import Mean, MulticlassAccuracy
+
+    accuracy = MulticlassAccuracy().update(torch.eye(2), torch.tensor([0, 0]))
+    assert (accuracy.compute(), Mean().update(torch.tensor([1.0, 4.0])).compute()) == (0.5, 2.5)
+
+
 def test_einops():
     import einops
     from einops.layers.torch import Rearrange

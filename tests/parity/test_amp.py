@@ -8,8 +8,9 @@ from tests.parity.compare import assert_same_values, attempt
 from tests.table import each_row
 
 LIBRARIES = (tensorlite, torch)
-# PyTorch builds these from ops that autocast acts on. docs/differences.md lists them.
-KEEP_THEIR_DTYPE = {"affine_grid", "corrcoef", "cov", "matrix_power", "pad", "pinv"}
+# PyTorch builds these from other ops, whose lists then decide. docs/training.md names them.
+DIFFERENT = {"affine_grid", "corrcoef", "cov", "inner", "matrix_power", "pad", "pinv"}
+DIFFERENT |= {"adaptive_max_pool3d", "max_pool3d"}
 
 
 def dtypes_in(result):
@@ -20,7 +21,7 @@ def dtypes_in(result):
 
 def is_compared(row):
     is_plain = row.shapes and "float32" in row.dtypes and not row.is_extra_form
-    return is_plain and KEEP_THEIR_DTYPE.isdisjoint(row.names())
+    return is_plain and DIFFERENT.isdisjoint(row.names())
 
 
 @each_row(is_compared)

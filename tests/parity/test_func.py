@@ -6,6 +6,7 @@ import torch
 import tensorlite
 from tensorlite._autograd import saved
 from tests.parity.compare import assert_same_values, attempt
+from tests.table import each_row
 
 LIBRARIES = (tensorlite, torch)
 
@@ -131,3 +132,29 @@ def test_saved_values():
             got, wanted = getattr(ours, name), getattr(theirs, name)
             assert repr(got) == repr(wanted), (source, name)
     assert seen == set(saved._NAMES)
+
+
+# These reach the same result by other steps, and so have other values to save.
+OTHER_STEPS = {"matrix_power", "conv2d"}
+
+
+@each_row(lambda r: r.shapes and "float64" in r.dtypes and OTHER_STEPS.isdisjoint(r.names()))
+def test_no_op_shows_a_saved_value_under_the_wrong_name(row):
+    def results(lib):
+        lib.manual_seed(0)
+        inputs = [lib.tensor(a).requires_grad_().clone() for a in row.data("float64", "contiguous")]
+        result = attempt(lib, lambda: row.run(lib, inputs))
+        return result if isinstance(result, tuple) else (result,)
+
+    mine = results(tensorlite)
+    names = [[n for n in dir(getattr(r, "grad_fn", None)) if n.startswith("_saved_")] for r in mine]
+    for ours, theirs, attributes in zip(
+        mine, results(torch) if any(names) else (), names, strict=False
+    ):
+        for name in attributes:
+            got, wanted = (
+                attempt(torch, lambda r=r, n=name: getattr(r.grad_fn, n)) for r in (ours, theirs)
+            )
+            if isinstance(wanted, torch.Tensor) and not isinstance(got, AttributeError):
+                assert isinstance(got, tensorlite.Tensor), (name, got)
+                assert_same_values(got.expand(wanted.shape), wanted, 1e3)
