@@ -8,7 +8,6 @@ from __future__ import annotations
 import multiprocessing as _standard
 from collections.abc import Callable, Sequence
 from multiprocessing import *  # noqa: F403
-from multiprocessing.connection import wait as _wait
 
 from ._core.naming import refusing as _refusing
 
@@ -24,6 +23,8 @@ def spawn(
     start_method: str = "spawn",
 ) -> None:
     """Run `fn(rank, *args)` in `nprocs` new processes, and wait. If one fails, stop the others."""
+    from multiprocessing.connection import wait  # a browser cannot import this
+
     if not join:
         raise NotImplementedError("tensorlite lacks spawn(join=False): start each Process yourself")
     context = _standard.get_context("spawn")  # as in PyTorch, whatever `start_method` says
@@ -34,7 +35,7 @@ def spawn(
             process.start()
             running[process.sentinel] = rank, process
         while running:
-            ended = _wait(list(running))
+            ended = wait(list(running))
             for rank, process in [running.pop(key) for key in list(running) if key in ended]:
                 process.join()
                 if process.exitcode:

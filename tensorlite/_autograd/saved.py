@@ -56,6 +56,7 @@ def saved_value(node: Node, attribute: str) -> object:
 
 def _as_operand(value: object) -> object:
     """PyTorch holds the 2 of `x * 2` as a 0-d tensor."""
+    value = value.item() if isinstance(value, np.generic) else value
     if type(value) not in _NUMBERS:
         return value
     dtype = _NUMBERS[type(value)]

@@ -2,14 +2,15 @@
 
 Each number is tried for until one is accepted, and the next starts where it stopped. That cannot
 be done for a whole array at once, so these are loops. Only what is known beforehand is NumPy's
-work: the uniform numbers, and each element's constants.
+work: the uniform numbers, and each element's constants. Counts are floats, because Python is slower
+at arithmetic that mixes them with ints.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from itertools import chain, repeat
-from math import ceil, cos, floor, inf, lgamma, log, log1p, sin, sqrt, tau
+from math import ceil, cos, exp, inf, lgamma, log, log1p, log2, sin, sqrt, tau
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from .distributions import unit_float64
 from .twister import Stream
 
 # Below this mean it is quicker to count the events one at a time.
-_FEW_EVENTS = 10
+_FEW_EVENTS = 10.0
 _THIRD = float(np.float32(1 / 3))  # PyTorch's, in every dtype
 _SQUEEZE = float(np.float32(0.0331))
 
@@ -28,13 +29,12 @@ def _uniforms(stream: Stream, wanted: int, made: list[float]) -> Iterator[float]
     Each result takes at least one. So a batch of one for each result still to be made is always
     used up, and the stream stops just where drawing them singly would leave it.
     """
-    return chain.from_iterable(
-        unit_float64(stream, wanted - len(made)).tolist() for _ in repeat(None)
-    )
+    return chain.from_iterable(unit_float64(stream, wanted - len(made)).data for _ in repeat(None))
 
 
 def _rows(*columns: np.ndarray) -> Iterator[tuple[float, ...]]:
-    return zip(*[column.tolist() for column in columns], strict=True)
+    """A buffer gives plain floats as it is read, which is quicker than making a list of them."""
+    return zip(*[column.astype(np.float64).data for column in columns], strict=True)
 
 
 def poisson(stream: Stream, rates: np.ndarray) -> np.ndarray:
@@ -48,10 +48,12 @@ def poisson(stream: Stream, rates: np.ndarray) -> np.ndarray:
             made.append(_poisson_by_rejection(rate, width, uniforms))
             continue
         # How many uniform numbers can be multiplied before the product falls to exp(-rate)?
-        count, product = 0, next(uniforms)
-        while product > limit:
-            product *= next(uniforms)
-            count += 1
+        count, product = 0.0, 1.0
+        for u in uniforms:
+            product *= u
+            if product <= limit:
+                break
+            count += 1.0
         made.append(count)
     counts[drawn] = made
     return counts
@@ -65,12 +67,12 @@ def _poisson_by_rejection(rate: float, b: float, uniforms: Iterator[float]) -> f
         margin = 0.5 - abs(u)
         if margin < 0.013 and v >= margin:
             continue
-        count = floor((2.0 * a / margin + b) * u + rate + 0.43)
+        count = ((2.0 * a / margin + b) * u + rate + 0.43) // 1.0
         if margin >= 0.07 and v <= 0.9277 - 3.6224 / (b - 2.0):
             return count
-        if count >= 0:
+        if count >= 0.0:
             height = v * (1.1239 + 1.1328 / (b - 3.4)) / (a / (margin * margin) + b)
-            if v == 0 or log(height) <= count * log(rate) - rate - lgamma(count + 1):
+            if height <= exp(count * log(rate) - rate - lgamma(count + 1.0)):
                 return count
 
 
@@ -83,7 +85,7 @@ def binomial(stream: Stream, trials: np.ndarray, chances: np.ndarray) -> np.ndar
     made: list[float] = []
     uniforms = _uniforms(stream, int(drawn.sum()), made)
     n, p = trials[drawn], rarer[drawn]
-    log_misses = np.minimum(np.log1p(-p), np.float64(-1e-300))  # so that no wait overflows
+    log_misses = np.minimum(np.log1p(-p) / np.log(2), -1e-300)  # so that no wait overflows
     for total, chance, mean, spread, log_miss in _rows(
         n, p, n * p, np.sqrt(n * p * (1 - p)), log_misses
     ):
@@ -91,11 +93,12 @@ def binomial(stream: Stream, trials: np.ndarray, chances: np.ndarray) -> np.ndar
             made.append(_binomial_by_rejection(total, chance, mean, spread, uniforms))
             continue
         # Add up the waits between successes, until the trials run out.
-        count, waited = -1, 0.0
-        while waited <= total:
-            u = next(uniforms)
-            waited += ceil(log(u) / log_miss) if u else inf
-            count += 1
+        count = 0.0
+        for u in uniforms:
+            total -= ceil(log2(u) / log_miss) if u else inf
+            if total < 0.0:
+                break
+            count += 1.0
         made.append(count)
     counts[drawn] = made
     return np.where(is_likely & (trials > 0), trials - counts, counts)
@@ -110,15 +113,15 @@ def _binomial_by_rejection(
     while True:
         u, v = next(uniforms) - 0.5, next(uniforms)
         margin = 0.5 - abs(u)
-        count = floor((2.0 * a / margin + b) * u + (mean + 0.5)) if margin else -1
-        if not 0 <= count <= n:
+        count = ((2.0 * a / margin + b) * u + (mean + 0.5)) // 1.0 if margin else -1.0
+        if not 0.0 <= count <= n:
             continue
         if margin >= 0.07 and v <= 0.92 - 4.2 / b:
             return count
-        mode = floor((n + 1.0) * p)
+        mode = (n + 1.0) * p // 1.0
         ways = lgamma(mode + 1) + lgamma(n - mode + 1) - lgamma(count + 1) - lgamma(n - count + 1)
         height = v * (2.83 + 5.1 / b) * spread / (a / (margin * margin) + b)
-        if v == 0 or log(height) <= ways + (count - mode) * log(p / (1.0 - p)):
+        if height <= exp(ways + (count - mode) * log(p / (1.0 - p))):
             return count
 
 

@@ -37,9 +37,9 @@ _NAMES = {
         Policy.NARROW: _PRODUCTS,
         Policy.FLOAT32: f"""{_LOSSES}
             adaptive_avg_pool3d adaptive_max_pool3d avg_pool3d binary_cross_entropy cholesky cond
-            eigh eigvalsh grid_sample inv inverse lstsq matrix_rank max_pool3d
-            max_unpool1d max_unpool2d max_unpool3d nanquantile pinverse prod qr quantile
-            solve svd svdvals trace""",
+            eigh eigvalsh grid_sample inv inverse lstsq matrix_rank max_pool3d max_unpool1d
+            max_unpool2d max_unpool3d nanquantile pinverse prod qr quantile solve svd svdvals
+            trace""",
         Policy.WIDEST: "cat gru index_copy stack",
         Policy.PIECEWISE: f"{_CELLS} einsum tensordot",
     },

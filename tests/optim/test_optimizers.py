@@ -7,7 +7,9 @@ import pytest
 import tensorlite as torch
 from tensorlite import optim
 
-ALL = [getattr(optim, name) for name in optim.__all__ if name not in ("Optimizer", "lr_scheduler")]
+# LBFGS works on all the elements together, and has tests of its own.
+OTHERS = ("LBFGS", "Optimizer", "lr_scheduler")
+ALL = [getattr(optim, name) for name in optim.__all__ if name not in OTHERS]
 
 
 def weight(values=(1.0, -2.0), **options):

@@ -97,7 +97,8 @@ def dirichlet(concentration: Tensor) -> Tensor:
     wide = concentration.detach().double()
     gammas = _drawn_like(wide, rejection.gamma, None, off_gpu(wide._numbers))._numbers
     limits = np.finfo(shapes.dtype)
-    shares = np.clip(gammas / gammas.sum(-1, keepdims=True), limits.tiny, 1 - limits.epsneg)
+    shares = gammas / gammas.sum(-1, keepdims=True)
+    shares = np.minimum(np.maximum(shares, float(limits.tiny)), 1 - float(limits.epsneg))
     result = concentration._from_values(shares, concentration._dtype)
     if tracking(concentration):
         edge = (concentration, _dirichlet_gradient, concentration, result)
