@@ -51,6 +51,7 @@ _MOVED = {
     "_ops": {"doors": "names.rename_align sparsity.accessors"},
     "viz": {"_playground": "_live"},
     "nn._module": {"module": ".module"},
+    "viz": {"_playground": "_live"},
 }  # fmt: skip
 
 

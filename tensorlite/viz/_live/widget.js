@@ -11,7 +11,16 @@ function element(tag, properties, ...children) {
 const MAKERS = {
   button: (send) => element("button", { type: "button", onclick: () => send("") }),
   select: (send) => element("select", { onchange: (event) => send(event.target.value) }),
-  text: (send) => element("input", { type: "text", onchange: (event) => send(event.target.value) }),
+  text: (send) => {
+    const onchange = ({ target }) => {
+      if (target.value !== target.dataset.sent) send(target.value);
+    };
+    // In JupyterLab, Enter makes no change event.
+    const onkeydown = (event) => {
+      if (event.key === "Enter") onchange(event);
+    };
+    return element("input", { type: "text", onchange, onkeydown });
+  },
   slider: (send) =>
     element("input", { type: "range", oninput: (event) => send(event.target.value) }),
 };
