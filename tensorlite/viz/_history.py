@@ -15,6 +15,12 @@ from .._core.shape import Shape
 from .._dispatch.calls import Call, Operand
 from .._dispatch.signatures import signature_of
 
+# The ops behind two properties, and the nodes of a write through a view, which no call returns.
+_AS_WRITTEN = {
+    "reverse_dims": "T", "adjoint": "mT", "CopySlices": "write into a view",
+    "CopyBackwards": "copy_",
+}  # fmt: skip
+
 
 class Source(NamedTuple):
     """Something that a step read. A constant has no node, and a plain number no shape either."""
@@ -45,7 +51,7 @@ def step_of(node: Node) -> Step:
     """The call whose result has this node."""
     if node.call is None or isinstance(node, Leaf):  # such as a user's `autograd.Function`
         nodes = [op_behind(node)]
-        name = re.sub(r"Backward\d*$", "", node.name)
+        name = _AS_WRITTEN.get(node.name) or re.sub(r"Backward\d*$", "", node.name)
         return Step(name, list(_Edges(nodes).unclaimed()), [], nodes)
     op, since, _, _ = node.call
     nodes = [n for n in reachable([node], since + 1) if not isinstance(n, Leaf)]
@@ -71,7 +77,8 @@ def step_of(node: Node) -> Step:
             sources += edges.unclaimed(but=births)
         else:
             sources += edges.claim(item, births[item[1]])
-    return Step(op.__name__.strip("_"), [*sources, *edges.unclaimed()], settings, nodes)
+    name = _AS_WRITTEN.get(op.__name__) or re.sub("^__|__$", "", op.__name__)
+    return Step(name, [*sources, *edges.unclaimed()], settings, nodes)
 
 
 def _arguments(call: Call) -> Iterator[tuple[inspect.Parameter, object]]:

@@ -106,6 +106,17 @@ def test_a_long_program_without_viz_keeps_only_the_names(monkeypatch):
     assert "Import viz before you compute it" in str(viz.graph(y))
 
 
+def test_properties_and_writes_in_place_go_by_their_own_names():
+    y = torch.ones(2, 2, requires_grad=True).T.clone().mul_(2).mT
+    assert re.findall(r"#\d (?:y = )?(\w+)", str(viz.graph(y))) == [
+        "mT",
+        "mul_",
+        "clone",
+        "T",
+        "leaf",
+    ]
+
+
 def test_a_custom_function_goes_by_its_class():
     class Twice(torch.autograd.Function):
         forward = staticmethod(lambda ctx, x: x * 2)
