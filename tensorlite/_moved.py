@@ -51,7 +51,6 @@ _MOVED = {
     "_ops": {"doors": "names.rename_align sparsity.accessors"},
     "viz": {"_playground": "_live"},
     "nn._module": {"module": ".module"},
-    "viz": {"_playground": "_live"},
 }  # fmt: skip
 
 
