@@ -234,7 +234,8 @@ def posterize(img: Picture, bits: int) -> Picture:
 
         return ImageOps.posterize(img, bits)
     if img.is_floating_point():
-        return (img * 2**bits).floor().clamp(0, 2**bits - 1) / 2**bits
+        levels = 1 << bits
+        return (img * levels).floor().clamp(0, levels - 1) / levels
     step = (white(img.dtype) + 1) >> bits
     return img // step * step if bits else torch.zeros_like(img)
 
