@@ -18,7 +18,7 @@ def _rank(version: _Other) -> tuple[list[int], bool, str]:
     """What versions are ordered by: the numbers, not being a preview, and the local part."""
     text = version if isinstance(version, str) else ".".join(map(str, version))
     if (match := _FORMAT.fullmatch(text.strip())) is None:
-        raise ValueError(f"Invalid version: {text!r}")
+        return [], False, text
     numbers = [int(number) for number in match[1].split(".")]
     while numbers and not numbers[-1]:
         numbers.pop()
@@ -37,9 +37,9 @@ class TorchVersion(str, metaclass=PrintsAsTorch):
     _torch_name = "torch.torch_version.TorchVersion"
 
     def __eq__(self, other: object) -> bool:
-        if isinstance(other, tuple) or (isinstance(other, str) and _FORMAT.fullmatch(other)):
+        if isinstance(other, (str, tuple)):
             return _rank(self) == _rank(other)
-        return str.__eq__(self, other)
+        return NotImplemented
 
     def __ne__(self, other: object) -> bool:
         return not self == other

@@ -67,3 +67,7 @@ def test_a_grad_fn_shows_what_it_saved_while_that_is_sound():
     y.sum().backward()
     with pytest.raises(RuntimeError, match="second time"):
         _ = y.grad_fn._saved_result
+
+
+def test_a_result_that_leads_only_to_stand_ins_has_no_history():
+    assert not grad(grad(torch.sin))(torch.tensor(1.0)).requires_grad
