@@ -3,6 +3,8 @@
 import argparse
 import os
 import platform
+import subprocess
+import sys
 
 import numpy as np
 import torch
@@ -23,12 +25,10 @@ def candle() -> None:
 SUITES = {
     suite.__name__: suite
     for suite in (
-        cliffs.cliffs, programs.gpt2, pyodide.pyodide,
-        ops.small, ops.views, ops.other_kinds, ops.large, ops.scaling, programs.backward,
-        programs.training, programs.startup, candle, sparse.sparse, pictures.pictures,
-        vision, samplers,
-        explain.explain,
-        devices.simulated_gpu,
+        ops.small, ops.views, ops.other_kinds, ops.large, ops.scaling, cliffs.cliffs,
+        programs.backward, programs.training, programs.startup, programs.gpt2, candle,
+        sparse.sparse, vision, samplers, devices.simulated_gpu, pictures.pictures, explain.explain,
+        pyodide.pyodide,
     )
 }  # fmt: skip
 
@@ -41,6 +41,11 @@ def main() -> None:
     names = options.suites or ([] if options.against else list(SUITES))
     if unknown := set(names) - set(SUITES):
         parser.error(f"no suite is called {', '.join(sorted(unknown))}")
+    if len(names) + bool(options.against) > 1:
+        # A process each: a suite that uses a sparse tensor or a picture would slow those after it.
+        for arguments in [*zip(names), *[("--against", options.against)] * bool(options.against)]:
+            subprocess.run([sys.executable, "-m", "benchmarks", *arguments], check=True)
+        return
     torch.set_num_threads(tensorlite.get_num_threads())
     print(
         f"Python {platform.python_version()}, NumPy {np.__version__}, PyTorch {torch.__version__}; "

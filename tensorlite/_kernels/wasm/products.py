@@ -157,7 +157,8 @@ def add_product(out: np.ndarray, left: np.ndarray, right: np.ndarray) -> bool:
     (m, k), n = left.shape[-2:], right.shape[-1]
     if out.size == m * n and 1 in (m, n):
         left, right = left.reshape(m, k), right.reshape(k, n)
-        if _times_vector(*((right.T, left[0]) if m == 1 else (left, right[:, 0])), out):
+        matrix, vector = (right.T, left[0]) if m == 1 else (left, right[:, 0])
+        if _times_vector(matrix, vector, out):
             return True
     if (kernel := _batches_kernel()) is None:
         return False

@@ -96,7 +96,8 @@ def _gaps(left: np.ndarray, right: np.ndarray) -> np.ndarray:
         gaps: np.ndarray = np.abs(left - right)
         return gaps
     gaps = np.subtract(np.moveaxis(left, -1, 0), np.moveaxis(right, -1, 0), order="C")
-    return np.moveaxis(np.abs(gaps, gaps), 0, -1)
+    np.abs(gaps, gaps)
+    return np.moveaxis(gaps, 0, -1)
 
 
 def _pair_by_pair(x1: Tensor, x2: Tensor, p: float) -> np.ndarray:
