@@ -9,6 +9,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TypeVar, overload
 
+from ._core.tracebacks import entry_point
+
 __all__ = [
     "are_deterministic_algorithms_enabled", "compile", "get_float32_matmul_precision",
     "set_float32_matmul_precision", "use_deterministic_algorithms",
@@ -40,6 +42,7 @@ def are_deterministic_algorithms_enabled() -> bool:
     return _deterministic
 
 
+@entry_point
 def set_float32_matmul_precision(precision: str) -> None:
     """Allow products to trade precision for speed. They never do."""
     global _matmul_precision

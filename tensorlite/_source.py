@@ -7,6 +7,7 @@ every answer is None, or empty, where the source cannot be had.
 from __future__ import annotations
 
 import ast
+import inspect
 import linecache
 import sys
 from functools import lru_cache
@@ -50,8 +51,21 @@ def node_at(code: CodeType, offset: int) -> ast.AST | None:
     return calls[0] if len(calls) == 1 else None
 
 
+def variables_of(frame: FrameType) -> dict[str, object]:
+    """A copy of a frame's local variables. Unlike `f_locals`, it keeps none of them alive."""
+    snapshot = frame.f_locals
+    copy = dict(snapshot)
+    # Before Python 3.13 a function's frame keeps that snapshot, and with it tensors that the
+    # function lets go of. Three references mean that the user has no `locals()` in hand.
+    is_function = frame.f_code.co_flags & inspect.CO_OPTIMIZED
+    if is_function and isinstance(snapshot, dict) and sys.getrefcount(snapshot) <= 3:
+        for name in frame.f_code.co_varnames + frame.f_code.co_cellvars:
+            snapshot.pop(name, None)
+    return copy
+
+
 def names_of(value: object, frame: FrameType) -> list[str]:
     """The variables of `frame`, locals first, that hold this very object."""
-    scopes = (frame.f_locals, frame.f_globals)
+    scopes = (variables_of(frame), frame.f_globals)
     names = [name for scope in scopes for name, held in list(scope.items()) if held is value]
     return [name for name in dict.fromkeys(names) if not name.startswith("_")]

@@ -123,6 +123,7 @@ def get_rng_state() -> Tensor:
     return default_generator.get_state()
 
 
+@entry_point
 def set_rng_state(new_state: Tensor) -> None:
     """Put the default generator back where `get_rng_state` found it."""
     default_generator.set_state(new_state)

@@ -7,6 +7,7 @@ from .._core.devices import CPU, CUDA, Device, resolve_device, set_default_devic
 from .._core.dtypes import DType
 from .._core.naming import PrintsAsTorch
 from .._core.ordering import strided
+from .._core.tracebacks import entry_point
 from .._dispatch import op
 from .._ops.creation import legacy
 from .._tensor import Tensor
@@ -30,6 +31,7 @@ class TensorType(PrintsAsTorch):
     layout = strided
     is_sparse = False
 
+    @entry_point
     def __call__(self, *args: object, **kwargs: object) -> Tensor:
         return new(self, *args, **kwargs)
 
@@ -73,6 +75,7 @@ LongTensor = tensor_type(dtypes.int64)
 ShortTensor = tensor_type(dtypes.int16)
 
 
+@entry_point
 def set_default_tensor_type(t: type | str, /) -> None:
     """Set the default dtype and device together, from a class such as `DoubleTensor`."""
     dtype, device = legacy.read_type(t)

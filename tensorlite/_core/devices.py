@@ -18,6 +18,7 @@ from .meta_array import MetaArray
 from .naming import BuiltIntoTorch
 from .real_gpu import RealGPU, real_gpu
 from .simulated_gpu import SimulatedGPU, simulated
+from .tracebacks import entry_point
 
 _TYPES = ("cpu", "cuda", "mps", "xpu", "meta")
 
@@ -104,6 +105,7 @@ def get_default_device() -> Device:
     return entered[-1] if entered else _default
 
 
+@entry_point
 def set_default_device(device: DeviceLike | None) -> None:
     """Choose where constructors put a tensor when they are given no `device`."""
     global _default

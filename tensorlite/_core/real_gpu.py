@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import importlib
-from functools import cache
+from functools import lru_cache
 from types import ModuleType
 
 from .gpu_memory import out_of_memory
@@ -67,7 +67,7 @@ def real_gpu() -> RealGPU:
     return _tried_out(cupy)
 
 
-@cache
+@lru_cache(maxsize=1)
 def _tried_out(cupy: ModuleType) -> RealGPU:
     try:
         if cupy.cuda.is_available():

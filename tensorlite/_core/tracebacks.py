@@ -11,6 +11,7 @@ import contextlib
 import inspect
 import linecache
 import os
+import re
 import sys
 from collections.abc import Callable
 from functools import lru_cache, wraps
@@ -22,6 +23,7 @@ Function = TypeVar("Function", bound=Callable[..., object])
 SWITCH = "TENSORLITE_TRACEBACK"  # set it to "full" to keep every frame
 _PACKAGE_FOLDER = os.path.dirname(os.path.dirname(__file__)) + os.sep
 _LIBRARIES = sys.stdlib_module_names | {"numpy", "cupy"}
+_WRONG_INPUTS = re.compile(r"\bforward\(\) (takes|missing|got) ")  # in Python's words
 _SPECIAL_METHODS = {
     "__init__", "__call__", "__iter__", "__next__", "__getitem__", "__setitem__", "__setattr__",
     "__new__",
@@ -81,10 +83,15 @@ def leaving(error: Exception) -> None:
 
 def _is_about_an_argument(error: Exception, entered: FrameType) -> bool:
     """Whether a layer, say, asked for the `ndim` of a list that the user passed for a tensor."""
+    text, given = str(error), entered.f_locals.get("args", ())
+    if isinstance(error, TypeError):
+        return _WRONG_INPUTS.search(text) is not None or any(
+            text == f"{type(value).__name__!r} object is not iterable" for value in given
+        )
     return (
         isinstance(error, AttributeError)
-        and f"{type(error.obj).__name__}' object" in str(error)
-        and any(error.obj is value for value in entered.f_locals.get("args", ())[1:])
+        and f"{type(error.obj).__name__}' object" in text
+        and any(error.obj is value for value in given[1:])
     )
 
 

@@ -38,6 +38,7 @@ DIM_PARAMETERS = frozenset(
 
 _WORDING = {
     "Sequence[Tensor]": "tuple of Tensors", "Sequence[int]": "tuple of ints", " | None": "",
+    "DeviceLike": "torch.device",
     "DType": "torch.dtype", "MemoryFormat": "torch.memory_format", " | ": " or ",
 }  # fmt: skip
 # Where PyTorch's error comes from an inner function, and so has that one's names.

@@ -13,6 +13,7 @@ from queue import SimpleQueue
 from threading import Lock, Thread
 from typing import TypeVar
 
+from .._core.tracebacks import entry_point
 from .quiet import quiet
 
 Job = TypeVar("Job")
@@ -35,6 +36,7 @@ def get_num_threads() -> int:
     return _count
 
 
+@entry_point
 def set_num_threads(count: int, /) -> None:
     """Choose how many threads a large op may use. Results do not depend on it."""
     global _count

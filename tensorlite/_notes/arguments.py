@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from .._core.base import is_tensor
 from .._ops.results import NamedResult
 from .._tensor import Tensor
 from ..nn.module import Module
@@ -35,6 +36,8 @@ def _to_convert(failure: Failure, value: object) -> str | None:
     if isinstance(value, NamedResult):
         fields = " or ".join(f"`.{field}`" for field in value._fields)
         return f"{name} holds all the results of `{kind}`. Pick one, with {fields}."
+    if isinstance(value, Module) and failure.calls and failure.call.name.endswith("_"):
+        return f"{name} is a layer. Pass one of its tensors, such as its `weight`."
     if isinstance(value, Module):
         return (
             f"{name} is a layer, and not its output. A layer is first made and then called: "
@@ -42,11 +45,21 @@ def _to_convert(failure: Failure, value: object) -> str | None:
         )
     if value is None:
         return f"{name} is None. A `forward` that has no `return` gives that."
+    if isinstance(value, tuple) and len(value) == 2 and is_tensor(value[0]) and _are_unlike(*value):
+        return (
+            f"{name} is a tuple. A recurrent or attention layer returns its output and more, so "
+            "unpack it, as in `output, state = rnn(x)`. `nn.Sequential` does not do that."
+        )
     if isinstance(value, (list, tuple)) and value and all(hasattr(v, "_dtype") for v in value):
         return f"{name} is {an(kind)} of tensors. Pick one, or join them with `torch.stack`."
     if isinstance(value, (list, int, float)):
         return f"{name} is a Python {kind}. Write `torch.tensor({code})`."
     return None
+
+
+def _are_unlike(first: Tensor, second: object) -> bool:
+    """Whether these are an output and a state, say, and not two tensors to stack."""
+    return not is_tensor(second) or second._shape != first._shape
 
 
 def float_size(failure: Failure) -> str:
@@ -65,11 +78,12 @@ def class_as_layer(failure: Failure) -> str | None:
 
 
 def layer_made_from_input(failure: Failure) -> str | None:
-    made, *given = failure.arguments
-    if not (isinstance(made, Module) and len(given) == 1 and hasattr(given[0], "_dtype")):
+    made, given = failure.being_made, failure.arguments[1:]
+    if made is None or not given or not all(map(is_tensor, given)):
         return None
-    code = f"{failure.code(made, type(made).__name__)}()({failure.code(given[0])})"
-    return f"A layer is first made and then called: `{code}`."
+    layer, inputs = failure.code(made, type(made).__name__), ", ".join(map(failure.code, given))
+    options = "" if "takes 1 positional" in failure.message or len(given) > 1 else "..."
+    return f"A layer is first made and then called: `{layer}({options})({inputs})`."
 
 
 def saying(text: str) -> Rule:
@@ -82,7 +96,10 @@ RULES = [
     ("object has no attribute", lacks_an_attribute),
     ("(tuple of ints,but got|'(size|shape)'.* (not|type)) float", float_size),
     ("is not a Module subclass", class_as_layer),
-    (r"__init__\(\) takes 1 positional argument but 2", layer_made_from_input),
+    (
+        r"__init__\(\) takes 1 positional argument but|^Boolean value of Tensor",
+        layer_made_from_input,
+    ),
     (
         r"^(cat|stack)\(\).* must be tuple of Tensors, not Tensor",
         saying("Put the tensors in one list, as in `torch.cat([a, b])`."),

@@ -81,6 +81,8 @@ def mask_dtype(failure: Failure) -> str | None:
 
 def mixed_devices(failure: Failure) -> str | None:
     first, *rest = failure.call.tensors
+    if failure.call.op is Tensor.__setitem__ and "indices" not in failure.message:
+        rest = rest[-1:]  # the value: the subscript may be on the CPU
     other = next((tensor for tensor in rest if tensor.device != first.device), None)
     if other is None:
         return None

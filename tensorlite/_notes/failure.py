@@ -15,6 +15,7 @@ from .._core.base import is_tensor
 from .._core.tracebacks import is_ours
 from .._dispatch.client import Op, tensors_in
 from .._dispatch.signatures import signature_of
+from .._source import variables_of
 from .._tensor import Tensor
 from ..nn.module import Module
 from .spelling import Spelling, path_to
@@ -71,6 +72,11 @@ class Failure:
         """The op that the user or their layer called, and not one that it called in turn."""
         return self.calls[0]
 
+    @property
+    def is_direct(self) -> bool:
+        """Whether the user's own line called the op, and not a layer or a helper of ours."""
+        return self.frames[0].f_code.co_qualname == "dispatched.<locals>.call"
+
     def numbers(self) -> list[int]:
         """The integers in the error's text."""
         return [int(number) for number in re.findall(r"(?<![\w.])-?\d+\b", self.message)]
@@ -94,7 +100,9 @@ class Failure:
 
     def code(self, value: object, otherwise: str = "x") -> str:
         """The user's text for a value, in a form that `.method()` can follow."""
-        text = self._spelling.of(value) or otherwise
+        text = self._spelling.of(value)
+        if text is None:  # a stand-in must not be read as another variable of the user's
+            return "…" if self._spelling.is_taken(otherwise) else otherwise
         is_compound = isinstance(ast.parse(text, mode="eval").body, _OPERATIONS)
         return f"({text})" if is_compound else text
 
@@ -122,7 +130,9 @@ class Failure:
     def modules(self) -> list[Module]:
         """The modules that are running, outermost first."""
         running = [
-            frame.f_locals.get("self") for frame in self.stack if frame.f_code.co_name == "forward"
+            variables_of(frame).get("self")
+            for frame in self.stack
+            if frame.f_code.co_name == "forward"
         ]
         return [module for module in running if isinstance(module, Module)]
 
@@ -131,6 +141,13 @@ class Failure:
         """The built-in layer that failed, if it was one."""
         is_inside = any(frame.f_code.co_name == "forward" for frame in self.frames)
         return self.modules[-1] if is_inside and self.modules else None
+
+    @cached_property
+    def being_made(self) -> Module | None:
+        """The module whose constructor the user called, if they did."""
+        function = self.frames[0].f_locals.get("function")
+        made = self.arguments[0] if getattr(function, "__name__", "") == "__init__" else None
+        return made if isinstance(made, Module) else None
 
     def path(self, module: Module) -> str | None:
         """The user's way to reach a module: from their variables, or else as they called it."""

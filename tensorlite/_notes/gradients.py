@@ -8,6 +8,7 @@ import os
 from .._autograd.graph import Node
 from .._autograd.modes import mode
 from .._core.base import is_tensor
+from .._source import variables_of
 from .._tensor import Tensor
 from ..nn.module import Module
 from .failure import Failure
@@ -43,7 +44,7 @@ def second_backward(failure: Failure) -> str:
 
 def _holder_of(failure: Failure, saved: Tensor) -> str | None:
     """A variable of the user's, or a parameter of a model in one, that has these elements."""
-    for name, value in list(failure.caller.f_locals.items()):
+    for name, value in variables_of(failure.caller).items():
         if is_tensor(value) and value._shares_buffer(saved) and not name.startswith("_"):
             return name
         for layer in value.modules() if isinstance(value, Module) else ():

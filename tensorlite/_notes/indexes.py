@@ -19,7 +19,7 @@ def index_out_of_range(failure: Failure) -> str | None:
     dims = [d for d, held in enumerate(tensor._shape) if held == size]
     if len(dims) == 1:
         [dim] = dims
-    elif dim not in dims:
+    elif dim not in dims or _has_index_among_others(failure):
         return None
     if not size:
         return f"{_has_shape(failure, tensor)}: dim {dim} is empty, so it has no index at all."
@@ -28,6 +28,12 @@ def index_out_of_range(failure: Failure) -> str | None:
         f"{_has_shape(failure, tensor)}, so dim {dim} takes indexes from 0 to {size - 1}, and "
         f"{index} is not one.{hint}"
     )
+
+
+def _has_index_among_others(failure: Failure) -> bool:
+    """As in `x[0, :, rows]`, where the message counts only the dims that have a tensor or list."""
+    key = failure.call.args[1] if failure.call.name.endswith("item__") else None
+    return isinstance(key, tuple) and any(is_tensor(k) or isinstance(k, list) for k in key)
 
 
 def too_many_indexes(failure: Failure) -> str:

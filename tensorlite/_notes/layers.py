@@ -7,8 +7,8 @@ from itertools import pairwise
 
 from .. import nn
 from .._core import dtypes
+from .._core.base import is_tensor
 from .._core.shape import Shape
-from .._dispatch.client import tensors_in
 from .._tensor import Tensor
 from .dtypes import cast
 from .failure import Failure
@@ -16,7 +16,7 @@ from .wording import count, product, table
 
 _KEEP_THE_SHAPE = (
     nn.ReLU, nn.LeakyReLU, nn.GELU, nn.SiLU, nn.ELU, nn.Tanh, nn.Sigmoid, nn.Dropout, nn.Dropout2d,
-    nn.BatchNorm1d, nn.BatchNorm2d, nn.LayerNorm, nn.Identity,
+    nn.BatchNorm1d, nn.BatchNorm2d, nn.LayerNorm, nn.Identity, nn.Softmax, nn.LogSoftmax,
 )  # fmt: skip
 
 
@@ -59,29 +59,49 @@ def linear(failure: Failure) -> str | None:
     if failure.call.name != "linear":
         return None
     input, weight = failure.call.tensor("input"), failure.call.tensor("weight")
-    shape, wanted, code = input._shape, weight._shape[-1], failure.code(input)
+    shape, wanted = input._shape, weight._shape[-1]
     if shape[-1] == wanted:
         return None
     sample = _before_flattening(input)
     origin = f"which is {product(sample)}" if sample else f"in the last dim of shape {shape}"
-    if len(shape) > 2 and math.prod(shape[1:]) == wanted:
-        remedy = (
-            f"Each sample has {product(shape[1:])} = {wanted} elements, so flatten it first, with "
-            f"`nn.Flatten()` or `{code}.flatten(1)`."
-        )
-    elif wanted == 1 and len(shape) == 1:
-        remedy = f"For {shape[0]} samples of one feature, write `{code}.unsqueeze(1)`."
-    elif len(shape) > 1 and shape[-2] == wanted and not _layer_before(failure):
-        remedy = (
-            f"If dim {len(shape) - 2} holds the features, write `{code}.transpose(-2, -1)`. If "
-            f"not, make the layer with `in_features={shape[-1]}`."
-        )
+    if isinstance(failure.layer, nn.Linear):
+        remedy = _to_fit_features(failure, input, wanted)
+    elif failure.layer is None:
+        remedy = f"Its weight is read as (out_features, in_features), and is {weight._shape}."
     else:
-        remedy = f"Make the layer with `in_features={shape[-1]}`, or change what comes before it."
+        remedy = ""
     return (
         f"{failure.subject()} wants {count(wanted, 'feature')}, "
         f"{_but_got(failure, input, shape[-1])}, {origin}.\n{remedy}"
     )
+
+
+def _to_fit_features(failure: Failure, input: Tensor, wanted: int) -> str:
+    shape, code, before = input._shape, failure.code(input), _layer_before(failure)
+    resize = f"the layer with `in_features={shape[-1]}`"
+    if len(shape) > 2 and math.prod(shape[1:]) == wanted:
+        return (
+            f"Each sample has {product(shape[1:])} = {wanted} elements, so flatten it first, with "
+            f"`nn.Flatten()`{'' if before else f' or `{code}.flatten(1)`'}."
+        )
+    if wanted == 1 and len(shape) == 1:
+        return f"For {shape[0]} samples of one feature, write `{code}.unsqueeze(1)`."
+    if len(shape) > 1 and shape[-2] == wanted and not before:
+        return (
+            f"If dim {len(shape) - 2} holds the features, write `{code}.transpose(-2, -1)`. If "
+            f"not, make {resize}."
+        )
+    if len(shape) > 1 and math.prod(shape) == wanted:
+        return (
+            f"It has {product(shape)} = {wanted} elements in all. If that is one sample, give it a "
+            f"batch dim with `unsqueeze(0)` before it is flattened. If not, make {resize}."
+        )
+    if len(shape) == 1 and shape[0] % wanted == 0:
+        return (
+            f"If that is {shape[0] // wanted} samples, their batch dim was flattened too: "
+            f"`flatten(1)` keeps it. If not, make {resize}."
+        )
+    return f"Make {resize}, or change what comes before it."
 
 
 def _axes(spatial: int) -> str:
@@ -102,6 +122,8 @@ def channels(failure: Failure) -> str | None:
         )
     elif wanted == 1 and dim == 0 and not is_from_a_layer:
         remedy = f"If that is a batch of {got}, add the channel dim: `{code}.unsqueeze(1)`."
+    elif failure.layer is None:
+        remedy = f"That number comes from its weight, which has shape {weight._shape}."
     else:
         remedy = f"Make the layer with `in_channels={got}`, or change what comes before it."
     return (
@@ -182,7 +204,9 @@ def normalized_shape(failure: Failure) -> str | None:
 def what_it_was_given(failure: Failure) -> str | None:
     """For any other error of a built-in layer: the bare facts."""
     calls = [c for c in failure.locals_of("Hookable.__call__") if c["self"] is failure.layer]
-    if not calls or not (inputs := tensors_in(calls[-1]["args"])):
+    given = {id(value): value for value in calls[-1]["args"]}.values() if calls else ()
+    # The tensors in a tuple are left out: that they came in a tuple may be the mistake.
+    if not (inputs := [value for value in given if is_tensor(value)]):
         return None
     facts = [f"{tensor._shape}  {tensor._dtype}" for tensor in inputs]
     return f"{failure.subject()} was given:\n" + table(

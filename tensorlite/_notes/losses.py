@@ -9,6 +9,7 @@ from .failure import Failure
 from .wording import capital, count, table
 
 _OF_CLASSES = ("cross_entropy", "nll_loss")
+_UNLABELLED = 255  # in the masks of segmentation data sets
 _BINARY = ("binary_cross_entropy", "binary_cross_entropy_with_logits")
 
 
@@ -35,6 +36,26 @@ def class_dtype(failure: Failure) -> str:
     )
 
 
+def not_scores(failure: Failure) -> str | None:
+    """The input looks like class numbers, so a cast of either operand would only hide that."""
+    if failure.call.name not in _OF_CLASSES:
+        return None
+    input, target = _operands(failure)
+    name = capital(failure.name(input, "the input"))
+    if len(target._shape) == len(input._shape) + 1 and target._dtype.is_floating_point:
+        return (
+            "This loss takes the scores first and the target second, and these seem to be the "
+            f"other way round:\n{_both_shapes(failure)}"
+        )
+    is_one_per_sample = len(input._shape) == 1 and input._shape == target._shape
+    if input._dtype.is_floating_point and not is_one_per_sample:
+        return None
+    return (
+        f"{name} is {input._dtype} of shape {input._shape}, but this loss takes a float score for "
+        "every class, as (batch, classes). Pass the model's output as it is, with no `argmax`."
+    )
+
+
 def one_hot_integers(failure: Failure) -> str:
     target = failure.call.tensor("target")
     return (
@@ -52,8 +73,10 @@ def class_out_of_range(failure: Failure) -> str:
         f"{count(classes, 'class')}, numbered 0 to {classes - 1}. But "
         f"{failure.name(target, 'the target')} holds {found}."
     )
-    if found < 0:
+    if found < 0 or found == _UNLABELLED > 2 * classes:
         return f"{text}\nIf that marks a sample to leave out, pass `ignore_index={found}`."
+    if classes == 1:
+        return f"{text}\nFor one score per sample and two classes, use `nn.BCEWithLogitsLoss`."
     needed = int(target._array.max()) + 1
     return f"{text}\nNumber the classes from 0, or give the last layer {needed} outputs."
 
@@ -67,6 +90,8 @@ def class_shapes(failure: Failure) -> str | None:
     remedy = ""
     if len(scores) == 3 and labels == scores[:2]:
         remedy = f"Here the classes come last: pass `{x}.flatten(0, 1)` and `{y}.flatten()`."
+    elif len(scores) == 3 and labels == (scores[0] * scores[1],):
+        remedy = f"The target is flattened, so flatten the scores too: `{x}.flatten(0, 1)`."
     elif labels == (scores[0], 1, *scores[2:]):
         remedy = f"Write `{y}.squeeze(1)`."
     return (
@@ -109,6 +134,7 @@ def not_probabilities(failure: Failure) -> str | None:
 
 
 RULES = [
+    ("^Expected floating point type for target|log_softmax.* not impl|1D target", not_scores),
     ("^expected target dtype to be Long|^expected scalar type Long", class_dtype),
     ("^Expected floating point type for target", one_hot_integers),
     (r"^Target -?\d+ is out of bounds", class_out_of_range),

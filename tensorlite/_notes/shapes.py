@@ -15,6 +15,7 @@ from .wording import capital, count, lined_up, product, table
 BROADCASTING = (
     "Shapes are lined up from the right, and each pair of sizes must be equal or have a 1"
 )
+_EQUALITY = ("eq", "ne", "__eq__", "__ne__")
 
 
 def clashes(a: Shape, b: Shape) -> list[int]:
@@ -35,9 +36,17 @@ def broadcasting(failure: Failure) -> str | None:
     names = failure.names(a, b)
     picture = lined_up(names, [a._shape, b._shape], clashes(a._shape, b._shape))
     remedy = _to_line_up(failure, a, b) or _to_line_up(failure, b, a) or ""
+    if failure.call.name.endswith("_loss"):  # lined up, it would run and mean something else
+        remedy = "This loss takes one target for each prediction, so give both the same shape."
+    elif failure.call.name in _EQUALITY and _are_scores_and_classes(a, b):
+        remedy = f"To compare scores with class numbers, write `{failure.code(a)}.argmax(-1)`."
     return (
         f"{capital(names[0])} and {names[1]} do not broadcast. {BROADCASTING}:\n{picture}\n{remedy}"
     )
+
+
+def _are_scores_and_classes(a: Tensor, b: Tensor) -> bool:
+    return a._shape[:-1] == b._shape and a.is_floating_point() and not b.is_floating_point()
 
 
 def _to_line_up(failure: Failure, fixed: Tensor, other: Tensor) -> str | None:
@@ -177,7 +186,7 @@ def element_count(failure: Failure) -> str | None:
     )
     if len(wanted) == 2 and len(shape) > 2 and wanted[0] in (-1, shape[0]):
         row, code = math.prod(shape[1:]), failure.code(tensor)
-        text += f"\nFor one row per sample, write `{code}.flatten(1)`: each row has {row} elements."
+        text += f"\nIf dim 0 is the batch, `{code}.flatten(1)` gives each sample a row of {row}."
     return text
 
 
@@ -235,6 +244,8 @@ def not_one_number(failure: Failure) -> str | None:
         return None
     start, code = f"{capital(failure.name(tensor))} has shape {tensor._shape}", failure.code(tensor)
     if "Boolean" in failure.message:
+        if not failure.is_direct:  # the `if` is ours, and the tensor stands where a flag belongs
+            return None
         return (
             f"{start}, but `if`, `and`, `or` and `not` need one truth value. Reduce it with "
             "`.any()` or `.all()`, or combine masks with `&`, `|` and `~`."

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from types import FrameType
 
 from .._core.base import is_tensor
-from .._source import names_of, node_at
+from .._source import names_of, node_at, variables_of
 from ..nn.module import Module
 
 _LONGEST = 48  # a longer expression is no help as a name
@@ -37,6 +37,10 @@ class Spelling:
         texts += names_of(value, self._frame)
         return next((text for text in texts if len(text) <= _LONGEST), None)
 
+    def is_taken(self, name: str) -> bool:
+        """Whether the user has a variable of this name."""
+        return self._looked_up(ast.Name(name)) is not _UNKNOWN
+
     def _operands(self, callee: str, args: Sequence[object], kwargs: Mapping[str, object]) -> Spelt:
         match self.node:
             case (
@@ -52,8 +56,9 @@ class Spelling:
             case ast.If() | ast.While() | ast.Assert() | ast.IfExp() as branch if len(args) == 1:
                 if not isinstance(branch.test, (ast.BoolOp, ast.UnaryOp)):
                     yield args[0], branch.test
-            case ast.Compare(comparators=[_]) as test if len(args) == 1:
-                yield args[0], test
+            case ast.Compare(ops=[operator]) as test if len(args) == 1:
+                if not isinstance(operator, (ast.In, ast.NotIn)):
+                    yield args[0], test
             case ast.Subscript(value=whole, slice=key) if callee in ("__getitem__", "__setitem__"):
                 yield from zip(args, (whole, key), strict=False)
             case ast.Call() as call if (nodes := self._positional(call, callee, args)) is not None:
@@ -72,13 +77,15 @@ class Spelling:
         if callee in ("__call__", "__init__"):
             is_it = found is _UNKNOWN or found is args[0] or found is type(args[0])
             return [function, *call.args] if is_it and unwritten == 1 else None
+        if callee.startswith("__"):  # as `np.array(xs)` calls the `__array__` of each item
+            return None
         if unwritten == 1 and isinstance(function, ast.Attribute):
             return [function.value, *call.args]
         return list(call.args) if unwritten == 0 and not isinstance(found, type) else None
 
     def _looked_up(self, node: ast.expr) -> object:
         frame = self._frame
-        for scope in (frame.f_locals, frame.f_globals, frame.f_builtins):
+        for scope in (variables_of(frame), frame.f_globals, frame.f_builtins):
             if isinstance(node, ast.Name) and node.id in scope:
                 return scope[node.id]
         return _UNKNOWN
@@ -103,7 +110,7 @@ def path_to(module: Module, frames: Sequence[FrameType]) -> str | None:
     for frame in frames:
         paths = [
             variable + _steps(root, dotted)
-            for variable, root in list(frame.f_locals.items())
+            for variable, root in variables_of(frame).items()
             if isinstance(root, Module) and "_modules" in vars(root)
             if variable != "self" and not variable.startswith("_")
             for dotted, held in root.named_modules()

@@ -15,6 +15,7 @@ from .._core.real_gpu import RealGPU as _RealGPU
 from .._core.simulated_gpu import DEFAULT_SIZE as _DEFAULT_SIZE
 from .._core.simulated_gpu import SimulatedGPU as _SimulatedGPU
 from .._core.simulated_gpu import simulated as _simulated
+from .._core.tracebacks import entry_point as _entry_point
 
 __all__ = [
     "BFloat16Tensor", "BoolTensor", "ByteTensor", "CharTensor", "DoubleTensor", "FloatTensor",
@@ -39,6 +40,7 @@ LongTensor = _tensor_type(_dtypes.int64, _devices.CUDA)
 ShortTensor = _tensor_type(_dtypes.int16, _devices.CUDA)
 
 
+@_entry_point
 def simulate(memory: float | str = _DEFAULT_SIZE) -> None:
     """From now on, `cuda` is a simulated GPU with this much memory, such as "2GiB" or 10**9.
 
@@ -78,17 +80,20 @@ def _gpu(device: _devices.DeviceLike | None) -> _RealGPU | _SimulatedGPU:
     return _devices.gpu()
 
 
+@_entry_point
 def current_device() -> int:
     """The index of the GPU in use."""
     _gpu(None)
     return 0
 
 
+@_entry_point
 def set_device(device: _devices.DeviceLike) -> None:
     """Choose the GPU, which must be the first."""
     _gpu(device)
 
 
+@_entry_point
 def synchronize(device: _devices.DeviceLike | None = None) -> None:
     """Wait until the GPU has finished all its work.
 
@@ -103,11 +108,13 @@ def synchronize(device: _devices.DeviceLike | None = None) -> None:
     _gpu(device).synchronize()
 
 
+@_entry_point
 def get_device_name(device: _devices.DeviceLike | None = None) -> str:
     """The GPU's product name. A simulated one says that it is."""
     return _gpu(device).name
 
 
+@_entry_point
 def get_device_capability(device: _devices.DeviceLike | None = None) -> tuple[int, int]:
     """The GPU's major and minor compute capability."""
     return _gpu(device).capability
@@ -129,6 +136,7 @@ class _CudaDeviceProperties:
         )
 
 
+@_entry_point
 def get_device_properties(device: _devices.DeviceLike | None = None) -> _CudaDeviceProperties:
     """The GPU's `name`, `major`, `minor`, `total_memory` in bytes and `multi_processor_count`."""
     gpu = _gpu(device)
@@ -140,11 +148,13 @@ def is_bf16_supported(including_emulation: bool = True) -> bool:
     return including_emulation and is_available()
 
 
+@_entry_point
 def memory_allocated(device: _devices.DeviceLike | None = None) -> int:
     """The bytes that the GPU's tensors take up, each rounded up to 512. Without a GPU, 0."""
     return _gpu(device).allocated if is_available() else 0
 
 
+@_entry_point
 def max_memory_allocated(device: _devices.DeviceLike | None = None) -> int:
     """The most that `memory_allocated` has been since `reset_peak_memory_stats`.
 
@@ -156,11 +166,13 @@ def max_memory_allocated(device: _devices.DeviceLike | None = None) -> int:
     return _gpu(device).peak if is_available() else 0
 
 
+@_entry_point
 def memory_reserved(device: _devices.DeviceLike | None = None) -> int:
     """`memory_allocated`, and the freed memory that is kept for later tensors."""
     return _gpu(device).reserved if is_available() else 0
 
 
+@_entry_point
 def reset_peak_memory_stats(device: _devices.DeviceLike | None = None) -> None:
     """Start `max_memory_allocated` again from what is allocated now.
 
@@ -173,6 +185,7 @@ def reset_peak_memory_stats(device: _devices.DeviceLike | None = None) -> None:
     gpu.peak = gpu.allocated
 
 
+@_entry_point
 def mem_get_info(device: _devices.DeviceLike | None = None) -> tuple[int, int]:
     """The GPU's free and total memory, in bytes."""
     gpu = _gpu(device)
@@ -188,6 +201,7 @@ def empty_cache() -> None:
 class Event:
     """A moment in the GPU's work, for timing it by the wall clock."""
 
+    @_entry_point
     def __init__(
         self, enable_timing: bool = False, blocking: bool = False, interprocess: bool = False
     ) -> None:
@@ -199,6 +213,7 @@ class Event:
         self._gpu.synchronize()
         self._seconds = _time.perf_counter()
 
+    @_entry_point
     def elapsed_time(self, end_event: Event) -> float:
         """The milliseconds from this event to `end_event`."""
         if not (self._enable_timing and end_event._enable_timing):
@@ -215,6 +230,7 @@ class Event:
         """Does nothing, because `record` has waited already."""
 
 
+@_entry_point
 def manual_seed(seed: int) -> None:
     """Seed the draws for GPU tensors, which share the CPU's generator. Without a GPU, nothing.
 

@@ -85,6 +85,7 @@ def load(
             raise
 
 
+@entry_point
 def get_unsafe_globals_in_checkpoint(f: PathLike | IO[bytes]) -> list[str]:
     """The classes and functions that a file names and `load` would refuse. Nothing is run."""
     with _opened(f) as file:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
+from .._core.tracebacks import entry_point
 from ._names import find_counterpart
 
 Global = Callable[..., object]
@@ -14,6 +15,7 @@ Entry = Global | tuple[Global, str]
 _entries: list[Entry] = []
 
 
+@entry_point
 def add_safe_globals(safe_globals: Iterable[Entry]) -> None:
     """Let `load` call these classes and functions, and set the state of what they make."""
     _entries.extend(_new_among(safe_globals))

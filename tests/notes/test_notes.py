@@ -1,8 +1,11 @@
 """The note beneath an error has the user's names, the real shapes and a remedy that works."""
 
+import contextlib
+import gc
 import re
 import subprocess
 import sys
+import weakref
 
 import pytest
 
@@ -86,6 +89,19 @@ SAYS = {
     "x.view(2, 6 / 2)": "divide with `//`",
     "nn.Sequential(nn.ReLU)": "`nn.ReLU()`",
     "nn.Sigmoid(x)": "`nn.Sigmoid()(x)`",
+    "nn.MSELoss(v, w)": "`nn.MSELoss()(v, w)`",
+    "nn.Dropout(x)": "`nn.Dropout(...)(x)`",
+    "F.cross_entropy(v.long(), x)": "the other way round",
+    "F.cross_entropy(x.argmax(1), v.long())": "with no `argmax`",
+    "F.cross_entropy(x, torch.tensor([1, 255]))": "`ignore_index=255`",
+    "F.cross_entropy(x[:, :1], v.long())": "`nn.BCEWithLogitsLoss`",
+    "F.cross_entropy(y[None], torch.zeros(4).long())": "`y[None].flatten(0, 1)`",
+    "x == v.long()": "`x.argmax(-1)`",
+    "nn.Sequential(nn.LSTM(3, 4), nn.Linear(4, 1))(x)": "`output, state = rnn(x)`",
+    "nn.Linear(6, 1)(x)": "If that is one sample, give it a batch dim",
+    "nn.Linear(3, 1)(y.flatten())": "If that is 4 samples, their batch dim was flattened too",
+    "F.linear(x, y.T)": "(out_features, in_features), and is (3, 4)",
+    "nn.init.zeros_(nn.Linear(1, 1))": "such as its `weight`",
     "c.broadcast_add(c.t())": "c [2, 3] c.t() [3, 2]",
     "c.matmul(c)": "`c.matmul(c.t())` would fit",
     "c.t().flip([0])": "`c.t().contiguous()`",
@@ -96,6 +112,38 @@ SAYS = {
 @pytest.mark.parametrize("source", SAYS, ids=lambda source: source.splitlines()[-1])
 def test_a_note_says(source):
     assert SAYS[source] in note_of(source)
+
+
+@pytest.mark.parametrize(
+    ("source", "misleading"),
+    [
+        ("nn.Sequential(nn.Unflatten(1, (3, 1)), nn.Linear(3, 1))(x)", "x.flatten"),
+        ("nn.Sequential(nn.Tanh(), nn.Linear(3, 1))(x.double())", "x.float()"),
+        ("nn.MultiheadAttention(6, 2)(torch.ones(1, 2, 6), x[None], x[None])", "flatten"),
+        ("F.conv1d(x[None], y[None])", "Make the layer"),
+        ("F.mse_loss(x, v)", "None"),
+        ("nn.ReLU(x)(x)", ".any()"),
+        ("np.array([w, w])", "[w, w]"),
+        ("v in [v + 1]", "v in"),
+        ("torch.ones(2, 2, 2)[0, :, [2]]", "dim 0"),
+    ],
+)
+@pytest.mark.filterwarnings("ignore:Using a target size")
+def test_a_note_does_not_say(source, misleading):
+    assert misleading not in note_of(source)
+
+
+def test_a_note_keeps_no_tensor_alive():
+    def lesson():
+        big = torch.ones(3)
+        alive = weakref.ref(big)
+        with contextlib.suppress(RuntimeError):
+            big.view(2)
+        del big
+        gc.collect()
+        return alive()
+
+    assert lesson() is None
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,8 @@ import math
 from numbers import Integral, Real
 from typing import NamedTuple
 
+from ..._core.tracebacks import entry_point
+
 __all__ = ["set_printoptions"]
 
 
@@ -30,6 +32,7 @@ def print_options() -> PrintOptions:
     return _current
 
 
+@entry_point
 def set_printoptions(
     precision: int | None = None,
     threshold: float | None = None,

@@ -193,7 +193,7 @@ def _network(
     plans = [_Pass(kind, order, has_biases) for order in (steps, steps[::-1])[:directions]]
     # PyTorch's CPU build gives these to oneDNN, which shows in the names of the `grad_fn`s.
     is_onednn = kind == "lstm" and input._dtype is dtypes.float32 and input.numel() > 0
-    is_onednn = is_onednn and packed is None and not is_projected
+    is_onednn = is_onednn and packed is None and not is_projected and not input.is_meta
     finals = []
     for layer in range(layers):
         below, halves = drop(output, dropout, train) if layer else output, []

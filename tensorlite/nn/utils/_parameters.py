@@ -55,6 +55,7 @@ def clip_grad_norm_(
     return total
 
 
+@entry_point
 def clip_grad_value_(
     parameters: Tensor | Iterable[Tensor], clip_value: float, foreach: bool | None = None
 ) -> None:
@@ -64,6 +65,7 @@ def clip_grad_value_(
             grad.clamp_(-float(clip_value), float(clip_value))
 
 
+@entry_point
 def parameters_to_vector(parameters: Iterable[Tensor]) -> Tensor:
     """All the parameters' elements in a row."""
     return cat([p.reshape(-1) for p in _listed("parameters_to_vector", parameters)])

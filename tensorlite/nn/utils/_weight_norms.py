@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from ..._autograd.modes import no_grad
 from ..._core.errors import warn
+from ..._core.tracebacks import entry_point
 from ..._tensor import Tensor
 from .. import functional as F
 from .._functions.common import shown_as
@@ -140,6 +141,7 @@ def weight_norm(module: Owner, name: str = "weight", dim: int | None = 0) -> Own
     return module
 
 
+@entry_point
 def remove_weight_norm(module: Owner, name: str = "weight") -> Owner:
     """Undo `weight_norm`. The weight keeps its present value."""
     for key, hook in _hooks(module, WeightNorm, name).items():
@@ -170,6 +172,7 @@ def spectral_norm(
     return module
 
 
+@entry_point
 def remove_spectral_norm(module: Owner, name: str = "weight") -> Owner:
     """Undo `spectral_norm`. The weight keeps its present value."""
     for key, hook in _hooks(module, SpectralNorm, name).items():

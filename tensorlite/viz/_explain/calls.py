@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cache
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -88,7 +88,7 @@ class Call:
         return all(core_of(tensor)._device is not device for tensor in sources)
 
 
-@cache
+@lru_cache(maxsize=1024)
 def _is_write(name: str) -> bool:
     return name in ("__setitem__", "set") or (
         name.endswith(("_", "_set")) and not name.endswith("__")

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import inspect
-import sys
 from collections.abc import Iterator, Sequence
 from types import FrameType
 from typing import TYPE_CHECKING, cast
 
+from ..._source import variables_of
 from ...nn.module import Module
 from ...nn.parameter import is_lazy
 from .tensors import TENSOR_TYPES, memory_id
@@ -21,25 +20,13 @@ _MOST_NAMES = 3
 def variables(frames: Sequence[FrameType]) -> dict[str, object]:
     """The tensors and modules that these frames can name. The first frame is the innermost."""
     found: dict[str, object] = {}
-    scopes = [*map(_locals, frames), *(frame.f_globals for frame in frames[:1])]
+    scopes = [*map(variables_of, frames), *(frame.f_globals for frame in frames[:1])]
     for scope in scopes:
         for name, value in list(scope.items()):
             # `isinstance` would ask a proxy for its class, which may run the user's code.
             if issubclass(type(value), (*TENSOR_TYPES, Module)) and not name.startswith("_"):
                 found.setdefault(name, value)
     return found
-
-
-def _locals(frame: FrameType) -> dict[str, object]:
-    snapshot = frame.f_locals
-    copy = dict(snapshot)
-    # Before Python 3.13 a function's frame keeps that snapshot, and with it tensors that the
-    # function lets go of. Three references mean that the user has no `locals()` in hand.
-    is_function = frame.f_code.co_flags & inspect.CO_OPTIMIZED
-    if is_function and isinstance(snapshot, dict) and sys.getrefcount(snapshot) <= 3:
-        for name in frame.f_code.co_varnames + frame.f_code.co_cellvars:
-            snapshot.pop(name, None)
-    return copy
 
 
 def named_tensors(frames: Sequence[FrameType]) -> Iterator[tuple[str, Operand]]:
