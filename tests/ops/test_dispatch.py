@@ -8,6 +8,7 @@ import sys
 import threading
 import warnings
 
+import numpy as np
 import pytest
 
 import tensorlite as torch
@@ -122,7 +123,9 @@ def test_a_failing_op_runs_once():
 def test_ops_keep_a_subclass_but_not_parameter():
     x = torch.ones(2, 2).as_subclass(Mine)
     results = [x + 1, 1 - x, x.T, x[0], x.data, torch.cat([torch.ones(1, 2), x]), *x.max(0), *x]
+    results += [np.sin(x), x * np.ones(2)]
     assert {type(result) for result in results} == {Mine}
+    assert type(np.sin(torch.nn.Parameter(torch.ones(1), False))) is torch.Tensor
     assert type(torch.nn.Parameter(torch.ones(1)) * 2) is torch.Tensor
     assert (has_torch_function([x]), has_torch_function([torch.ones(1)])) == (True, False)
 

@@ -14,6 +14,7 @@ from ..._core.dtypes import DType
 from ..._core.simulated_gpu import simulated
 from ..._core.storage import adopt
 from ..._dispatch import light_op
+from ..._dispatch.torch_function import overrides
 
 if TYPE_CHECKING:
     from numpy.typing import DTypeLike
@@ -75,7 +76,8 @@ def wrap_array(
     is_comparison = context is not None and isinstance(context[1][0], np.ndarray)
     if array.dtype == np.bool_ and not is_comparison:
         array = array.astype(np.uint8)  # as in PyTorch
-    return input._on(*adopt(array))
+    result = input._on(*adopt(array))
+    return result.as_subclass(type(input)) if overrides(type(input)) else result
 
 
 @light_op
