@@ -138,7 +138,8 @@ def _check_opening(opening: bytes, position: int) -> None:
         reason = "it has the legacy format from before PyTorch 1.6: save it again with PyTorch"
     elif opening[8:10] == b'{"':
         reason = (
-            "it seems to be a safetensors file: name it *.safetensors, or use safetensors.load_file"
+            "it seems to be a safetensors file: give a path that ends in .safetensors, "
+            "or use safetensors.load_file"
         )
     elif opening.startswith(b"version https://git-lfs"):
         reason = "it is a Git LFS pointer: fetch the real file with `git lfs pull`"

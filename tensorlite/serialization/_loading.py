@@ -17,11 +17,10 @@ from .._core.storage import Storage
 from .._core.tracebacks import entry_point
 from .._files import safetensors
 from .._files.atomic import PathLike
-from .._ops.results import NamedResult
 from .._tensor import Tensor
 from ._archive import Archive, UnreadableError
 from ._layers import check_supported
-from ._names import find_counterpart, refuse_absent_kind
+from ._names import as_called_by_files, find_counterpart, refuse_absent_kind
 from ._rebuilding import StorageType, TypedStorage
 from ._restricted import forbidden_globals, read_pickle
 
@@ -161,9 +160,7 @@ class _TrustingUnpickler(pickle.Unpickler):
         if found is None:
             refuse_absent_kind(f"{module}.{name}")
             raise UnreadableError(f"it needs {module}.{name}, which tensorlite lacks")
-        if isinstance(found, type) and issubclass(found, NamedResult):
-            return lambda tensors, hidden_fields: found(tensors)
-        return found
+        return as_called_by_files(found)
 
 
 class _Storages:

@@ -9,6 +9,7 @@ from collections import Counter, OrderedDict
 from .._core import dtypes
 from .._core.devices import Device
 from .._core.shape import Size
+from .._ops.results import NamedResult
 from .._tensor import Tensor
 from ..nn.parameter import Parameter
 from ..torch_version import TorchVersion
@@ -89,4 +90,11 @@ def find_counterpart(module: str, name: str) -> object | None:
         found: object = getattr(importlib.import_module(home), name, None)
     except ModuleNotFoundError:
         return None
+    return found
+
+
+def as_called_by_files(found: object) -> object:
+    """`found`, taking the arguments that PyTorch stores for it: a named result has one more."""
+    if isinstance(found, type) and issubclass(found, NamedResult):
+        return lambda tensors, hidden_fields: found(tensors)
     return found

@@ -10,7 +10,7 @@ from __future__ import annotations
 import _compat_pickle
 import pickle
 import pickletools
-from collections import Counter, OrderedDict
+from collections import Counter, OrderedDict, deque
 from collections.abc import Callable, Iterable
 from types import FunctionType
 from typing import Any
@@ -18,7 +18,7 @@ from typing import Any
 from .._core.devices import Device
 from .._core.shape import Size
 from ..torch_version import TorchVersion
-from ._names import ALLOWED, refuse_absent_kind
+from ._names import ALLOWED, as_called_by_files, refuse_absent_kind
 from ._rebuilding import with_attributes
 from ._safe_globals import is_vouched_for, vouched_for
 
@@ -109,7 +109,7 @@ class _Machine:
 
     def _fill(self, items: list[Any]) -> None:
         container = self.stack[-1]
-        if isinstance(container, list):
+        if isinstance(container, (list, deque)):
             container.extend(items)
         elif type(container) is set:
             container.update(_keys(items))
@@ -132,7 +132,7 @@ def _look_up(module: str, name: str) -> object:
     if found is None:
         refuse_absent_kind(full_name)
         raise pickle.UnpicklingError(f"it needs {full_name}")
-    return found
+    return as_called_by_files(found)
 
 
 def forbidden_globals(pickled: bytes) -> list[str]:

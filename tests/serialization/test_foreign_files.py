@@ -1,6 +1,7 @@
 """Files that PyTorch writes in less usual ways, and classes that the user vouches for."""
 
 import argparse
+import collections
 import dataclasses
 import io
 import pickle
@@ -105,3 +106,11 @@ def test_a_vouched_for_layer_and_array():
             torch.load(saved(array))
         with serialization.safe_globals([np.dtypes.Float64DType]):
             assert torch.load(saved(array)).tolist() == [0, 1, 2]
+
+
+def test_a_vouched_for_deque_and_named_result():
+    value = [collections.deque([1, 2], maxlen=3), torch.tensor([1, 5]).max(0)]
+    with pytest.raises(pickle.UnpicklingError, match=r"torch\.return_types\.max"):
+        torch.load(saved(value[1]))
+    with serialization.safe_globals([collections.deque, torch.return_types.max]):
+        assert repr(torch.load(saved(value))) == repr(value)
