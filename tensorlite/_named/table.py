@@ -32,7 +32,7 @@ _NAMES_BY_RULE: dict[Rule, str] = {
         broadcast_tensors copy elu gather gelu hardtanh leaky_relu masked_fill normal relu relu6
         scatter scatter_add sigmoid silu softplus softsign tanh tanhshrink""",
     rules.nameless: "size stride",
-    rules.selected: "index_select",
+    rules.selected: "index_select set",
     rules.inserted: "index_add index_copy",
     rules.compared: "allclose equal masked_select",
     rules.joined: "cat",

@@ -269,3 +269,12 @@ def test_no_op_drops_or_misplaces_names_silently(family):
         if is_dropped and not NAMELESS_BY_DESIGN.search(str(row)):
             faults.append(f"{row} dropped the names")
     assert not faults, "\n".join(faults)
+
+
+def test_set_keeps_the_names_and_takes_only_an_unnamed_source(x):
+    assert x.set_(torch.ones(1, 1, 2)).names == ("A", "B", "C")
+    assert x.tolist() == [[[1, 1]]]
+    with pytest.raises(RuntimeError, match="Number of names"):
+        x.set_(torch.ones(3))
+    with pytest.raises(RuntimeError, match="not yet supported with named"):
+        torch.ones(1).set_(x)
