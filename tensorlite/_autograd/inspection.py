@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import count
 from typing import TYPE_CHECKING, Generic, Self, TypeVar
 
-from .._core.naming import NamedAsTorch, lacks
+from .._core.naming import NamedAsTorch, lacks, offer_class
 from .graph import Leaf, Node, Port
 from .saved import saved_names, saved_value
 
@@ -100,3 +100,6 @@ class RemovableHandle(NamedAsTorch, Generic[AnyHook]):
 
     def __exit__(self, *exception: object) -> None:
         self.remove()
+
+
+offer_class(RemovableHandle, "tensorlite.utils.hooks.RemovableHandle")

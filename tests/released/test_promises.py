@@ -83,6 +83,7 @@ def test_new_pickles_name_public_paths_only():
         dialect.layout(),
         dialect.device(),
     ]
+    others.append(torch.nn.ReLU().register_forward_hook(print))
     private = []
     for value in [*stored_values().values(), *functions, *others, torch.finfo()]:
         pickled = pickle.dumps(value)
