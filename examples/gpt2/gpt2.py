@@ -127,6 +127,8 @@ def find(model):
     """The folder with a model's files, which are downloaded once if `model` is a name."""
     if Path(model).is_dir():
         return Path(model)
+    if not re.fullmatch(r"\w[\w.-]*(/\w[\w.-]*)?", model):
+        raise FileNotFoundError(f"{model!r} is neither a folder nor the name of a model")
     folder = Path(torch.hub.get_dir(), "gpt2", model)
     folder.mkdir(parents=True, exist_ok=True)
     for name in FILES:

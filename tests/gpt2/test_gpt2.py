@@ -53,3 +53,9 @@ def test_the_tokenizer_gives_gpt2s_ids_and_loses_nothing(folder):
     assert tokenizer.encode("Hello world") == [tokenizer.ids["Hello"], tokenizer.ids["Ġworld"]]
     text = "It's  naïve_code: 3.14 → 世界\n\n"
     assert tokenizer.decode(tokenizer.encode(text)) == text
+
+
+def test_a_mistyped_folder_is_neither_made_nor_downloaded(tmp_path):
+    with pytest.raises(FileNotFoundError, match="neither a folder"):
+        lesson.find(str(tmp_path / "missing"))
+    assert not (tmp_path / "missing").exists()
