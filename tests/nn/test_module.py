@@ -230,3 +230,13 @@ def test_an_encoder_gives_zeros_for_trailing_padding_only_in_inference():
         inferred = encoder(x, src_key_padding_mask=padding)
     assert tracked[padding].all() and not inferred[padding].any()
     assert torch.equal(inferred[~padding], tracked[~padding])
+
+
+@pytest.mark.filterwarnings("ignore:.*weight_norm` is deprecated")
+def test_what_the_older_weight_norm_saved_loads_into_the_newer():
+    older = nn.Sequential(nn.utils.weight_norm(nn.Linear(2, 3)))
+    newer = nn.Sequential(nn.utils.parametrizations.weight_norm(nn.Linear(2, 3)))
+    saved = older.state_dict()
+    newer.load_state_dict(saved)
+    assert torch.equal(newer(torch.ones(2)), older(torch.ones(2)))
+    assert list(saved) == ["0.bias", "0.weight_g", "0.weight_v"]

@@ -131,6 +131,7 @@ MISTAKES = [
     "nn.GRUCell(3, 4)(r(2, 3), r(2, 5))", "nn.utils.rnn.pack_sequence([r(1), r(2)])",
     "nn.LazyLinear(3).weight.shape", "nn.LazyConv2d(3, 2)(r(2, 2))",
     "nn.EmbeddingBag(3, 2)(ids(0))",
+    "F.interpolate(r(3, 4, 4), (2, 2), mode='bilinear')", "nn.utils.rnn.pad_sequence([])",
     "nn.Bilinear(2, 3, 4)(r(5, 3), r(5, 3))", "nn.utils.remove_weight_norm(nn.ReLU())",
     "nn.utils.rnn.pack_padded_sequence(r(3, 2), [3, 0])",
 ]  # fmt: skip

@@ -59,6 +59,15 @@ def _check_mode(rank: int, mode: str, align_corners: bool | None, antialias: boo
         raise ValueError("Lanczos mode does not support align_corners=True")
 
 
+def _check_count(old: Sequence[int], given: Dims | Factors | None) -> None:
+    if isinstance(given, Sequence) and len(given) != len(old):
+        raise ValueError(
+            "Input and output must have the same number of spatial dimensions, but got input with "
+            f"spatial dimensions of {list(old)} and output size of {given}. Please provide input "
+            "tensor in (N, C, d1, d2, ...,dK) format and output size in (o1, o2, ...,oK) format."
+        )
+
+
 def _sizes_and_steps(
     old: Sequence[int], size: Dims | None, factor: Factors | None, recompute: bool
 ) -> tuple[list[int], list[float]]:
@@ -69,12 +78,6 @@ def _sizes_and_steps(
     if given is None:
         raise ValueError("either size or scale_factor should be defined")
     wanted = given if isinstance(given, Sequence) else [given] * len(old)
-    if len(wanted) != len(old):
-        raise ValueError(
-            "Input and output must have the same number of spatial dimensions, but got input with "
-            f"spatial dimensions of {list(old)} and output size of {given}. Please provide input "
-            "tensor in (N, C, d1, d2, ...,dK) format and output size in (o1, o2, ...,oK) format."
-        )
     if not all(isinstance(number, SupportsFloat) for number in wanted):
         raise TypeError(f"size and scale_factor must hold numbers, but got {given}")
     if not all(map(math.isfinite, wanted)):
@@ -172,6 +175,7 @@ def interpolate(
     tensor([[[1., 1., 2., 2.]]])
     """
     old = input._shape[2:]
+    _check_count(old, scale_factor if size is None else size)
     _check_mode(len(input._shape) - 2, mode, align_corners, antialias)
     sizes, steps = _sizes_and_steps(old, size, scale_factor, bool(recompute_scale_factor))
     if mode == "area":

@@ -40,6 +40,7 @@ class Stateful(Tree):
     """
 
     _version = 1  # of the layer's entries in a state dict
+    _former_keys_: tuple[tuple[str, str], ...] = ()  # (old, new): what it loads under another name
 
     def _own_state_(self) -> dict[str, Tensor]:
         skipped = self._non_persistent_buffers_set
@@ -121,6 +122,9 @@ class Stateful(Tree):
         misfits: list[str] = []
 
         def visit(module: Stateful, entries: StateDict, prefix: str) -> None:
+            for old, new in module._former_keys_:
+                if prefix + old in entries:
+                    entries[prefix + new] = entries.pop(prefix + old)
             notes = {**metadata.get(prefix[:-1], {}), **options}
             module._load_from_state_dict(entries, prefix, notes, True, *result, misfits)
             for name, child in module._modules.items():

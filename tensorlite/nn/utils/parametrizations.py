@@ -35,6 +35,9 @@ def weight_norm(module: Owner, name: str = "weight", dim: int | None = 0) -> Own
     ['parametrizations.weight.original0', 'parametrizations.weight.original1']
     """
     register_parametrization(module, name, _WeightNorm(dim), unsafe=True)
+    # What was saved under the older `nn.utils.weight_norm` loads too.
+    original = f"parametrizations.{name}.original"
+    module._former_keys_ += ((f"{name}_g", f"{original}0"), (f"{name}_v", f"{original}1"))
     return module
 
 

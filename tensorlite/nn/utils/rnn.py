@@ -228,7 +228,9 @@ def pad_sequence(
     tensor([[1, 2],
             [3, 0]])
     """
-    listed = tensor_list("pad_sequence", list(sequences))
+    if not (given := list(sequences)):
+        raise RuntimeError("received an empty list of sequences")
+    listed = tensor_list("pad_sequence", given)
     if padding_side not in ("left", "right"):
         raise RuntimeError(
             f"Expected padding_side to be one of left or right, but got {padding_side}."
