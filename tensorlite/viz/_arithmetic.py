@@ -15,7 +15,7 @@ from .._core.shape import Shape
 from ._blocks import Block, Cell, Formula, Heading, Look, Note, Row, Stage
 from ._colors import BLUE, FAINT, GREEN, ORANGE, PINK, TEAL, VIOLET, YELLOW, distinct, tint
 from ._grid import Grid
-from ._numerals import plain, short
+from ._numerals import plain, plain_apart, short
 from ._picture import Picture
 from ._subject import Subject, subscripted
 
@@ -65,6 +65,13 @@ def series(count: int, term_at: Callable[[int], str], separator: str = " + ") ->
     if count <= _MOST_TERMS:
         return separator.join(map(term_at, range(count))) or "0"
     return separator.join([*map(term_at, range(_FIRST_TERMS)), "…", term_at(count - 1)])
+
+
+def contenders(count: int, number_at: Callable[[int], Number]) -> str:
+    """The arguments of a max or a min, with enough digits to see which one wins."""
+    shown = range(count) if count <= _MOST_TERMS else [*range(_FIRST_TERMS), count - 1]
+    texts = dict(zip(shown, plain_apart(map(number_at, shown)), strict=True))
+    return series(count, texts.__getitem__, ", ")
 
 
 def draw_arithmetic(

@@ -14,7 +14,7 @@ from ._blocks import Block, Caption, Cell, Column, Heading, Note, Row, Stage, Ta
 from ._colors import BLUE, GRAY, ORANGE, PINK, RED, Color, tint
 from ._grid import Grid, axes_caption, plane_caption
 from ._names import subjects_for
-from ._numerals import plain
+from ._numerals import plain_apart
 from ._picture import Picture
 from ._raster import (
     SHADES,
@@ -37,6 +37,7 @@ if TYPE_CHECKING:
 _MOST_PLANES = 12
 _MOST_SPOTS, _MOST_SINGLE_SPOTS = 576, 1024  # to point at: blocks, or single elements
 _STEPS = 65  # of colour. The count is odd, so that 0 has a step of its own.
+_SWATCH = "\N{NO-BREAK SPACE}" * 2
 _NOT_FINITE = {"nan": (PINK, 1.0, "N"), "inf": (RED, 1.0, "+"), "-inf": (GRAY, 0.6, "-")}
 
 
@@ -93,8 +94,10 @@ class _Scale(NamedTuple):
         numbers += [math.nan] * bool(statistics.nans)
         numbers += [math.inf, -math.inf] * bool(statistics.infinities)
         colors, shades = self.colors(), self.shades()
-        steps = dict(zip(map(plain, numbers), self.steps(np.array(numbers)), strict=True))
-        swatches = [Cell(f" {text} ", tint(*colors[step])) for text, step in steps.items()]
+        steps = dict(zip(plain_apart(numbers), self.steps(np.array(numbers)), strict=True))
+        # A number stands beside its colour: no one ink reads on all of them, in light and dark.
+        pairs = [(Cell(_SWATCH, tint(*colors[step])), Cell(text)) for text, step in steps.items()]
+        swatches = [cell for pair in pairs for cell in pair]
         keys = [Cell(f"[{shades[step]}] {text}") for text, step in steps.items()]
         return Variants(Table([swatches]), Table([keys]))
 
@@ -187,7 +190,7 @@ def _spots(subject: Subject, outer: Shape, plane: np.ndarray, most: int) -> list
         name = subscripted(subject.name, key[-len(subject.shape) :])
         if len(sides[0]) == len(sides[1]) == 1:
             return Spot(f"{name} = {_precisely(low[i][j])}", 1, 1)
-        reach = f"from {plain(low[i][j])} to {plain(high[i][j])}"
+        reach = "from {} to {}".format(*plain_apart([low[i][j], high[i][j]]))
         return Spot(f"{name}: {'has a NaN' if math.isnan(low[i][j]) else reach}", *map(len, sides))
 
     return [[spot(i, j) for j in range(len(spans[1]))] for i in range(len(spans[0]))]

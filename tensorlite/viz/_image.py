@@ -14,7 +14,7 @@ from .._kernels.quiet import quietly
 from ._blocks import Block, Caption, Column, Note, Row, Variants
 from ._colors import PINK
 from ._names import subjects_for
-from ._numerals import plain
+from ._numerals import plain_apart
 from ._picture import Picture
 from ._raster import (
     SHADES,
@@ -95,7 +95,7 @@ def _image_blocks(subject: Subject) -> list[Block]:
 
     tiles = list(map(draw, outers, files))
     channels = _CHANNELS[images.shape[-3]]
-    why = f"{plain(black)} is black and {plain(white)} is white."
+    why = "{} is black and {} is white.".format(*plain_apart([black, white]))
     if images.shape[-3] > 1:
         why = f"The channels are {channels}. {why}"
     elif len(shape) > 2 and not has_channels:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Self
 
 from .._core.casting import Number
@@ -45,7 +45,19 @@ def _is_exact(numeral: Numeral) -> bool:
 
 def plain(number: Number) -> str:
     """A number as one writes it in a sum: no point or zeros at its end, unless it is rounded."""
-    text = short(number)
+    return _trimmed(short(number))
+
+
+def plain_apart(numbers: Iterable[Number]) -> list[str]:
+    """`plain` for numbers that are to be compared with each other.
+
+    >>> plain_apart([1.00012, 1.00034, 2.0])
+    ['1.0001', '1.0003', '2']
+    """
+    return list(map(_trimmed, told_apart(list(map(short, numbers)))))
+
+
+def _trimmed(text: str) -> str:
     if isinstance(text, Numeral) and _is_exact(text):
         return f"{float(text):.9g}"
     return text.removesuffix(".")

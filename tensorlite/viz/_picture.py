@@ -21,6 +21,11 @@ _PAGE = """<!DOCTYPE html>
 <body style="margin:24px">{body}</body>
 </html>
 """
+# Suffixes that promise another kind of file. Any other, such as .tmp, is the user's own business.
+_OTHER_FORMATS = {
+    ".avif", ".bmp", ".gif", ".ico", ".jpeg", ".jpg", ".png", ".svg", ".tif", ".tiff", ".webp",
+    ".csv", ".docx", ".eps", ".ipynb", ".json", ".pdf", ".pptx", ".ps", ".tex", ".txt",
+}  # fmt: skip
 
 
 class Picture:
@@ -44,7 +49,7 @@ class Picture:
 
     def save(self, path: PathLike) -> None:
         """Write the picture as a web page that needs no script, no network and no other file."""
-        if Path(path).suffix.lower() not in (".html", ".htm", ""):
+        if Path(path).suffix.lower() in _OTHER_FORMATS:
             raise ValueError(
                 f"Picture.save() writes a web page, so it cannot write {Path(path).name!r}: end "
                 "the name in .html. For an image, open that page and take a screenshot."

@@ -7,7 +7,9 @@ from collections.abc import Callable, Mapping, Sequence
 from itertools import product
 from typing import TYPE_CHECKING
 
+from .. import iinfo
 from .._constructors import tensor
+from .._core.dtypes import Kind
 from .._core.shape import Shape
 from .._ops.products import einstein_summation
 from .._ops.products.einstein_summation import Labels, parse_equation
@@ -92,7 +94,7 @@ def einsum(equation: str, *operands: AnyTensor, labels: Sequence[str] | None = N
     ]
     over = ", ".join(letters[x] for x in terms.summed)
     result = subscripted("result", [letters[x] for x in terms.output])
-    why = f"{result} = {f'the sum over {over} of ' * bool(over)}{f' {TIMES} '.join(factors)}"
+    why = f"{result} = {f'the sum over {over} of ' * bool(over)}{f' {TIMES} '.join(factors)}."
     heading = Heading(f"einsum({equation!r}, {', '.join(names)})")
     return terms.draw(heading, lambda *ts: einstein_summation.einsum(equation, *ts), letters, why)
 
@@ -140,6 +142,9 @@ class _Product:
         places = product(*map(range, drawn.shape))
         numbers = dict(zip(grid, map(drawn.number, places), strict=True))
         output = Output(grid, numbers, list(map(axes.get, self.output)))
+        if drawn.dtype._kind is Kind.INTEGER and drawn.dtype.itemsize < 4:
+            limits = iinfo(drawn.dtype)
+            why += f" A sum outside {limits.min} to {limits.max} wraps around in {limits.dtype}."
         return draw_arithmetic(heading, inputs, output, self._work_out, why)
 
     def _grid(self, shape: Shape, labels: Labels) -> Grid:

@@ -15,7 +15,7 @@ import numpy as np
 from .._core.shape import Shape
 from ._blocks import tag
 from ._colors import LINE
-from ._numerals import plain
+from ._numerals import plain_apart
 from ._style import Links
 
 SHADES = " ░▒▓█"
@@ -33,8 +33,8 @@ class Statistics(NamedTuple):
 
     def facts(self) -> list[tuple[str, object]]:
         """As a heading lists them."""
-        finite = [("min", self.low), ("max", self.high), ("mean", self.mean)]
-        facts = [(kind, plain(number)) for kind, number in finite if self.low <= self.high]
+        texts = plain_apart([self.low, self.high, self.mean])
+        facts = zip(("min", "max", "mean"), texts, strict=True) if self.low <= self.high else ()
         return [*facts, ("NaN", f"{self.nans:,}"), ("inf", f"{self.infinities:,}")]
 
 

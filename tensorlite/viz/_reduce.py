@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from itertools import product
 from typing import TYPE_CHECKING
 
+from .._core.casting import Number
 from .._core.shape import Shape
-from ._arithmetic import Input, Working, draw_arithmetic, output_of, series, term
+from ._arithmetic import Input, Working, contenders, draw_arithmetic, output_of, series, term
 from ._blocks import Heading
 from ._grid import Grid
 from ._names import subjects_for
@@ -78,29 +79,27 @@ def reduce(
             at = fixed | dict(zip(folded, along, strict=True))
             return tuple(at[d] for d in range(rank))
 
-        def written(pattern: str, separator: str) -> str:
-            write = term if op in ("sum", "mean") else plain
-            return series(
-                count,
-                lambda n: pattern.format(write(source.number(element(unravel(n, inner))))),
-                separator,
-            )
+        def number_at(position: int) -> Number:
+            return source.number(element(unravel(position, inner)))
 
         reads = [list(map(element, product(*(grid.kept[d] for d in folded))))]
         if op == "softmax":
-            own = plain(source.number(index))
-            return Working(f"exp({own}) / ({written('exp({})', ' + ')})", reads)
+            total = series(count, lambda n: f"exp({plain(number_at(n))})")
+            return Working(f"exp({plain(source.number(index))}) / ({total})", reads)
         if positions is None:
-            total = written("{}", " + ")
+            total = series(count, lambda n: term(number_at(n)))
             return Working(total if op == "sum" else f"({total}) / {count}", reads)
         position = positions.number(tuple(fixed[d] for d in shown if d not in folded))
         winner = element(unravel(int(position), inner))
-        return Working(f"{op}({written('{}', ', ')})", reads, winner, f", from {source.at(winner)}")
+        remark = f", from {source.at(winner)}"
+        return Working(f"{op}({contenders(count, number_at)})", reads, winner, remark)
 
     axes = [source.dim_names[d] for d in shown] if source.dim_names else []
     arguments = [repr(dim)] * (dim is not None) + ["keepdim=True"] * (keepdim and op != "softmax")
+    is_beyond_max = isinstance(dim, (tuple, list)) or (keepdim and dim is None)
+    method = f"a{op}" if op in ("max", "min") and is_beyond_max and source.candle is None else op
     return draw_arithmetic(
-        Heading(f"{source.name}.{op}({', '.join(arguments)})"),
+        Heading(f"{source.name}.{method}({', '.join(arguments)})"),
         [Input(source, grid)],
         output_of(result, result_grid, axes),
         work_out,

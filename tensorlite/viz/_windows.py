@@ -8,15 +8,15 @@ from itertools import product
 from typing import TYPE_CHECKING, NamedTuple
 
 from .._core.shape import Shape, as_ints
-from ._arithmetic import TIMES, Input, Working, draw_arithmetic, output_of, series, term
+from ._arithmetic import TIMES, Input, Working, contenders, draw_arithmetic, output_of, series, term
 from ._blocks import Heading
 from ._grid import Grid
 from ._names import subjects_for
-from ._numerals import plain
 from ._picture import Picture
 from ._subject import Subject, explains_sparse, unravel
 
 if TYPE_CHECKING:
+    from .._core.casting import Number
     from .._core.shape import Dims
     from .._tensor import Tensor
     from ._subject import AnyTensor
@@ -261,19 +261,18 @@ def pool(
         ]
         box = tuple(map(len, taps))
 
-        def term_at(number: int) -> str:
-            element = (*index[:-rank], *map(list.__getitem__, taps, unravel(number, box)))
-            value = image.number(element) if sliding.is_inside(element) else 0
-            return plain(value) if op == "max" else term(value)
+        def number_at(position: int) -> Number:
+            element = (*index[:-rank], *map(list.__getitem__, taps, unravel(position, box)))
+            return image.number(element) if sliding.is_inside(element) else 0
 
         reads, count = [sliding.reads(index)], math.prod(box)
         if op == "avg":
-            return Working(f"({series(count, term_at)}) / {count}", reads)
+            return Working(f"({series(count, lambda n: term(number_at(n)))}) / {count}", reads)
         if not count:
             return Working("max(-inf)", reads)
         winner = (*index[:-rank], *unravel(int(positions[0].number(index)), image.shape[-rank:]))
         remark = f", from {image.at(winner)}"
-        return Working(f"max({series(count, term_at, ', ')})", reads, winner, remark)
+        return Working(f"max({contenders(count, number_at)})", reads, winner, remark)
 
     facts = [("kernel", kernel_size), ("stride", stride), ("padding", padding)]
     facts += [("dilation", dilation)] * (op == "max")

@@ -237,3 +237,22 @@ def test_a_picture_refuses_what_the_op_refuses(ours, real, arguments, size):
 def test_refusals_of_our_own(call, message):
     with pytest.raises((TypeError, ValueError), match=message):
         call(torch.ones(2, 2))
+
+
+def test_the_arguments_of_a_max_show_which_one_wins():
+    close = torch.tensor([1.00012, 1.00034])
+    assert "argmax(1.0001, 1.0003) = 1" in str(viz.reduce(close, "argmax"))
+    assert "max(1.0001, 1.0003)" in str(viz.pool(close, 2))
+
+
+@pytest.mark.parametrize(("dim", "keepdim"), [((0, 1), False), (None, True), (None, False)])
+def test_the_heading_of_a_max_is_code_that_runs(dim, keepdim):
+    x = torch.arange(6).view(2, 3)
+    heading = str(viz.reduce(x, "max", dim, keepdim)).splitlines()[0]
+    assert torch.equal(eval(heading, {"x": x}), x.amax((0, 1), keepdim))
+
+
+def test_a_product_of_bytes_says_that_it_wraps():
+    pixels = torch.tensor([200, 100])
+    assert "0 to 255 wraps around in uint8" in str(viz.matmul(pixels.byte(), pixels.byte()))
+    assert "wraps" not in str(viz.matmul(pixels, pixels))

@@ -188,7 +188,14 @@ def test_a_picture_prints_where_the_output_is_not_utf_8():
     assert narrow != plain
 
 
-def test_save_refuses_a_format_that_it_cannot_write(tmp_path):
-    with pytest.raises(ValueError, match=r"cannot write 'a.png'"):
-        viz.layout(torch.ones(2)).save(tmp_path / "a.png")
+@pytest.mark.parametrize("name", ["a.png", "a.JPG", "a.html.svg", "a.pdf"])
+def test_save_refuses_a_format_that_it_cannot_write(tmp_path, name):
+    with pytest.raises(ValueError, match=f"cannot write '{name}'"):
+        viz.layout(torch.ones(2)).save(tmp_path / name)
     assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize("name", ["a", "a.HTM", "a.xhtml", "a.html.tmp", "lr-0.01"])
+def test_save_takes_a_name_that_promises_no_other_format(tmp_path, name):
+    viz.layout(torch.ones(2)).save(tmp_path / name)
+    assert (tmp_path / name).read_text("utf-8").startswith("<!DOCTYPE html>")

@@ -176,3 +176,12 @@ def test_without_anywidget_the_error_names_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "anywidget", None)
     with pytest.raises(ImportError, match="'playground' extra"):
         viz.playground()
+
+
+def test_the_playground_sits_in_a_box_of_ipywidgets():
+    widgets = pytest.importorskip("ipywidgets")
+    pytest.importorskip("anywidget")
+    playground = viz.playground()
+    assert widgets.VBox([playground]).get_state()["children"] == [
+        f"IPY_MODEL_{playground.model_id}"
+    ]

@@ -120,3 +120,11 @@ def test_the_fold_of_a_large_tensor_opens_on_a_heat_map():
     assert html.index("<img") < html.index("strides")
     assert "<img" not in noise(3, 4)._repr_html_()
     assert "t[::2, ::2]" in torch.zeros(4000, 4000)._repr_html_()
+
+
+def test_a_narrow_range_gets_enough_digits():
+    gains = torch.linspace(1.00111, 1.00311, 900).view(30, 30)
+    assert "min 1.001, max 1.003, mean 1.002" in str(viz.heatmap(gains))
+    legend = list(map(float, re.findall(r"\[.\] (\S+)", str(viz.heatmap(gains)))))
+    assert legend == pytest.approx([1.0011, 1.0016, 1.0021, 1.0026, 1.0031], abs=2e-4)
+    assert "1.001 is black and 1.003 is white" in str(viz.image(gains))
