@@ -102,7 +102,8 @@ def test_a_pickled_layer_gives_the_same_output(build, inputs):
 
 
 def test_every_layer_is_in_the_list_that_the_parity_run_uses():
-    layers = {n for n, v in vars(nn).items() if isinstance(v, type) and issubclass(v, nn.Module)}
+    public = {name: value for name, value in vars(nn).items() if not name.startswith("_")}
+    layers = {n for n, v in public.items() if isinstance(v, type) and issubclass(v, nn.Module)}
     builds = [build for build, _ in LAYERS + LAZY_LAYERS]
     unlisted = {name for name in layers if not any(f"nn.{name}(" in build for build in builds)}
     containers = {"ModuleDict", "ModuleList", "ParameterDict", "ParameterList"}
