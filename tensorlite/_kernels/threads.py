@@ -82,15 +82,16 @@ def for_each(work: Callable[[Job], object], jobs: Sequence[Job]) -> None:
 
     When this returns or raises, Ctrl-C included, no job is still running.
     """
-    waiting, failures = deque(jobs), list[BaseException]()
+    # Helpers reach `work` only through `waiting`, so one that wakes late keeps no array alive.
+    waiting, failures = deque(partial(work, job) for job in jobs), list[BaseException]()
 
-    def drain(take: Callable[[], Job]) -> None:
+    def drain(take: Callable[[], Callable[[], object]]) -> None:
         while True:
             try:
                 job = take()  # atomic, so each job is taken once
             except IndexError:
                 return
-            work(job)
+            job()
 
     def help_out(busy: Lock) -> None:
         with busy:

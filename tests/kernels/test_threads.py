@@ -2,6 +2,7 @@ import os
 import subprocess
 import sys
 import threading
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -115,3 +116,16 @@ os.wait()"""
 def test_a_thread_count_must_be_positive():
     with pytest.raises(RuntimeError, match="positive"):
         torch.set_num_threads(0)
+
+
+def test_a_helper_that_has_not_started_keeps_no_result_alive(monkeypatch):
+    asleep = threads._Pool()
+    asleep.size = 1
+    monkeypatch.setattr(threads, "_pool", asleep)
+    torch.set_num_threads(2)
+    result = np.zeros(2)
+    alive = weakref.ref(result)
+    threads.for_each(result.fill, [1, 2])
+    del result
+    assert not asleep.tasks.empty()
+    assert alive() is None
