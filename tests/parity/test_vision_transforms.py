@@ -56,6 +56,7 @@ V2_CONVERSIONS = {
     "Resize(None, max_size=12)": ["RGB", "float32"],
     "Pad(2, fill=(1, 2, 3))": ["RGB", "uint8"],
     "TrivialAugmentWide()": ["float32"],
+    "Normalize([0.1, 0.2, 0.3], [1, 2, 3])": ["gray", "batch"],
 }
 FUNCTIONS = """
 resize(x, [8, 30]); crop(x, 2, 3, 5, 7); crop(x, -2, -3, 30, 9); crop(x, 15, 20, 5, 7)
@@ -107,7 +108,7 @@ def described(result):
     return (type(result).__name__, str(result.dtype), tuple(result.shape)), result.numpy()
 
 
-def assert_alike(ours, theirs, exact, share=0.01):
+def assert_alike(ours, theirs, exact):
     """Floats agree to rounding. A byte of a computed tensor may then fall on the next level."""
     (our_facts, got), (their_facts, wanted) = described(ours), described(theirs)
     assert our_facts == their_facts
@@ -117,7 +118,7 @@ def assert_alike(ours, theirs, exact, share=0.01):
         np.testing.assert_allclose(got, wanted, rtol=0, atol=5e-6)
     else:
         assert np.abs(got.astype(int) - wanted).max() <= 1
-        assert (got != wanted).mean() <= share
+        assert (got != wanted).mean() <= 0.01
 
 
 def compare(call, version, kind, seeds, exact):
@@ -129,8 +130,7 @@ def compare(call, version, kind, seeds, exact):
             results.append(transform(picture(library, vision, kind)))
             next_draws.append(library.rand(1).item())
         assert next_draws[0] == next_draws[1]
-        # v2 sharpens by another formula, which leaves the border (a fifth of the image) exact.
-        assert_alike(*results, exact, 0.2 if version == "v2" and "Trivial" in call else 0.01)
+        assert_alike(*results, exact)
 
 
 @pytest.mark.parametrize("version", ["v1", "v2"])

@@ -98,6 +98,13 @@ def test_a_damaged_idx_file_is_named(mnist, tmp_path, damage):
     assert len(mnist(tmp_path, download=True)) == 6
 
 
+def test_images_and_labels_that_do_not_pair_up_are_both_named(mnist, tmp_path):
+    mnist(tmp_path, download=True)
+    (tmp_path / "MNIST" / "raw" / IMAGES).write_bytes(files.idx(files.noise(2, 28, 28)))
+    with pytest.raises(RuntimeError, match=f"{IMAGES} has 2 images, but .*ubyte has 6 labels"):
+        mnist(tmp_path)
+
+
 def test_the_processed_files_of_an_old_torchvision_are_used(mnist, tmp_path):
     (folder := tmp_path / "MNIST" / "processed").mkdir(parents=True)
     for name, count in (("training.pt", 3), ("test.pt", 2)):

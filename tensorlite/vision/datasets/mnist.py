@@ -129,7 +129,10 @@ class MNIST(VisionDataset):
             raise error
         images, labels = _read_idx(paths[0], rank=3), _read_idx(paths[1], rank=1)
         if len(labels) != len(images):
-            raise damaged(paths[1], f"it has {len(labels)} labels for {len(images)} images")
+            raise RuntimeError(
+                f"{paths[0]} has {len(images)} images, but {paths[1]} has {len(labels)} labels. "
+                "Delete both, and run again with download=True"
+            )
         return images, labels.long()
 
     def __getitem__(self, index: int) -> Sample:

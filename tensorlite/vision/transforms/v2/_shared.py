@@ -1,4 +1,4 @@
-"""The transforms that both versions have. Only how `v2` prints and draws is written here."""
+"""The transforms that both versions have. Only what `v2` does otherwise is written here."""
 
 from __future__ import annotations
 
@@ -9,8 +9,9 @@ import tensorlite as torch
 from .... import Tensor
 from .. import transforms as v1
 from .._classes.base import Params, Range, below
+from .._functions.color import adjust_sharpness
 from .._functions.geometry import PaddingMode, four_sides
-from .._functions.images import Fill, Interpolation, Ints, Picture
+from .._functions.images import Fill, Interpolation, Ints, Picture, white
 from ._transform import KeepsImages
 
 
@@ -63,6 +64,12 @@ class Normalize(KeepsImages, v1.Normalize):
         self, mean: Sequence[float] | Tensor, std: Sequence[float] | Tensor, inplace: bool = False
     ) -> None:
         super().__init__(list(mean), list(std), inplace)  # type: ignore[arg-type]
+
+    def transform(self, inpt: Tensor, params: Params) -> Tensor:
+        if isinstance(inpt, Tensor) and inpt.shape[-3:-2] == (1,) and not self.inplace:
+            # The first version refuses a grey image with three means. This gives three channels.
+            inpt = inpt.expand(*inpt.shape[:-3], torch.as_tensor(self.mean).numel(), -1, -1)
+        return super().transform(inpt, params)
 
 
 class Resize(KeepsImages, v1.Resize):
@@ -129,3 +136,12 @@ class TrivialAugmentWide(KeepsImages, v1.TrivialAugmentWide):
 
     def _threshold_(self, strength: int) -> float:
         return float(torch.linspace(1, 0, self.num_magnitude_bins)[strength])
+
+    def transform(self, inpt: Picture, params: Params) -> Picture:
+        if params["change"] != "Sharpness" or not isinstance(inpt, Tensor):
+            return super().transform(inpt, params)
+        # A step from the image keeps every pixel that blurring keeps. The first version's weighted
+        # sum can fall just short of such a pixel, which then loses a level.
+        image = inpt if inpt.is_floating_point() else inpt.float()
+        result = image.add(adjust_sharpness(inpt, 0) - image, alpha=-params["magnitude"])
+        return result.clamp(0, white(inpt.dtype)).to(inpt.dtype)
