@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Mapping
 from functools import partialmethod
 from typing import Self
 
@@ -21,6 +22,10 @@ def _as_array(value: object) -> object:
     if not isinstance(value, Tensor):
         return value
     return (value.float() if value.dtype is bfloat16 else value).detach().cpu().numpy()
+
+
+def _as_number(value: object) -> object:
+    return value.item() if isinstance(value, Tensor) else value
 
 
 class SummaryWriter(Mirrored, torch_module="utils.tensorboard.writer"):
@@ -46,7 +51,6 @@ class SummaryWriter(Mirrored, torch_module="utils.tensorboard.writer"):
     add_embedding = partialmethod(_hand_on_, "add_embedding")
     add_figure = partialmethod(_hand_on_, "add_figure")
     add_histogram = partialmethod(_hand_on_, "add_histogram")
-    add_hparams = partialmethod(_hand_on_, "add_hparams")
     add_image = partialmethod(_hand_on_, "add_image")
     add_images = partialmethod(_hand_on_, "add_images")
     add_mesh = partialmethod(_hand_on_, "add_mesh")
@@ -57,6 +61,18 @@ class SummaryWriter(Mirrored, torch_module="utils.tensorboard.writer"):
     add_video = partialmethod(_hand_on_, "add_video")
     close = partialmethod(_hand_on_, "close")
     flush = partialmethod(_hand_on_, "flush")
+
+    def add_hparams(
+        self,
+        hparam_dict: Mapping[str, object],
+        metric_dict: Mapping[str, object],
+        hparam_domain_discrete: object = None,
+        run_name: str | None = None,
+        global_step: int | None = None,
+    ) -> None:
+        """Write one run's settings and results. `hparam_domain_discrete` has no effect."""
+        settings, results = mapped(_as_number, (hparam_dict, metric_dict))
+        self._hand_on_("add_hparams", settings, results, run_name, global_step)
 
     def add_graph(self, *args: object, **kwargs: object) -> None:
         """Writes nothing, and warns: the graph would have to come from TorchScript."""

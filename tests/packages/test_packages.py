@@ -112,3 +112,10 @@ def test_tensorboard(tmp_path):
         values += Event.FromString(data[12 : 12 + size]).summary.value
         data = data[16 + size :]
     assert (values[0].simple_value, values[1].histo.sum, values[2].image.width) == (3, 3, 5)
+
+
+def test_tensorboard_takes_pytorchs_arguments_for_hparams(tmp_path):
+    with torch.utils.tensorboard.SummaryWriter(tmp_path) as writer:
+        writer.add_hparams({"lr": torch.tensor(0.5)}, {"accuracy": torch.ones(())}, run_name="a")
+    [log] = (tmp_path / "a").iterdir()
+    assert b"accuracy" in log.read_bytes() and struct.pack("<d", 0.5) in log.read_bytes()
