@@ -13,6 +13,7 @@ from .._core.layout import row_major
 from .._core.naming import refusing
 from .._core.ordering import strided
 from .._core.shape import Shape, Size
+from .._core.tracebacks import entry_point
 from .._dispatch.torch_function import disabled
 from .._tensor import Tensor
 
@@ -80,6 +81,7 @@ class Parameter(Tensor):
         return type(self)(self.detach().clone(), self.requires_grad)
 
 
+@entry_point
 def Buffer(data: Tensor | None = None, *, persistent: bool = True) -> Tensor:  # noqa: N802
     """A tensor that becomes a buffer of the module that it is assigned to."""
     source = _source("Buffer", data)

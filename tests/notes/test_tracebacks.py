@@ -54,6 +54,7 @@ def test_a_known_mistake_shows_no_frame_and_no_private_name_of_ours(case):
         "for _ in x.sum(): pass", "c + c.t()", "c @ c", "torch.autograd.grad(w * 2, w)",
         "torch.no_grad()(lambda: x @ x)()", "torch.viz.layout(3)",
         "torch.vision.utils.make_grid(3)", "nn.BatchNorm1d(2)([[1.0, 2.0]])", "nn.Flatten()(None)",
+        "nn.Buffer([1.0])",
         "nn.Linear(3, 1)(x, x)", "nn.Sequential(nn.MSELoss())(x)", "nn.ReLU()(x, inplace=True)",
         "nn.utils.clip_grad_norm_(nn.ReLU().parameters, 1)", "torch.set_printoptions('2')",
         "torch.cuda.synchronize('cpu')", "torch.LongTensor('a')", "torch.set_default_device('gpu')",
