@@ -29,6 +29,9 @@ _DTYPE_NAMES = {
     "F8_E4M3": "float8_e4m3fn", "F8_E5M2": "float8_e5m2", "F8_E8M0": "float8_e8m0fnu",
     "F4": "float4_e2m1fn",
 }  # fmt: skip
+_SIX_BIT_NAMES = {"F6_E2M3": "float6_e2m3fn", "F6_E3M2": "float6_e3m2fn"}  # PyTorch has neither
+_READABLE = _DTYPE_NAMES | _SIX_BIT_NAMES
+_PACKED_BITS = {"F4": 4, "F6_E2M3": 6, "F6_E3M2": 6}
 _LONGEST_HEADER = 100_000_000  # the format's own limit, in bytes
 _OTHER_FILES = {
     b"PK\3\4": "it is a zip archive: try torch.load",
@@ -36,12 +39,18 @@ _OTHER_FILES = {
 }
 
 
-def read(path: PathLike) -> dict[str, Tensor]:
+def read(path: PathLike, *, six_bit_floats: bool = False) -> dict[str, Tensor]:
     """The tensors in a file, in the order of their names, each read straight into its storage."""
     path = os.fspath(path)
     with open(path, "rb") as file:
         try:
             entries = _read_header(file)
+            for entry in entries:
+                if entry.dtype in _SIX_BIT_NAMES and not six_bit_floats:
+                    raise ValueError(
+                        f"{entry.name!r} has dtype {entry.dtype}, which only "
+                        "tensorlite.candle.safetensors can read"
+                    )
             tensors = {entry.name: _read_tensor(file, entry) for entry in entries}
         except (ValueError, RuntimeError) as error:
             raise RuntimeError(f"cannot read {path!r} as safetensors: {error}") from None
@@ -81,9 +90,9 @@ def _entry(name: str, facts: object) -> _Entry:
     match facts:
         case {"dtype": str(dtype), "shape": list(shape), "data_offsets": [start, stop]}:
             if all(type(count) is int and count >= 0 for count in (*shape, start, stop)):
-                if dtype not in _DTYPE_NAMES:
+                if dtype not in _READABLE:
                     raise ValueError(f"{name!r} has dtype {dtype}, which tensorlite cannot read")
-                bits = 4 if dtype == "F4" else 8 * dtype_named(_DTYPE_NAMES[dtype]).itemsize
+                bits = _PACKED_BITS.get(dtype) or 8 * dtype_named(_READABLE[dtype]).itemsize
                 if math.prod(shape) * bits == 8 * (stop - start):
                     return _Entry(start, stop, name, dtype, tuple(shape))
     raise ValueError(f"it is corrupt: the shape, dtype and offsets of {name!r} do not agree")
@@ -97,8 +106,16 @@ def _read_tensor(file: BufferedReader, entry: _Entry) -> Tensor:
         stored = stored != 0
     elif entry.dtype == "F4":  # two to a byte, the first in the low half
         stored = np.stack([stored & 0xF, stored >> 4], axis=-1).ravel()
-    dtype = dtype_named(_DTYPE_NAMES[entry.dtype])
+    elif entry.dtype in _SIX_BIT_NAMES:
+        stored = unpack_bits(stored, 6, math.prod(entry.shape))
+    dtype = dtype_named(_READABLE[entry.dtype])
     return Tensor._on(Storage(stored.view(dtype._stored)), row_major(entry.shape), dtype)
+
+
+def unpack_bits(packed: np.ndarray, bits: int, count: int) -> np.ndarray:
+    """A byte for each of `count` elements that take fewer bits than that, lowest bits first."""
+    digits = np.unpackbits(packed, count=count * bits, bitorder="little").reshape(count, bits)
+    return np.packbits(digits, axis=1, bitorder="little").reshape(count)
 
 
 def write(

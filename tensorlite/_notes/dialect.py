@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from .._core.base import is_tensor
 from .._tensor import Tensor
 from .failure import Failure
@@ -9,6 +11,14 @@ from .shapes import clashes
 from .wording import capital, lined_up, table
 
 _BROADCASTING = "add sub mul div maximum minimum eq ne lt le gt ge pow".split()  # noqa: SIM905
+
+
+# The fused ops, and what to write in their place to get a gradient.
+_UNFUSED = {
+    "softmax_last_dim": "`ops.softmax(x, D.Minus1)`",
+    "layer_norm": "`ops.layer_norm_slow(x, weight, bias, eps)` in place of it or of a LayerNorm",
+    "rms_norm": "`ops.rms_norm_slow(x, weight, eps)`, or an RmsNorm's `forward_diff(x)`",
+}
 
 
 def _operands(failure: Failure) -> list[tuple[object, Tensor]]:
@@ -129,7 +139,51 @@ def joining(failure: Failure) -> str:
     return f"`{failure.call.name}` needs {needs}:\n{picture}"
 
 
+def linear_input(failure: Failure) -> str | None:
+    for local in failure.locals_of("Linear.forward"):
+        shape, weight = local["xs"].dims(), local["self"].weight().dims()
+        takes = f"This Linear takes [batch, {weight[-1]}], with up to three batch dims"
+        if len(shape) == 1 and shape[0] == weight[-1]:
+            return f"{takes}, but got {shape}. `unsqueeze(0)` makes it a batch of one."
+        return f"{takes}, but got {shape}."
+    return None
+
+
+def cut_gradient(failure: Failure) -> str | None:
+    from ..candle import GradStore  # loaded already, as the error is the dialect's
+
+    if not (op := GradStore._last_cut):
+        return None
+    return (
+        f"The last gradient that you asked for was None. Its variable leads into `{op}`, which "
+        f"Candle runs as a fused op that passes no gradient. To train, write {_UNFUSED[op]}."
+    )
+
+
+def refused_by_backward(failure: Failure) -> str | None:
+    if not any(call.name == "backward" for call in failure.calls):
+        return None
+    for start, cause in _BACKWARD_CAUSES.items():
+        if re.match(start, failure.message):
+            return f"The forward pass was fine, but Candle has no gradient for {cause}"
+    return "The forward pass was fine, but Candle has no gradient for one of its ops."
+
+
+_BACKWARD_CAUSES = {
+    "index-add only": "`index_select` with strided ids. Pass `ids.contiguous()`.",
+    "shape mismatch in scatter": "`gather` with ids that are smaller than the tensor off its dim. "
+    "Narrow the tensor to fit them.",
+    "unsupported dtype": "`index_add` or `scatter_add` with I16 or I32 ids. Convert them to U32.",
+    "shape mismatch in add": "`conv_transpose2d` with an `output_padding` as large as its stride.",
+}
+
 RULES = [
+    (
+        "^backward (is )?not supp|^index-add only|^shape mismatch in (scatter|add)|^unsupported dtype",
+        refused_by_backward,
+    ),
+    (r"expected (a candle\.Tensor|a number), got None$", cut_gradient),
+    ("^shape mismatch in matmul", linear_input),
     ("^shape mismatch in (broadcast_)?matmul|^different inner dim|^only 2d matrixes", matmul),
     ("^shape mismatch in reshape|^cannot reshape tensor with", element_count),
     ("^shape mismatch in cat", joining),

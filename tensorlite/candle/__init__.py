@@ -12,7 +12,7 @@ Tensor[[2, 3], f32]
 """
 
 from .._core.naming import export as _export
-from . import safetensors
+from . import nn, safetensors, utils
 from ._device import Device
 from ._display import (
     caught,
@@ -29,6 +29,7 @@ from ._display import (
 )
 from ._dtype import DType
 from ._errors import Error, Panic
+from ._formatting import debug, display
 from ._graph import GradStore
 from ._layout import Layout
 from ._masks import CmpOp
@@ -38,10 +39,10 @@ from ._var import Var
 
 __all__ = [
     "CmpOp", "D", "DType", "Device", "Error", "GradStore", "Layout", "Panic", "Shape", "Tensor",
-    "Var", "caught", "from_torch", "outcome", "rebuild_tensor", "safetensors",
-    "set_edge_items", "set_line_width",
+    "Var", "caught", "debug", "display", "from_torch", "nn", "outcome", "rebuild_tensor",
+    "safetensors", "set_edge_items", "set_line_width",
     "set_precision", "set_print_options_default", "set_print_options_full",
-    "set_print_options_short", "set_sci_mode", "set_threshold", "show",
+    "set_print_options_short", "set_sci_mode", "set_threshold", "show", "utils",
 ]  # fmt: skip
 
 _export(globals())

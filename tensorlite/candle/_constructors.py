@@ -50,7 +50,7 @@ def _zeros(shape: Ints, dtype: CoreDType, device: CoreDevice) -> Core:
 
 
 def _filled(value: float, shape: Ints, dtype: CoreDType, device: CoreDevice) -> Core:
-    check_computable("zeros", dtype)
+    check_computable("alloc_uninit", dtype)
     return filled(Core, row_major(shape), value, dtype, device)
 
 

@@ -14,6 +14,7 @@ from .._core.dtypes import DType as CoreDType
 from .._core.shape import MAX_DIMS
 from .._core.shape import Shape as Ints
 from .._core.storage import allocate
+from .._files.safetensors import unpack_bits
 from .._kernels.quiet import quiet
 from ._dtype import FROM_CORE, bits_of, encode, rounded
 from ._errors import CompileError, Error, wrong_count, wrong_type
@@ -161,5 +162,4 @@ def from_bytes(data: bytes, dtype: CoreDType, shape: Ints) -> np.ndarray:
         raise wrong_count(len(raw) * 8 // bits, shape)
     if bits >= 8:
         return raw.view(dtype._stored.newbyteorder("<")).astype(dtype._stored).reshape(shape)
-    digits = np.unpackbits(raw, count=count * bits, bitorder="little").reshape(count, bits)
-    return np.packbits(digits, axis=1, bitorder="little").reshape(shape)
+    return unpack_bits(raw, bits, count).reshape(shape)

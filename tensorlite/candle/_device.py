@@ -51,6 +51,22 @@ class Device:
             return Device.Cpu
         return Device.new_cuda(ordinal)
 
+    @staticmethod
+    def new_metal(ordinal: int) -> Device:
+        """Fails, as in a Candle that was built without Metal."""
+        read_size("new_metal", ordinal)
+        raise Error("the candle crate has not been built with metal support")
+
+    @staticmethod
+    def metal_if_available(ordinal: int) -> Device:
+        """The CPU, as there is no Metal."""
+        read_size("metal_if_available", ordinal)
+        return Device.Cpu
+
+    def is_metal(self) -> bool:
+        """Always False."""
+        return False
+
     def is_cpu(self) -> bool:
         """Whether this is main memory."""
         return self._core is CPU

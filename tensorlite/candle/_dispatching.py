@@ -5,7 +5,7 @@ from typing import TypeVar
 from weakref import ref
 
 from .._core import errors
-from .._dispatch import dispatched
+from .._dispatch import Function, dispatched
 from .._dispatch.calls import clock, kept, snapshot
 from .._dispatch.client import Arguments, Keywords, Op
 from ._errors import Error
@@ -42,12 +42,17 @@ def _remember(result: object, op: Op, since: int, args: Arguments, kwargs: Keywo
             node.call = op, since, given, tuple(kwargs)
 
 
+def dialect_op(body: Function) -> Function:
+    """Make an op of a function of the dialect."""
+    return dispatched(body, {}, diagnose, _remember)
+
+
 def with_ops(cls: Class) -> Class:
     """Make an op of each public method and arithmetic operator of a class."""
     for name, member in list(vars(cls).items()):
         body = getattr(member, "__func__", member)
         if inspect.isfunction(body) and (name in _OPERATORS or not name.startswith("_")):
-            op = dispatched(body, {}, diagnose, _remember)
+            op = dialect_op(body)
             op.__name__, op.__qualname__ = name, f"{cls.__name__}.{name}"
             setattr(cls, name, op if body is member else type(member)(op))
     return cls

@@ -16,9 +16,11 @@ from .._core.codecs import MiniFloat
 from .._core.devices import CPU, move
 from .._core.dtypes import DType as CoreDType
 from .._core.shape import Shape as Ints
+from .._core.tracebacks import entry_point
 from .._kernels.quiet import quiet
 from ._dtype import DType, rounded
 from ._errors import Error, Panic
+from ._formatting import display, with_exponent
 from ._operands import core_of, read_flag
 from ._shape import read_size
 
@@ -88,19 +90,10 @@ def _not_finite(value: float) -> str:
     return "NaN" if math.isnan(value) else str(value)
 
 
-def _shortest(value: np.floating) -> str:
-    """As Rust's `{}` prints a float: the fewest digits that tell it apart, and no exponent."""
-    if not np.isfinite(value):
-        return _not_finite(float(value))
-    return np.format_float_positional(value, trim="-")
-
-
 def _scientific(value: np.floating, dtype: CoreDType) -> str:
     if dtype._codec:
-        text = np.format_float_scientific(value, trim="-")
-    else:
-        text = f"{float(value):.{_options.precision}e}"
-    digits, exponent = text.split("e")
+        return with_exponent(value)
+    digits, exponent = f"{float(value):.{_options.precision}e}".split("e")
     return f"{digits}e{int(exponent)}"
 
 
@@ -164,7 +157,7 @@ def _dtype_and_device(t: Tensor) -> str:
     return t.dtype().as_str() + ("" if t.device().is_cpu() else ", cuda:0")
 
 
-def display(t: Tensor) -> str:
+def as_block(t: Tensor) -> str:
     """The values, then a line with the shape and dtype."""
     core, edge = t._core, _options.edge_items
     shown = core._array if core._shape else core._array[None]
@@ -181,20 +174,20 @@ def display(t: Tensor) -> str:
     return f"{body}\nTensor[{t.dims()}, {_dtype_and_device(t)}]"
 
 
-def debug(t: Tensor) -> str:
+def as_line(t: Tensor) -> str:
     """The values of a scalar or a short vector, else only the sizes."""
     core = t._core
     if len(core._shape) > 1 or t.elem_count() >= 10:
         contents = "dims " + ", ".join(map(str, core._shape))
     else:
-        spell = _shortest if core._dtype.is_floating_point else str
-        contents = ", ".join(spell(value) for value in move(core._numbers, CPU).reshape(-1))
+        contents = ", ".join(map(display, move(core._numbers, CPU).reshape(-1)))
     return f"Tensor[{contents}; {_dtype_and_device(t)}]"
 
 
 # Helpers for lessons, whose lines are easy to print the same way from Rust
 
 
+@entry_point
 def show(label: str, t: Tensor, decimals: int) -> None:
     """Print the shape, the dtype and every value on one line.
 

@@ -58,7 +58,7 @@ def _map(
     if 0 in core._shape:
         return t.clone()
     if core._dtype in STORAGE_ONLY:
-        raise unsupported(op, core._dtype)
+        raise unsupported(op if on_integers is _refuse else "unary", core._dtype)
     if on_integers and not core._dtype.is_floating_point:
         kernel = on_integers(op, core)
     if isinstance(kernel, np.ufunc) and kernel in _TRANSCENDENTAL:
@@ -211,17 +211,22 @@ def elu(t: Tensor, alpha: float) -> Tensor:
         "elu",
         t,
         lambda x: np.where(np.signbit(x), (np.exp(x) - 1) * alpha, x),
-        lambda grad, x, y: grad.where(x > 0, grad * (y + alpha)),
+        lambda grad, x, y: grad * ((x > 0) + (x <= 0) * (y + alpha)),
         _refuse,
     )
+
+
+def _power(e: float) -> Kernel:
+    if e == 0.5:  # NumPy would take a square root, which differs from a power at -0 and -inf
+        return lambda x: np.sqrt(np.where(x == -np.inf, -x, x + 0))
+    return lambda x: np.power(x, e)
 
 
 def powf(t: Tensor, e: float) -> Tensor:
     """Each float to the power of the number `e`."""
     e = _read_parameter("powf", e, t)
-    return _map(
-        "powf", t, lambda x: np.power(x, e), lambda grad, x, y: grad * x ** (e - 1) * e, _refuse
-    )
+    slope = _by_derivative(_power(e - 1))
+    return _map("powf", t, _power(e), lambda grad, x, y: slope(grad, x, y) * e, _refuse)
 
 
 def reciprocal(number: float) -> float:
@@ -244,7 +249,7 @@ def scaled(t: Tensor, mul: float, add: float = 0.0) -> Tensor:
     dtype = core._dtype
     if 0 in core._shape:
         return t.clone()
-    check_computable("affine", dtype)
+    check_computable("map1", dtype)
     scale, shift = read_constant("affine", mul, dtype), read_constant("affine", add, dtype)
     if dtype._codec:  # the product is rounded to the narrow dtype before the sum
         core, scale = pointwise("affine", np.multiply, ANY, (core, scale)), 1

@@ -9,9 +9,10 @@ from .._core.shape import Shape as Ints
 from . import _layout
 from ._device import Device, device_for
 from ._dtype import FROM_CORE, DType, read_dtype
-from ._errors import Error, unexpected_rank
+from ._errors import Error
+from ._formatting import read_out
 from ._layout import Layout, Storage
-from ._shape import Dim, Shape, Sizes, read_dim, read_int
+from ._shape import Dim, Shape, Sizes, of_rank, read_dim, read_int
 
 if TYPE_CHECKING:
     from ._tensor import Tensor
@@ -28,10 +29,7 @@ def shape(t: Tensor) -> Shape:
 
 
 def _sizes(t: Tensor, rank: int) -> Ints:
-    sizes = t._core._shape
-    if len(sizes) != rank:
-        raise unexpected_rank(rank, sizes)
-    return sizes
+    return of_rank(rank, t._core._shape)
 
 
 def dims0(t: Tensor) -> Ints:
@@ -148,7 +146,7 @@ def _read_out(t: Tensor, rank: int, dtype: DType | None) -> object:
     core = t._core
     if dtype is not None and read_dtype(f"to_vec{rank}", dtype) is not core._dtype:
         raise Error(f"unexpected dtype, expected: {dtype}, got: {FROM_CORE[core._dtype]}")
-    return core._numbers.tolist()
+    return read_out(core._numbers)
 
 
 def to_scalar(t: Tensor, dtype: DType | None = None) -> float:

@@ -12,7 +12,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 from .._autograd.engine import walk
 from .._autograd.graph import Node
@@ -20,7 +20,7 @@ from .._core import dtypes
 from .._core.codecs import MiniFloat
 from .._tensor import Tensor as Core
 from ._dtype import converted, widened
-from ._errors import wrong_type
+from ._errors import Error, wrong_type
 from ._operands import Wrapper, core_of
 from ._shape import read_size
 
@@ -35,7 +35,10 @@ if TYPE_CHECKING:
 class Step:
     """A tensor's place in the graph: its node for the engine, and what the dialect adds to that."""
 
-    __slots__ = ("core", "is_variable", "leads_to_variable", "node", "operands", "tensor_id")
+    __slots__ = (
+        "core", "cut_by", "is_variable", "leads_to_variable", "node", "operands", "refusal",
+        "tensor_id",
+    )  # fmt: skip
 
     def __init__(
         self, tensor: Wrapper, edges: Sequence[Edge] = (), *, is_variable: bool = False
@@ -44,6 +47,8 @@ class Step:
         self.tensor_id = tensor.id()
         self.is_variable = is_variable
         self.leads_to_variable = is_variable or bool(edges)
+        self.refusal = ""  # the error of a `backward` that comes this way
+        self.cut_by = ""  # a fused op that this tensor has fed, directly or not
         self.operands: list[Step] = []
         sources: list[Node | None] = []
         rules = []
@@ -74,6 +79,22 @@ def record(result: Wrapper, *edges: Edge) -> None:
     result._step = Step(result)
 
 
+def refuse_backward(result: Wrapper, error: Error | str) -> None:
+    """Where Candle has no gradient for the op that made `result`: `backward` will fail there."""
+    if result._step:
+        result._step.refusal = str(error)
+
+
+def mark_cut(op: str, *operands: Wrapper) -> None:
+    """Remember that a fused op passes no gradient to all that lies behind its operands."""
+    unmarked = [operand._step for operand in operands if operand._step]
+    while unmarked:
+        step = unmarked.pop()
+        if not step.cut_by:
+            unmarked += step.operands
+        step.cut_by = op
+
+
 def is_variable(t: Tensor) -> bool:
     """Whether this is a `Var`, or the tensor inside one."""
     return t._step is not None and t._step.is_variable
@@ -85,19 +106,25 @@ def track_op(t: Tensor) -> bool:
 
 
 def _steps_behind(root: Step) -> list[Step]:
-    """Every step that `root` was computed from, and itself, oldest first."""
-    steps, unvisited = {root}, [root]
-    while unvisited:
-        found = set(unvisited.pop().operands) - steps
-        steps |= found
-        unvisited += found
-    return sorted(steps, key=lambda step: step.node.birth)
+    """`root` and every step behind it, in Candle's order: a depth-first walk, read backwards."""
+    finished, seen, path = [], {root}, [(root, iter(root.operands))]
+    while path:
+        step, operands = path[-1]
+        for operand in operands:
+            if operand not in seen:
+                seen.add(operand)
+                path.append((operand, iter(operand.operands)))
+                break
+        else:
+            finished.append(step)
+            path.pop()
+    return finished[::-1]
 
 
 def sorted_nodes(t: Tensor) -> list[Tensor]:
     """The tensors behind this one that lead to a variable, each before its operands."""
     steps = _steps_behind(t._step) if t._step else []
-    return [t._at(step) for step in reversed(steps) if step.leads_to_variable]
+    return [t._at(step) for step in steps if step.leads_to_variable]
 
 
 def backward(t: Tensor) -> GradStore:
@@ -108,7 +135,11 @@ def backward(t: Tensor) -> GradStore:
     Tensor[2, 4, 6; f32]
     """
     root = t._step or Step(t)
-    ends = [step for step in _steps_behind(root) if not step.operands]
+    steps = _steps_behind(root)
+    for step in steps:
+        if step.refusal and step.leads_to_variable:
+            raise Error(step.refusal)
+    ends = [step for step in reversed(steps) if not step.operands]
     ones = t._core.new_ones(root.node.shape, dtype=root.node.dtype)
     goals = [step.node for step in ends]
     reached = walk([(root.node, ones)], retain_graph=True, create_graph=False, goals=goals)
@@ -123,6 +154,9 @@ def backward(t: Tensor) -> GradStore:
 class GradStore:
     """Gradients by tensor id: of each variable reached, and of each untracked direct operand."""
 
+    # For the error notes: the fused op that kept the last gradient asked for out of its store.
+    _last_cut: ClassVar[str] = ""
+
     def __init__(self) -> None:
         self._grads: dict[int, Tensor] = {}
 
@@ -135,7 +169,9 @@ class GradStore:
     def get(self, tensor: Tensor) -> Tensor | None:
         """The gradient of `tensor`, or None."""
         core_of("get", tensor)
-        return self._grads.get(tensor.id())
+        grad, step = self._grads.get(tensor.id()), tensor._step
+        GradStore._last_cut = step.cut_by if grad is None and step and step.is_variable else ""
+        return grad
 
     def get_id(self, id: int) -> Tensor | None:
         """The gradient of the tensor with this id, or None."""

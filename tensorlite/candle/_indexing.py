@@ -22,8 +22,8 @@ from .._ops.rearranging import cat as core_cat
 from .._tensor import Tensor as Core
 from ._dtype import converted, unsupported, widened
 from ._errors import Error, shape_mismatch, wrong_type
-from ._graph import record
-from ._layout import compact
+from ._graph import record, refuse_backward
+from ._layout import compact, is_row_major
 from ._operands import check_alike, check_computable, check_contiguous, check_same_device, core_of
 from ._shape import Dim, read_dim, with_size
 
@@ -80,7 +80,7 @@ def _check_ids(op: str, core: Core, ids: Core, allowed: Collection[CoreDType] = 
     check_same_device(op, core, ids)
     if ids._dtype not in allowed:
         raise unsupported(op, core._dtype)  # Candle names the dtype of the wrong tensor
-    check_computable(op, core._dtype)
+    check_computable("map1" if op in ("gather", "index-select") else "alloc_uninit", core._dtype)
 
 
 def _agree_off_dim(a: Ints, b: Ints, dim: int) -> bool:
@@ -112,6 +112,8 @@ def index_select(t: Tensor, indexes: Tensor, dim: Dim) -> Tensor:
     result = t._computed(positions.read(core, Core.index_select))
     if t._step or indexes._step:
         record(result, (t, positions.send_back, Core.index_add, shape))
+        if not is_row_major(ids._layout):
+            refuse_backward(result, "index-add only supports contiguous tensors")
     return result
 
 
@@ -130,7 +132,7 @@ def flip(t: Tensor, dims: Sequence[Dim]) -> Tensor:
     for dim in dims:
         core = t._core
         along = read_dim("dim", dim, core._shape)
-        check_computable("index-select", core._dtype)
+        check_computable("map1", core._dtype)
         check_contiguous("index-select", core)
         t = t._derived(compact(core.flip(along)), Core.flip, along)
     return t.clone()
@@ -156,6 +158,8 @@ def gather(t: Tensor, indexes: Tensor, dim: Dim) -> Tensor:
     result = t._computed(positions.read(core, Core.gather))
     if t._step or indexes._step:
         record(result, (t, positions.send_back, Core.scatter_add, shape))
+        if not _agree_off_dim(shape, wanted, dim):
+            refuse_backward(result, shape_mismatch("scatter (self, src)", shape, wanted))
     return result
 
 
@@ -170,13 +174,14 @@ def scattered(op: str, t: Tensor, indexes: Tensor, source: Tensor, dim: Dim) -> 
         raise shape_mismatch("scatter (indexes, src)", ids._shape, block)
     _check_ids(op.removesuffix("-set"), core, ids, _IDS_FOR_ADDING if adds else _IDS)
     check_alike("scatter", core, src)
-    check_contiguous("scatter", *(core, src) if op.endswith("-set") else (src,))
-    check_contiguous("gather", ids)
+    check_contiguous("scatter", *(core, src) if op.endswith("-set") else (src,), ids)
     positions = _Positions("gather", ids, shape, dim)
     result = t._computed(positions.write(core, Core.scatter_add if adds else Core.scatter, src))
     if t._step or indexes._step or source._step:
         kept = unchanged if adds else positions.blank_out
         record(result, (t, kept), (source, positions.read, Core.gather))
+        if ids._dtype not in _IDS:
+            refuse_backward(result, unsupported("scatter", core._dtype))
     return result
 
 
@@ -199,10 +204,13 @@ def index_add(t: Tensor, indexes: Tensor, source: Tensor, dim: Dim) -> Tensor:
     if indexes.dims1() != src._shape[dim]:
         raise shape_mismatch("index-add (ids, source))", ids._shape, src._shape)
     _check_ids("index-add", core, ids, _IDS_FOR_ADDING)
+    check_contiguous("index-add", ids)
     check_alike("index-add", core, src)
-    check_contiguous("index-add", ids, src)
+    check_contiguous("index-add", src)
     positions = _Positions("index-add", ids, core._shape, dim)
     result = t._computed(positions.write(core, Core.index_add, src))
     if t._step or indexes._step or source._step:
         record(result, (t, unchanged), (source, positions.read, Core.index_select))
+        if ids._dtype not in _IDS:
+            refuse_backward(result, unsupported("index-select", core._dtype))
     return result

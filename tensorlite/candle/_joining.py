@@ -11,7 +11,7 @@ from .._tensor import Tensor as Core
 from ._dtype import DType
 from ._errors import Error, Panic, shape_mismatch, unexpected_rank, wrong_type
 from ._graph import record
-from ._layout import is_row_major
+from ._layout import has_even_blocks, is_row_major
 from ._operands import check_alike, core_of, cores_of, read_flag
 from ._shape import Dim, ShapeLike, read_dim, read_int, read_shape, read_size, with_size
 from ._subscript import read_range
@@ -36,7 +36,8 @@ def cat(tensors: Sequence[Tensor], dim: Dim) -> Tensor:
     _check_cat_shapes([core._shape for core in cores], dim)
     for core in cores[1:]:
         check_alike("cat", cores[0], core)
-    if dim and not all(is_row_major(core._layout) for core in cores):
+    layouts = [core._layout for core in cores]
+    if dim and not all(is_row_major(each) or has_even_blocks(each, dim) for each in layouts):
         return cat([part.transpose(0, dim) for part in tensors], 0).transpose(0, dim)
     result = tensors[0]._computed(core_cat(cores, dim))
     if any(part._step for part in tensors):

@@ -6,6 +6,7 @@ They differ only in strides that are never taken: those of an empty tensor, or o
 from __future__ import annotations
 
 import math
+from typing import cast
 
 from .._core import layout as core_layout
 from .._core.layout import Layout as CoreLayout
@@ -15,7 +16,8 @@ from .._tensor import Tensor as Core
 from ._device import Device, device_for
 from ._dtype import FROM_CORE, DType
 from ._errors import Error
-from ._shape import Shape, Sizes
+from ._formatting import debug, read_out
+from ._shape import Dim, Shape, Sizes
 
 
 @remembered
@@ -33,6 +35,17 @@ def is_row_major(layout: CoreLayout) -> bool:
         return layout.is_contiguous
     dims = zip(layout.shape, layout.strides, packed(layout.shape).strides, strict=True)
     return all(size <= 1 or stride == wanted for size, stride, wanted in dims)
+
+
+def has_even_blocks(layout: CoreLayout, dim: int) -> bool:
+    """Whether the dims from `dim` on are packed, in blocks that lie evenly spaced in the buffer.
+
+    Here even a dim of size 1 must have the stride that is expected of it.
+    """
+    shape, strides = layout.shape, layout.strides
+    return strides[dim:] == packed(shape[dim:]).strides and all(
+        strides[outer] == shape[outer + 1] * strides[outer + 1] for outer in range(dim - 1)
+    )
 
 
 def is_column_major(layout: CoreLayout) -> bool:
@@ -100,6 +113,10 @@ class Layout:
         """The size of each dim."""
         return Sizes(self._core.shape)
 
+    def dim(self, dim: Dim) -> int:
+        """The size of one dim."""
+        return self.shape().dim(dim)
+
     def shape(self) -> Shape:
         """The sizes, as a `Shape`."""
         return Shape(self._core.shape)
@@ -144,7 +161,7 @@ class Storage:
         self._core = whole_buffer(core)
 
     def __repr__(self) -> str:
-        return f"{self.device()}({self.dtype()}({self.as_slice()}))"
+        return f"{self.device()}({self.dtype()}({debug(self.as_slice())}))"
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Storage) and share_buffer(self._core, other._core)
@@ -165,5 +182,4 @@ class Storage:
 
     def as_slice(self) -> list[float]:
         """Every element of the buffer, in memory order."""
-        values: list[float] = self._core._numbers.tolist()
-        return values
+        return cast("list[float]", read_out(self._core._numbers))

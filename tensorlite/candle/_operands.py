@@ -117,12 +117,12 @@ def check_alike(op: str, lhs: Core, rhs: Core) -> None:
     """Both operands have one device, and one dtype that Candle computes in."""
     check_same_device(op, lhs, rhs)
     dtype = lhs._dtype
-    if dtype is not rhs._dtype:
-        raise Error(
+    if dtype is not rhs._dtype or dtype in STORAGE_ONLY:
+        if dtype is rhs._dtype and op in ("cat", "slice-scatter"):
+            raise unsupported("alloc_uninit", dtype)
+        raise Error(  # which Candle also says of two operands in a dtype that it cannot compute in
             f"dtype mismatch in {op}, lhs: {FROM_CORE[dtype]}, rhs: {FROM_CORE[rhs._dtype]}"
         )
-    if dtype in STORAGE_ONLY:
-        raise unsupported(op, dtype)
 
 
 def check_contiguous(op: str, *operands: Core) -> None:

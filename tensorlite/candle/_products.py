@@ -30,12 +30,27 @@ def matmul(t: Tensor, rhs: Tensor) -> Tensor:
     a, b = left._shape, right._shape
     if len(a) < 2 or len(a) != len(b) or a[-1] != b[-2] or (len(a) > 2 and a[:-2] != b[:-2]):
         raise shape_mismatch("matmul", a, b)
+    if 0 in a or 0 in b:
+        return _empty_product(t, rhs)
     check_alike("matmul", left, right)
-    if left._dtype not in _MULTIPLIABLE:
-        raise unsupported("matmul", left._dtype)
+    check_multipliable(left)
     result = t._computed(left @ right)
     if t._step or rhs._step:
         record(result, (t, Core.matmul, right.mT), (rhs, _from_the_left, left.mT))
+    return result
+
+
+def check_multipliable(core: Core) -> None:
+    if core._dtype not in _MULTIPLIABLE:
+        raise unsupported("matmul", core._dtype)
+
+
+def _empty_product(t: Tensor, rhs: Tensor) -> Tensor:
+    """Zeros, which Candle gives before it looks at the dtypes."""
+    a, b = t._core._shape, rhs._core._shape
+    result = t._plain.zeros(a[:-1] + b[-1:], t.dtype(), t.device())
+    if t._step or rhs._step:
+        record(result, (t, Core.new_zeros, a), (rhs, Core.new_zeros, b))
     return result
 
 
@@ -54,8 +69,8 @@ def broadcast_matmul(t: Tensor, rhs: Tensor) -> Tensor:
         return matmul(t, rhs)
     batch = common_shape("broadcast_matmul", a[:-2], b[:-2])
     return matmul(
-        t if a[:-2] == batch else t.broadcast_as(batch + a[-2:]),
-        rhs if b[:-2] == batch else rhs.broadcast_as(batch + b[-2:]),
+        t if a[:-2] == batch else t.broadcast_as(batch + a[-2:]).contiguous(),
+        rhs if b[:-2] == batch else rhs.broadcast_as(batch + b[-2:]).contiguous(),
     )
 
 
@@ -78,8 +93,8 @@ def mv(t: Tensor, rhs: Tensor) -> Tensor:
 def cumsum(t: Tensor, dim: Dim) -> Tensor:
     """Running sums along `dim`, as a `matmul` with a triangle of ones: it has matmul's dtypes."""
     dim = read_dim("cumsum", dim, t._core._shape)
-    if t._core._dtype not in _MULTIPLIABLE:
-        raise unsupported("matmul", t._core._dtype)
+    if t.elem_count():
+        check_multipliable(t._core)
     triangle = t._plain.triu2(t.dim(dim), t.dtype(), t.device())
     if t.rank() == 1:
         return matmul(t.unsqueeze(0), triangle).squeeze(0)

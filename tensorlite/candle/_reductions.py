@@ -17,10 +17,12 @@ from .._ops.reductions.driver import Reduction
 from .._tensor import Tensor as Core
 from ._dtype import converted, widened
 from ._elementwise import reciprocal, scaled, sqr
-from ._errors import Error, needs_floats
+from ._errors import Error, divided_by_zero, needs_floats
 from ._graph import record
+from ._layout import is_row_major
 from ._operands import check_computable, check_contiguous, read_flag
-from ._shape import Dim, Dims, read_dim, read_dims, with_size
+from ._shape import Dim, Dims, read_dim, read_dims
+from ._views import without_dims
 
 if TYPE_CHECKING:
     from ._tensor import Tensor
@@ -33,9 +35,11 @@ _U32 = dtypes.uint32._stored
 def _sum(t: Tensor, dims: Ints | None, keepdim: bool) -> Tensor:
     """`dims` of None is all of them."""
     core = t._core
-    check_computable("sum", core._dtype)
+    check_computable("map1", core._dtype)
     if dims == ():
         return t.force_contiguous()
+    if t._step and not keepdim:  # two nodes in Candle's graph
+        return without_dims(_sum(t, dims, True), dims or tuple(range(len(core._shape))))
     over = _reduction(core._shape, dims, keepdim)
     result = t._computed(quiet().run(_add_up, core, over))
     if t._step:
@@ -98,8 +102,10 @@ def _read_search(op: str, t: Tensor, dim: Dim) -> tuple[Core, int]:
     dim = read_dim(op, dim, shape)
     if 0 in shape:
         raise Error("empty tensor for reduce")
+    if core._layout.strides[dim] == 0 and is_row_major(core._layout):
+        raise divided_by_zero()  # Candle divides by the stride, which a broadcast has made 0
     if core._dtype._codec:
-        check_computable(op, core._dtype)
+        check_computable("map1any", core._dtype)
         core = converted(core, dtypes.float32)
     values = core._array
     # Both give NaN if there is one. On a small array `argmax` starts up much faster.
@@ -111,16 +117,18 @@ def _read_search(op: str, t: Tensor, dim: Dim) -> tuple[Core, int]:
 
 
 def _extreme(op: str, t: Tensor, dim: Dim, keepdim: bool) -> Tensor:
+    if t._step and not keepdim:  # two nodes in Candle's graph
+        return _extreme(op, t, dim, True).squeeze(dim)
     core, dim = _read_search(op, t, dim)
     values = core.amax(dim, keepdim) if op == "max" else core.amin(dim, keepdim)
     result = t._computed(converted(values, t._core._dtype))
     if t._step:
-        record(result, (t, _to_every_tie, t._core, result._core, with_size(core._shape, dim, 1)))
+        record(result, (t, _to_every_tie, t._core, result._core))
     return result
 
 
-def _to_every_tie(grad: Core, x: Core, extreme: Core, kept: Ints) -> Core:
-    return grad.reshape(kept) * (x == extreme.reshape(kept))
+def _to_every_tie(grad: Core, x: Core, extreme: Core) -> Core:
+    return grad * (x == extreme)
 
 
 def _position(op: str, t: Tensor, dim: Dim, keepdim: bool) -> Tensor:
@@ -207,7 +215,7 @@ def log_sum_exp(t: Tensor, dims: Dims) -> Tensor:
     for dim in along:
         largest = max_keepdim(largest, dim)
     total = sum(t.broadcast_sub(largest).exp(), along)
-    return total.log() + largest.reshape(total.dims())
+    return total.log() + without_dims(largest, along)
 
 
 def norm(t: Tensor) -> Tensor:
@@ -222,8 +230,13 @@ def _sorting_order(op: str, t: Tensor, asc: bool) -> Tensor:
     check_contiguous(op, core)
     if not core._shape:
         raise Error("empty last-dim in arg-sort")
-    check_computable(op, core._dtype)
-    order = widened(core).argsort(dim=-1, descending=descending, stable=True)
+    check_computable("argsort", core._dtype)
+    values = widened(core)
+    order = values.argsort(dim=-1, descending=descending, stable=True)
+    if values._dtype.is_floating_point and (is_nan := values.isnan()).any():
+        # Rust's sort moves nothing past a NaN, so each run between NaNs is sorted by itself.
+        runs = 2 * is_nan.cumsum(-1) - is_nan.long()
+        order = order.gather(-1, runs.gather(-1, order).argsort(dim=-1, stable=True))
     return t._computed(converted(order, dtypes.uint32))
 
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from .._core.shape import INT64_LIMIT
 from .._core.shape import Shape as Ints
-from ._errors import CompileError, Error, wrong_type
+from ._errors import CompileError, Error, unexpected_rank, wrong_type
 
 
 class Sizes(tuple[int, ...]):
@@ -39,9 +39,50 @@ class Shape(Sizes):
 
     __slots__ = ()
 
+    @classmethod
+    def from_dims(cls, dims: ShapeLike) -> Shape:
+        """The shape with these sizes."""
+        return cls(read_shape("from_dims", dims))
+
     def dims(self) -> Sizes:
         """The size of each dim."""
         return Sizes(self)
+
+    def dim(self, dim: Dim) -> int:
+        """The size of one dim."""
+        return self[read_dim("dim", dim, self)]
+
+    def dims0(self) -> Ints:
+        """Check that this is a scalar's shape, and give `()`."""
+        return of_rank(0, self)
+
+    def dims1(self) -> int:
+        """The length of a vector."""
+        return of_rank(1, self)[0]
+
+    def dims2(self) -> Ints:
+        """The two sizes of a matrix."""
+        return of_rank(2, self)
+
+    def dims3(self) -> Ints:
+        """The sizes, if there are 3."""
+        return of_rank(3, self)
+
+    def dims4(self) -> Ints:
+        """The sizes, if there are 4."""
+        return of_rank(4, self)
+
+    def dims5(self) -> Ints:
+        """The sizes, if there are 5."""
+        return of_rank(5, self)
+
+    def stride_contiguous(self) -> Sizes:
+        """The strides of a contiguous tensor of this shape."""
+        return Sizes(math.prod(self[dim + 1 :]) for dim in range(len(self)))
+
+    def extend(self, additional_dims: ShapeLike) -> Shape:
+        """This shape with more dims at its end."""
+        return Shape((*self, *read_shape("extend", additional_dims)))
 
     def rank(self) -> int:
         """The number of dims."""
@@ -146,6 +187,13 @@ def read_dims(op: str, dims: Dims, shape: Ints) -> Ints:
     if len(set(found)) < len(found):
         raise Error(f"{op}: duplicate dim index {found} for shape {list(shape)}")
     return tuple(found)
+
+
+def of_rank(rank: int, shape: Ints) -> Ints:
+    """`shape`, which must have `rank` dims."""
+    if len(shape) != rank:
+        raise unexpected_rank(rank, shape)
+    return tuple(shape)
 
 
 def with_size(shape: Ints, dim: int, size: int) -> Ints:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ._errors import CompileError, Error, wrong_type
+from ._errors import CompileError, Error, Panic, wrong_type
 from ._shape import read_dim, read_int
 
 if TYPE_CHECKING:
@@ -25,9 +25,11 @@ def i(t: Tensor, index: Index | tuple[Index, ...]) -> Tensor:
     >>> m.i(1), m[:, 1], m[0, [2, 0]]
     (Tensor[4, 5, 6; i64], Tensor[2, 5; i64], Tensor[3, 1; i64])
     """
-    dim = 0
-    for part in index if isinstance(index, tuple) else (index,):
+    dim, rank = 0, len(t._core._shape)
+    for place, part in enumerate(index if isinstance(index, tuple) else (index,)):
         if isinstance(part, slice):
+            if part.stop is None and place >= rank:  # Candle looks up the size of that dim
+                raise Panic(f"index out of bounds: the len is {rank} but the index is {place}")
             shape = t._core._shape
             size = shape[read_dim("narrow", dim, shape)]
             start, stop = read_range("i", part, size)

@@ -10,6 +10,7 @@ from .._ops.printing.text import as_html
 from .._tensor import Tensor as Core
 from . import (
     _constructors,
+    _convolutions,
     _copies,
     _display,
     _elementwise,
@@ -20,8 +21,10 @@ from . import (
     _joining,
     _masks,
     _pairwise,
+    _pools,
     _products,
     _reductions,
+    _resizing,
     _subscript,
     _views,
     _writes,
@@ -274,6 +277,19 @@ class Tensor(_constructors.Constructors):
     mv = _products.mv
     cumsum = _products.cumsum
 
+    conv1d = _convolutions.conv1d
+    conv2d = _convolutions.conv2d
+    conv_transpose1d = _convolutions.conv_transpose1d
+    conv_transpose2d = _convolutions.conv_transpose2d
+    avg_pool2d = _pools.avg_pool2d
+    avg_pool2d_with_stride = _pools.avg_pool2d_with_stride
+    max_pool2d = _pools.max_pool2d
+    max_pool2d_with_stride = _pools.max_pool2d_with_stride
+    upsample_nearest1d = interpolate1d = _resizing.upsample_nearest1d
+    upsample_nearest2d = interpolate2d = _resizing.upsample_nearest2d
+    upsample_bilinear2d = _resizing.upsample_bilinear2d
+    upsample_bilinear2d_with_scale = _resizing.upsample_bilinear2d_with_scale
+
     index_select = _indexing.index_select
     embedding = _indexing.embedding
     flip = _indexing.flip
@@ -299,8 +315,8 @@ class Tensor(_constructors.Constructors):
     save_safetensors = _files.save_safetensors
     write_bytes = _files.write_bytes
 
-    __str__ = _display.display
-    __repr__ = _display.debug
+    __str__ = _display.as_block
+    __repr__ = _display.as_line
 
     __add__ = __radd__ = _pairwise.plus
     __mul__ = __rmul__ = _pairwise.times

@@ -90,6 +90,10 @@ class Var(Tensor):
 
     def set(self, src: Tensor) -> None:
         """Overwrite the buffer. Clones, views, detached tensors and old graphs see the change."""
+        self._check_source(src)
+        overwrite(self._core, src._core._array)
+
+    def _check_source(self, src: Tensor) -> None:
         core, source = self._core, core_of("set", src)
         if share_buffer(core, source):
             raise Error(
@@ -99,4 +103,3 @@ class Var(Tensor):
         if core._shape != source._shape:
             raise shape_mismatch("set", core._shape, source._shape)
         check_alike("copy_strided", source, core)
-        overwrite(core, source._array)

@@ -92,6 +92,12 @@ def squeeze(t: Tensor, dim: Dim) -> Tensor:
     return t._derived(t._core._view(layout.select(dim, 0)), Core.reshape, layout.shape)
 
 
+def without_dims(t: Tensor, dims: Ints) -> Tensor:
+    """What a reduction does with the dims that it has left with size 1."""
+    kept = tuple(size for dim, size in enumerate(t._core._shape) if dim not in dims)
+    return _regrouped(t, kept) if dims else t
+
+
 def unsqueeze(t: Tensor, dim: Dim) -> Tensor:
     """Insert a dim of size 1. `D.Minus1` appends it."""
     layout = t._core._layout

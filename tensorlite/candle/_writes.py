@@ -9,7 +9,7 @@ import numpy as np
 from .._core.devices import move
 from .._ops.writes import writable
 from .._tensor import Tensor as Core
-from ._errors import Error, unexpected_rank
+from ._errors import Error
 from ._indexing import scattered
 from ._layout import share_buffer
 from ._operands import check_alike, check_computable, check_contiguous, core_of, stored_number
@@ -64,7 +64,9 @@ def slice_set(t: Tensor, src: Tensor, dim: Dim, offset: int) -> None:
     _check_separate(core, block)
     check_alike("slice-set", core, block)
     if t.rank() != src.rank():
-        raise unexpected_rank(t.rank(), block._shape)
+        raise Error(  # Candle shows the shape of the wrong tensor
+            f"unexpected rank, expected: {t.rank()}, got: {src.rank()} ({t.dims()})"
+        )
     for other, (size, length) in enumerate(zip(core._shape, block._shape, strict=True)):
         if other == dim and length + offset > size:
             raise Error(f"shape mismatch on target dim, dst: {size}, src: {length} + {offset}")

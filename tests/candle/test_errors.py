@@ -88,7 +88,7 @@ DTYPES = [
     ("v.lt(ints)", dtypes("cmp")),
     ("m.broadcast_eq(ints)", dtypes("cmp")),
     ("m.matmul(ints.unsqueeze(1))", dtypes("matmul")),
-    ("none.t().matmul(m.to_dtype(U32))", dtypes("matmul")),
+    ("m.t().matmul(m.to_dtype(U32))", dtypes("matmul")),
     ("Tensor.cat([v, ints], 0)", dtypes("cat")),
     ("ints.where_cond(v, ints)", dtypes("where")),
     ("v.scatter_add(ints, ints, 0)", dtypes("scatter")),
@@ -108,10 +108,10 @@ DTYPES = [
     ("ints.randn_like(0., 1.)", unsupported("U32", "rand_normal")),
     *[(f"Tensor.zeros(2, {d})", unsupported(d, "zeros")) for d in ("F6E2M3", "F6E3M2", "F8E8M0")],
     ("Tensor.eye(2, F4)", unsupported("F4", "to_dtype")),
-    ("v.to_dtype(F4).exp()", unsupported("F4", "exp")),
-    ("v.to_dtype(F4) + v.to_dtype(F4)", unsupported("F4", "add")),
-    ("v.to_dtype(F4) * 2", unsupported("F4", "affine")),
-    ("v.to_dtype(F4).sum(0)", unsupported("F4", "sum")),
+    ("v.to_dtype(F4).exp()", unsupported("F4", "unary")),
+    ("v.to_dtype(F4) + v.to_dtype(F4)", "dtype mismatch in add, lhs: F4, rhs: F4"),
+    ("v.to_dtype(F4) * 2", unsupported("F4", "map1")),
+    ("v.to_dtype(F4).sum(0)", unsupported("F4", "map1")),
     ("ints.index_select(v, 0)", unsupported("U32", "index-select")),
     ("v.gather(ints.to_dtype(I32), 0)", unsupported("F32", "gather")),
     ("v.scatter(ints.to_dtype(I16), v, 0)", unsupported("F32", "scatter")),
@@ -152,7 +152,8 @@ DIMS = [
     ("v.dim(D.Minus2)", no_dim("dim", -2, [3])),
     ("s.sum(0)", no_dim("sum", 0, [])),
     ("m[0, :, 0]", no_dim("narrow", 1, [3])),
-    ("m[0, 0, :]", no_dim("narrow", 0, [])),
+    ("m.slice_set(v, 0, 0)", "unexpected rank, expected: 2, got: 1 ([2, 3])"),
+    ("m[0, 0, :1]", no_dim("narrow", 0, [])),
     *[
         (f"m.{op}((1, -1))", f"{op.replace('_', '-')}: duplicate dim index [1, 1] for shape [2, 3]")
         for op in ("sum", "mean", "log_sum_exp", "permute")
@@ -163,7 +164,6 @@ DIMS = [
         (code, "unexpected rank, expected: 2, got: 1 ([3])")
         for code in (
             "v.to_vec2()", "v.dims2()", "v.t()", "Tensor.cat([m, v], 0)", "m.slice_scatter0(v, 0)",
-            "m.slice_set(v, 0, 0)",
         )
     ],
     ("m.normalize_axis(2)", "axis 2 is too large, tensor rank 2"),
@@ -204,7 +204,7 @@ OTHERS = [
     ],
     ("m.t().gather(new([[0]]), 0)", strided("gather")),
     ("v.gather(new(0).expand(2), 0)", strided("gather")),
-    ("v.scatter(new(0).expand(3), v, 0)", strided("gather")),
+    ("v.scatter(new(0).expand(3), v, 0)", strided("scatter")),
     ("v.scatter(ints, s.expand(3), 0)", strided("scatter")),
     ("s.expand(3).scatter_set(ints, v, 0)", strided("scatter")),
     ("v.index_add(ints, s.expand(3), 0)", strided("index-add")),
@@ -250,6 +250,8 @@ def test_candle_s_error(code, expected):
         ("1 / ints", "not yet implemented: no unary function for u32"),
         ("ints / ints.zeros_like()", "attempt to divide by zero"),
         ("ints.broadcast_div(new(0, U32))", "attempt to divide by zero"),
+        ("m[0, 0, :]", "index out of bounds: the len is 2 but the index is 2"),
+        ("v.broadcast_left(1).argmin(0)", "attempt to divide by zero"),
         ("v.chunk(0, 0)", "attempt to divide by zero"),
         ("new([-2**63]) / new([-1])", "attempt to divide with overflow"),
         ("none.roll(1, 1)", "attempt to calculate the remainder with a divisor of zero"),

@@ -24,7 +24,7 @@ SMOOTH = [
     "Tensor.cat([x, x[:, :1]], 1)", "Tensor.stack([x, x.exp()], 1)", "x.repeat((2, 1))",
     "x.roll(1, 1)", "x.flip([1])", "x.pad_with_same(1, 2, 1)", "x.pad_with_zeros(0, 1, 0)",
     "x.sort_last_dim(False)[0]", "x.index_select(new([2, 2, 255], U8), 1)",
-    "x.gather(new([[1, 1, 255]], U8), 1)", "x[0].scatter(new([2, 255, 0], U8), x[1], 0)",
+    "x[:1].gather(new([[1, 1, 255]], U8), 1)", "x[0].scatter(new([2, 255, 0], U8), x[1], 0)",
     "x[0].scatter_add(new([2, 2, 0]), x[1], 0)", "x.index_add(new([1, 1]), x.exp(), 0)",
     "x.slice_scatter(x[:, :1].exp(), 1, 2)", "x.slice_assign([slice(1, 2), slice(2)], x[:1, 1:])",
 ]  # fmt: skip

@@ -16,6 +16,8 @@ TOLERANCE = {"float16": 2e-3, "bfloat16": 1.6e-2, "float32": 4e-6, "float64": 1e
 def test_example_prints_its_expected_file(in_pyodide, example):
     if "from PIL import" in example.read_text("utf-8"):
         pytest.skip("Pillow for Pyodide comes from Pyodide's own site, and neither PyPI nor npm")
+    if "varmap.save(" in example.read_text("utf-8"):
+        pytest.skip("saving needs the safetensors package, which is not installed in Pyodide here")
     assert in_pyodide(f"examples/{example.name}") == expected_text(example)
 
 
