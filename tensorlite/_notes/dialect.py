@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import re
-
 from .._core.base import is_tensor
 from .._tensor import Tensor
 from .failure import Failure
@@ -18,6 +16,15 @@ _UNFUSED = {
     "softmax_last_dim": "`ops.softmax(x, D.Minus1)`",
     "layer_norm": "`ops.layer_norm_slow(x, weight, bias, eps)` in place of it or of a LayerNorm",
     "rms_norm": "`ops.rms_norm_slow(x, weight, eps)`, or an RmsNorm's `forward_diff(x)`",
+}
+# How the error of a `backward` starts, where it does not name the op that is to blame.
+_NO_GRADIENT = {
+    "index-add only": "`index_select` with strided ids. Pass `ids.contiguous()`.",
+    "shape mismatch in scatter": (
+        "`gather` with ids that are smaller than the tensor off its dim. Narrow the tensor to fit."
+    ),
+    "unsupported dtype": "`index_add` or `scatter_add` with I16 or I32 ids. Convert them to U32.",
+    "shape mismatch in add": "`conv_transpose2d` with an `output_padding` as large as its stride.",
 }
 
 
@@ -48,9 +55,11 @@ def pairwise_shapes(failure: Failure) -> str | None:
     if marked := clashes(*shapes):
         picture = _in_brackets(lined_up(names, shapes, marked))
         return f"Lined up from the right, these sizes differ, and neither is 1:\n{picture}"
+    picture = table(zip(names, map(list, shapes), strict=True))
+    if op in ("mse", "binary_cross_entropy_with_logit"):
+        return f"`{op}` pairs the elements one to one, so it needs equal shapes:\n{picture}"
     if op not in _BROADCASTING:
         return None
-    picture = table(zip(names, map(list, shapes), strict=True))
     return (
         f"Candle broadcasts only when asked to, so `{op}` needs equal shapes:\n{picture}\n"
         f"Write `{failure.code(x, 'a')}.broadcast_{op}({failure.code(y, 'b')})`."
@@ -160,28 +169,26 @@ def cut_gradient(failure: Failure) -> str | None:
     )
 
 
+def layer_dtype(failure: Failure) -> str | None:
+    if not any(frame.f_code.co_name == "forward" for frame in failure.frames):
+        return None
+    given, own = (part.split(": ")[1] for part in failure.message.split(", ")[-2:])
+    return (
+        f"The layer holds {own} tensors and was given {given}. Convert its input with "
+        f"`to_dtype(DType.{own})`, or give its VarBuilder another dtype."
+    )
+
+
 def refused_by_backward(failure: Failure) -> str | None:
     if not any(call.name == "backward" for call in failure.calls):
         return None
-    for start, cause in _BACKWARD_CAUSES.items():
-        if re.match(start, failure.message):
-            return f"The forward pass was fine, but Candle has no gradient for {cause}"
-    return "The forward pass was fine, but Candle has no gradient for one of its ops."
+    cause = next(text for start, text in _NO_GRADIENT.items() if failure.message.startswith(start))
+    return f"The forward pass was fine, but Candle has no gradient for {cause}"
 
-
-_BACKWARD_CAUSES = {
-    "index-add only": "`index_select` with strided ids. Pass `ids.contiguous()`.",
-    "shape mismatch in scatter": "`gather` with ids that are smaller than the tensor off its dim. "
-    "Narrow the tensor to fit them.",
-    "unsupported dtype": "`index_add` or `scatter_add` with I16 or I32 ids. Convert them to U32.",
-    "shape mismatch in add": "`conv_transpose2d` with an `output_padding` as large as its stride.",
-}
 
 RULES = [
-    (
-        "^backward (is )?not supp|^index-add only|^shape mismatch in (scatter|add)|^unsupported dtype",
-        refused_by_backward,
-    ),
+    (f"^({'|'.join(_NO_GRADIENT)})", refused_by_backward),
+    ("^dtype mismatch in (matmul|conv)", layer_dtype),
     (r"expected (a candle\.Tensor|a number), got None$", cut_gradient),
     ("^shape mismatch in matmul", linear_input),
     ("^shape mismatch in (broadcast_)?matmul|^different inner dim|^only 2d matrixes", matmul),

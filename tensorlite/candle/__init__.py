@@ -36,11 +36,12 @@ from ._masks import CmpOp
 from ._shape import D, Shape
 from ._tensor import Tensor, from_torch, rebuild_tensor
 from ._var import Var
+from .nn import Module, ModuleT
 
 __all__ = [
-    "CmpOp", "D", "DType", "Device", "Error", "GradStore", "Layout", "Panic", "Shape", "Tensor",
-    "Var", "caught", "debug", "display", "from_torch", "nn", "outcome", "rebuild_tensor",
-    "safetensors", "set_edge_items", "set_line_width",
+    "CmpOp", "D", "DType", "Device", "Error", "GradStore", "Layout", "Module", "ModuleT", "Panic",
+    "Shape", "Tensor", "Var", "caught", "debug", "display", "from_torch", "nn", "outcome",
+    "rebuild_tensor", "safetensors", "set_edge_items", "set_line_width",
     "set_precision", "set_print_options_default", "set_print_options_full",
     "set_print_options_short", "set_sci_mode", "set_threshold", "show", "utils",
 ]  # fmt: skip

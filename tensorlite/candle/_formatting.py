@@ -27,6 +27,9 @@ class _Single(float):
         return float, (float(self),)
 
 
+_Single.__name__ = "float"  # which is what it is, in every message
+
+
 def read_out(values: np.ndarray) -> object:
     """`values.tolist()`, with floats that remember whether they were of single precision."""
     if values.dtype != np.float32:

@@ -111,17 +111,21 @@ class Tensor(_constructors.Constructors):
         tensor._step = tensor._id = None
         return tensor
 
+    def _as_plain(self) -> Tensor:
+        """This tensor, or the one inside a `Var`. Unlike `clone`, it is not an op."""
+        return self._at(self._step) if self._step and type(self) is not Tensor else self
+
     def apply(self, module: _Module) -> Tensor:
         """`module.forward(self)`."""
         if not hasattr(module, "forward"):
             raise wrong_type("apply", "an object with a `forward` method", module)
-        return module.forward(self.clone())
+        return module.forward(self._as_plain())
 
     def apply_t(self, module: _ModuleT, train: bool) -> Tensor:
         """`module.forward_t(self, train)`."""
         if not hasattr(module, "forward_t"):
             raise wrong_type("apply_t", "an object with a `forward_t` method", module)
-        return module.forward_t(self.clone(), train)
+        return module.forward_t(self._as_plain(), train)
 
     zeros_like = empty_like = _constructors.zeros_like
     ones_like = _constructors.ones_like

@@ -1,6 +1,7 @@
 """`.npy`, `.npz`, safetensors and raw bytes."""
 
 import io
+import json
 
 import numpy as np
 import pytest
@@ -130,3 +131,19 @@ def test_write_bytes_is_little_endian_and_row_major():
     file = io.BytesIO()
     run("new([[1, 2], [3, 260]], I16).t()").write_bytes(file)
     assert file.getvalue() == b"\1\0\3\0\2\0\4\1"
+
+
+@pytest.mark.parametrize(
+    ("dtype", "shape", "data", "expected"),
+    [
+        ("U16", [2], b"\x01\x00\xff\xff", "U32 [1, 65535]"),
+        # The codes 1, 8, 31 and 40, lowest bits first.
+        ("F6_E2M3", [4], b"\x01\xf2\xa1", "F6E2M3 [0.125, 1.0, 7.5, -1.0]"),
+        ("F6_E3M2", [2, 2], b"\x01\xf2\xa1", "F6E3M2 [[0.0625, 0.5], [28.0, -0.5]]"),
+    ],
+)
+def test_safetensors_dtypes_that_only_candle_reads_so(dtype, shape, data, expected, tmp_path):
+    header = json.dumps({"a": {"dtype": dtype, "shape": shape, "data_offsets": [0, len(data)]}})
+    path = tmp_path / "file"
+    path.write_bytes(len(header).to_bytes(8, "little") + header.encode() + data)
+    assert describe(candle.safetensors.load(path)["a"]) == expected

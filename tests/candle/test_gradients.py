@@ -1,5 +1,7 @@
 """`Var`, `backward` and `GradStore`."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -27,6 +29,15 @@ SMOOTH = [
     "x[:1].gather(new([[1, 1, 255]], U8), 1)", "x[0].scatter(new([2, 255, 0], U8), x[1], 0)",
     "x[0].scatter_add(new([2, 2, 0]), x[1], 0)", "x.index_add(new([1, 1]), x.exp(), 0)",
     "x.slice_scatter(x[:, :1].exp(), 1, 2)", "x.slice_assign([slice(1, 2), slice(2)], x[:1, 1:])",
+    "x.unsqueeze(0).conv1d(x.unsqueeze(0).sin(), 2, 2, 1, 1)",
+    "x.unsqueeze(0).conv1d(x.t().contiguous().t().unsqueeze(1), 2, 1, 2, 2)",
+    *[f"x.broadcast_left((1, 1)).{call}" for call in (
+        "conv2d(x.t().broadcast_left((1, 1)), 1, 2, 1, 1)", "avg_pool2d(2)", "max_pool2d(2)",
+        "conv_transpose2d(x.broadcast_left((1, 2)), 1, 1, 2, 1)", "upsample_nearest2d(4, 6)",
+    )],
+    "x.unsqueeze(0).upsample_nearest1d(6).sum_all() * x.sum_all()", "nn.ops.sigmoid(x)",
+    "nn.ops.softmax(x, 1)", "nn.loss.cross_entropy(x, new([2, 0]))",
+    "nn.RmsNorm.new(x[0], .1).forward_diff(x)", "nn.LayerNorm.new_no_bias(x[0], .1).forward(x)",
 ]  # fmt: skip
 
 
@@ -200,3 +211,36 @@ def test_a_graph_may_be_deeper_than_python_s_stack():
     for _ in range(3000):
         y = y + x
     assert values(y.backward().get(x)) == [3001]
+
+
+@table(
+    [
+        ("x.sum(1)", [[2], [2, 1], [2, 3]]),
+        ("x.mean_all()", [[], [], [1, 1], [2, 3]]),
+        ("x.max(0)", [[3], [1, 3], [2, 3]]),
+        ("x.broadcast_matmul(cube)", [[2, 2, 4], [2, 2, 3], [2, 2, 3], [2, 3]]),
+        # Depth first and then reversed: the right operand comes first, though it is the older.
+        ("(lambda old: x.flatten_all().unsqueeze(0).broadcast_add(old))(x.reshape((6, 1)))",
+         [[6, 6], [6, 6], [6, 1], [6, 6], [1, 6], [6], [2, 3]]),
+    ]
+)  # fmt: skip
+def test_sorted_nodes_has_candle_s_nodes_in_candle_s_order(code, expected):
+    result = run(f"(lambda x: {code})(Var.from_tensor(m))")
+    assert [node.dims() for node in result.sorted_nodes()] == expected
+
+
+@table(
+    [
+        ("x[0, 0].gather(new([[1]]), 1)", "shape mismatch in scatter (self, src), lhs: [2, 3]"),
+        ("v.scatter_add(new([0, 1, 1], I16), x[0, 0, 0], 0)", "unsupported dtype F32 for op scat"),
+        ("x.avg_pool2d_with_stride(2, 1)", "avgpool2d if ksize (2, 2) != stride (1, 1)"),
+        ("x.max_pool2d_with_stride(1, (1, 2))", "maxpool2d if ksize (1, 1) != stride (1, 2)"),
+        ("x.upsample_bilinear2d(4, 6, False)", "not supported for upsample_bilinear2d"),
+        ("x.conv_transpose2d(x, 0, 1, 1, 1)", "add, lhs: [1, 1, 2, 3], rhs: [1, 1, 3, 4]"),
+    ]
+)
+def test_backward_fails_where_candle_s_does_but_only_on_its_way(code, expected):
+    x, result = run(f"(lambda x: (x, {code}))(Var.from_tensor(m.broadcast_left((1, 1))))")
+    with pytest.raises(Error, match=re.escape(expected)):
+        result.sqr().backward()
+    assert (result.floor().sum_all() + x.sum_all()).backward().get(x) is not None

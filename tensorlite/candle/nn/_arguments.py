@@ -20,7 +20,7 @@ def expect(op: str, value: object, wanted: type[Wanted]) -> Wanted:
 def read_tensor(op: str, value: Tensor) -> Tensor:
     """A tensor, or the one inside a `Var`."""
     core_of(op, value)
-    return value.clone()
+    return value._as_plain()
 
 
 def read_bias(op: str, value: Tensor | None) -> Tensor | None:

@@ -8,6 +8,7 @@ from typing import Self
 
 from ..._core.tracebacks import entry_point
 from .._elementwise import reciprocal
+from .._errors import CompileError
 from .._formatting import as_struct
 from .._operands import read_flag
 from .._shape import read_size
@@ -18,12 +19,25 @@ from ._var_builder import VarBuilder
 from .init import DEFAULT_KAIMING_NORMAL, Init
 
 
+def _refuse_sizes(layer: Module, weight: object) -> None:
+    """For a call in PyTorch's style, such as `Linear(3, 2)`."""
+    if not isinstance(weight, Tensor):
+        name = type(layer).__name__
+        raise CompileError(
+            f"Candle has no `{name}(sizes)`: use {name}.new with tensors, or the function in lower "
+            "case with sizes and a VarBuilder"
+        )
+
+
 @dataclass(frozen=True, eq=False)
 class Affine(Module):
     """What the layers with a weight and an optional bias share."""
 
     _weight: Tensor
     _bias: Tensor | None
+
+    def __post_init__(self) -> None:
+        _refuse_sizes(self, self._weight)
 
     def __repr__(self) -> str:
         return as_struct(self)
@@ -99,6 +113,9 @@ class Embedding(Module):
     _hidden_size: int
 
     __repr__ = as_struct
+
+    def __post_init__(self) -> None:
+        _refuse_sizes(self, self._embeddings)
 
     @classmethod
     def new(cls, embeddings: Tensor, hidden_size: int) -> Self:
