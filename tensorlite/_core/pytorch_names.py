@@ -9,6 +9,8 @@ import os
 from functools import lru_cache
 
 LIST_FILE = os.path.join(os.path.dirname(__file__), "pytorch_names.txt")
+# Each package that is served, and the one of ours that it stands for.
+SERVED = {"torch": "tensorlite", "torchvision": "tensorlite.vision"}
 
 
 @lru_cache(maxsize=1)
@@ -59,4 +61,4 @@ def pytorch_path(module: str) -> str:
 def our_path(path: str) -> str:
     """Where we would have one of PyTorch's paths: `torch.nn` gives `tensorlite.nn`."""
     root, dot, rest = path.partition(".")
-    return {"torch": "tensorlite", "torchvision": "tensorlite.vision"}[root] + dot + rest
+    return SERVED[root] + dot + rest

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, cast
 import tensorlite
 
 from .._core.naming import export, no_module
+from .._core.pytorch_names import SERVED, our_path
 from .._core.tracebacks import entry_point
 from .release import serve_version
 
@@ -17,14 +18,6 @@ if TYPE_CHECKING:
     from IPython.core.interactiveshell import InteractiveShell
 
 SHIM_FOLDER = os.path.join(os.path.dirname(__file__), "shim")
-# Each package that is served, and the one of ours that it stands for.
-SERVED = {"torch": "tensorlite", "torchvision": "tensorlite.vision"}
-
-
-def own_name(name: str) -> str:
-    """`torch.nn` gives `tensorlite.nn`, and `torchvision.io` gives `tensorlite.vision.io`."""
-    package, dot, rest = name.partition(".")
-    return SERVED[package] + dot + rest
 
 
 class _Alias:
@@ -35,9 +28,9 @@ class _Alias:
         if name.partition(".")[0] not in SERVED:
             return None
         try:
-            module = importlib.import_module(own_name(name))
+            module = importlib.import_module(our_path(name))
         except ModuleNotFoundError as error:
-            if error.name != own_name(name):
+            if error.name != our_path(name):
                 raise
             if sys._getframe(3).f_globals.get("__name__") == "importlib.util":
                 return None  # `importlib.util.find_spec` only asks whether the module exists
@@ -53,7 +46,7 @@ class _Alias:
         To import one later would bind it in its package, over a function of the same name, as
         `torchvision.models.alexnet` is.
         """
-        served, own = placeholder.__name__, own_name(placeholder.__name__)
+        served, own = placeholder.__name__, our_path(placeholder.__name__)
         for name, module in list(sys.modules.items()):
             if name == own or name.startswith(f"{own}."):
                 sys.modules[served + name.removeprefix(own)] = module

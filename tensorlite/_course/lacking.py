@@ -16,8 +16,7 @@ from types import ModuleType
 
 import tensorlite
 
-from .._core.pytorch_names import pytorch_has
-from .alias import SERVED, own_name
+from .._core.pytorch_names import SERVED, our_path, pytorch_has
 
 _ROOT = r"(?:tensorlite|torchvision|torch)"
 _MESSAGES = [
@@ -56,7 +55,7 @@ def in_messages(text: str) -> set[str]:
 def _missing_part(dotted: str) -> str | None:
     """`torch.fft.rfft` gives `torch.fft`, and a name that tensorlite has gives None."""
     root, *parts = dotted.split(".")
-    owner: object = importlib.import_module(own_name(root))
+    owner: object = importlib.import_module(our_path(root))
     for count, part in enumerate(parts, 1):
         if not isinstance(owner, ModuleType) and owner is not tensorlite.Tensor:
             break

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import importlib
 import os
 import sys
 from collections.abc import Iterator
@@ -11,6 +12,7 @@ from typing import TYPE_CHECKING
 import tensorlite
 import tensorlite.version
 
+from .._core.pytorch_names import SERVED
 from ..torch_version import __version__ as served_version
 
 if TYPE_CHECKING:
@@ -18,7 +20,7 @@ if TYPE_CHECKING:
 
 
 class _Metadata:
-    """Answers `importlib.metadata.version("torch")`, ahead of any PyTorch that is installed."""
+    """Answers `importlib.metadata.version` for the served packages, ahead of any real ones."""
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> None:
         """It finds no modules."""
@@ -26,16 +28,19 @@ class _Metadata:
     def find_distributions(self, context: DistributionFinder.Context) -> Iterator[Distribution]:
         from importlib.metadata import Distribution  # slow to import, and few lessons ask
 
+        name = (context.name or "").lower()
+
         class Served(Distribution):
             def read_text(self, filename: str) -> str | None:
-                fields = f"Metadata-Version: 2.1\nName: torch\nVersion: {served_version}\n"
+                version = importlib.import_module(SERVED[name]).__version__
+                fields = f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n"
                 return fields if filename == "METADATA" else None
 
             def locate_file(self, path: str | os.PathLike[str]) -> Path:
                 return Path(tensorlite.__file__).parents[1] / path
 
         # Only when asked by name: a list of all that is installed must not hold a PyTorch.
-        if (context.name or "").lower() == "torch":
+        if name in SERVED:
             yield Served()
 
 

@@ -50,6 +50,7 @@ def work(rank, queue):
 if __name__ == "__main__":
     print(torch.__version__, torch.__version__ >= "2.1", torch.__version__ < (2, 14))
     print(importlib.metadata.version("torch") == torch.__version__ == torch.version.__version__)
+    print(importlib.metadata.version("torchvision"))
     queue = mp.get_context("spawn").SimpleQueue()
     try:
         mp.spawn(work, (queue,), nprocs=2)
@@ -64,5 +65,6 @@ def test_served_as_torch_it_has_pytorchs_version_and_spawns(tmp_path):
     assert subprocess.check_output(command, text=True).splitlines() == [
         f"2.13.0+tensorlite.{torch.__version__} True True",
         "True",
+        "0.28.0",
         "process 1 terminated with exit code 3 True",
     ]
