@@ -14,7 +14,7 @@ from .._core import errors
 from .._core.base import is_tensor
 from .._core.tracebacks import entry_point
 from .._dispatch.calls import clock, snapshot
-from .._source import user_frame
+from .._source import user_frame, variables_of
 from ._arithmetic import TIMES, term
 from ._blocks import Note, Stage
 from ._colors import BLUE, GREEN
@@ -92,7 +92,7 @@ def _variables() -> Iterator[tuple[str, object]]:
     from ..nn import Module
 
     frame = user_frame()
-    scope = {**frame.f_globals, **frame.f_locals} if frame else {}
+    scope = {**frame.f_globals, **variables_of(frame)} if frame else {}
     variables = [(k, v) for k, v in reversed(scope.items()) if k.isidentifier() and k[0] != "_"]
     for name, module in variables:
         if isinstance(module, Module):

@@ -9,7 +9,7 @@ from itertools import chain, count
 from string import ascii_lowercase
 from types import FrameType, ModuleType
 
-from .._source import names_of, node_at, user_frame
+from .._source import names_of, node_at, user_frame, variables_of
 from ._subject import Subject, counted, is_any_tensor
 
 _LONGEST_EXPRESSION = 24  # characters
@@ -86,7 +86,7 @@ def _arguments_of(op: str, frame: FrameType) -> dict[str, object]:
 def _looked_up(node: ast.AST, frame: FrameType) -> object:
     """The value of a variable or of a module's attribute. None of the user's code is run."""
     if isinstance(node, ast.Name):
-        return frame.f_locals.get(node.id, frame.f_globals.get(node.id))
+        return variables_of(frame).get(node.id, frame.f_globals.get(node.id))
     if isinstance(node, ast.Attribute):
         owner = _looked_up(node.value, frame)
         return vars(owner).get(node.attr) if isinstance(owner, ModuleType) else None

@@ -1,6 +1,7 @@
 """A script for Pyodide: the shared cells, the alias, and what a 32-bit `intp` would get wrong."""
 
 import contextlib
+import errno
 import io
 import sys
 
@@ -18,6 +19,10 @@ from torch.utils.data import DataLoader  # noqa: E402
 
 failures = []
 for case in CASES:
+    if case["topic"] == "threads":  # Pyodide has none.
+        continue
+    # Emscripten gives a missing file another number than Linux does.
+    case["expect"] = case["expect"].replace("[Errno 2]", f"[Errno {errno.ENOENT}]")
     try:
         check_cell(
             case, vars(torch.candle) if case["id"].startswith("candle") else {"torch": torch}

@@ -97,7 +97,7 @@ def _gaps(left: np.ndarray, right: np.ndarray) -> np.ndarray:
         return gaps
     gaps = np.subtract(np.moveaxis(left, -1, 0), np.moveaxis(right, -1, 0), order="C")
     np.abs(gaps, gaps)
-    return np.moveaxis(gaps, 0, -1)
+    return gaps.transpose(*range(1, gaps.ndim), 0)
 
 
 def _pair_by_pair(x1: Tensor, x2: Tensor, p: float) -> np.ndarray:
