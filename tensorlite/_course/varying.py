@@ -13,7 +13,10 @@ from .tolerance import NUMBER
 
 _ANY_NUMBER, _ANY_TEXT = "<number>", "<text>"
 # Two runs may share the hour and the date, which the next run will not.
-_CLOCK = re.compile(r"(?:\d{4}-\d\d-\d\d[ T])?\d\d?:\d\d:\d\d(?:[.,]\d+)?")
+_CLOCK = re.compile(
+    r"\w{3} \w{3} [ \d]\d \d\d:\d\d:\d\d \d{4}"  # as time.ctime() writes it
+    r"|(?:\d{1,4}[-/.]\d\d?[-/.]\d{1,4},?[ T])?\d\d?:\d\d:\d\d(?:[.,]\d+)?"
+)
 _TIME_BEFORE = re.compile(r"\b(?:time|took|elapsed|duration)\W*$", re.IGNORECASE)
 _TIME_AFTER = re.compile(r" *(?:[nuµμm]?s|secs?|seconds?|min|minutes?|\w+/s(?:ec)?)\b")
 _DIGITS = r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?"

@@ -1,3 +1,4 @@
+import time
 from decimal import Decimal
 
 import pytest
@@ -176,3 +177,13 @@ def test_a_varying_line_keeps_its_tolerance_and_is_forgotten_once_rewritten():
     places = varying.find(["loss 0.50, 1 s"], ["loss 0.50, 2 s"])
     assert compare("loss 0.50, 1 s", "loss 0.51, 9 s", Tolerance(Decimal("0.01")), places).matches
     assert not compare("size 1", "size 2", Tolerance(), places).matches
+
+
+@pytest.mark.parametrize(
+    "form", ["%a %b %d %H:%M:%S %Y", "%d/%m/%Y, %H:%M:%S", "%Y-%m-%d %H:%M:%S"]
+)
+def test_a_clock_that_varied_may_show_another_day(form):
+    first, second, later = (f"{time.strftime(form, time.gmtime(t))} loss 0.5" for t in (0, 1, 4e7))
+    places = varying.find([first], [second])
+    assert compare(first, later, Tolerance(), places).matches
+    assert not compare(first, later.replace("0.5", "0.6"), Tolerance(), places).matches
