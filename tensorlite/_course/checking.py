@@ -25,13 +25,23 @@ def _key_for(lesson: Path, options: Namespace) -> Path:
         return expected_file(lesson, given)
     if given and (key := given / lesson.name).is_file():
         return lesson if key.samefile(lesson) else key
-    if given and options.scores and any(map(is_notebook, given.glob("*"))):
+    if given and options.scores:
         raise LessonError(f"cannot be scored, since there is no key {given / lesson.name}")
     return lesson
 
 
+def _looks_like_grading(lesson: Path, options: Namespace) -> bool:
+    """Whether scores are wanted, or --expected holds notebooks and is not `lesson`'s folder."""
+    folder: Path | None = options.expected
+    if folder is None or not folder.is_dir() or folder.samefile(lesson.parent):
+        return bool(options.scores)
+    return any(map(is_notebook, folder.iterdir()))
+
+
 def _check_one(options: Namespace, verdict: Verdict) -> None:
     verdict.compared_with = key = _key_for(verdict.path, options)
+    if key == verdict.path and _looks_like_grading(key, options):
+        verdict.notes = ["  warning: this is no grade, since --expected gives it no key"]
     (check_notebook if is_notebook(verdict.path) else check_script)(verdict, key, options)
 
 

@@ -2,6 +2,8 @@ import csv
 import io
 import json
 
+import pytest
+
 from tests.course.notebooks import cell, notebook, printed, value
 
 
@@ -52,6 +54,22 @@ def test_a_notebook_is_graded_by_the_key_and_not_by_its_own_outputs(course):
     ]
     assert "malformed" in rows[2][2]
     assert "no key" in rows[3][2]
+
+
+@pytest.mark.parametrize("folder", ["keys", "mistyped"])
+def test_a_notebook_without_its_key_gets_no_marks(course, folder):
+    course.write("keys/week1/hw.ipynb", notebook(cell("4", value("4"))))
+    course.write("hw.ipynb", notebook(cell("5", value("5"))))
+    done = course.tensorlite("check", "hw.ipynb", "--expected", folder, "--scores", "scores.csv")
+    assert done.returncode == 1
+    assert "no key" in scores(course)[1][2]
+    assert scores(course)[1][3] == "0"
+
+
+def test_a_renamed_submission_is_said_to_be_ungraded(course):
+    course.write("keys/hw.ipynb", notebook(cell("4", value("4"))))
+    course.write("hw (1).ipynb", notebook(cell("5", value("5"))))
+    assert "no grade" in course.tensorlite("check", "hw (1).ipynb", "--expected", "keys").stdout
 
 
 def test_a_key_without_outputs_is_refused(course):
