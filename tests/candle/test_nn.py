@@ -116,9 +116,8 @@ def test_explain_and_the_notes_point_out_a_fused_op(call, op):
     with viz.explain() as explanation:
         y = eval(call, names)
     note = note_of("y.backward().get(w); w - None", y=y, w=w)
-    assert [f"{op} passes no gradient" in text for text in explanation.mistakes] == [True] * bool(
-        op
-    )
+    cuts = [re.search(r"(\w+) passes no gradient", text)[1] for text in explanation.mistakes]
+    assert cuts == ([op] if op else [])
     assert f"leads into `{op}`" in note if op else note == ""
 
 
