@@ -22,28 +22,11 @@ _LINES_DIFFED = 1000
 _LINES_SHOWN = 200
 
 
-def _encoding_of(data: bytes) -> str:
-    encoding = json.detect_encoding(data)
-    if encoding not in ("utf-8", "utf-16-le", "utf-16-be"):
-        return encoding
-    # JSON starts in ASCII, but the release also opened unmarked UTF-16 that does not.
-    # It shows in the zero byte of a line break, or of each ASCII character.
-    if len(data) % 2 or b"\0" not in data:
-        return "utf-8"
-    for encoding in ("utf-16-le", "utf-16-be"):
-        if "\n" in data.decode(encoding, "ignore"):
-            return encoding
-    even, odd = data[::2].count(0), data[1::2].count(0)
-    if abs(odd - even) > len(data) // 8:
-        return "utf-16-le" if odd > even else "utf-16-be"
-    return "utf-8"
-
-
 def read_text(path: Path) -> str:
     """The text of a UTF-8, UTF-16 or UTF-32 file. Never guesses at a legacy code page."""
     try:
         data = path.read_bytes()
-        return data.decode(_encoding_of(data))
+        return data.decode(json.detect_encoding(data))
     except OSError as error:
         raise LessonError(f"cannot read {path}: {error.strerror}") from None
     except UnicodeDecodeError as error:
