@@ -114,14 +114,14 @@ def test_a_wrong_out_leaves_the_other_alone():
 @pytest.mark.parametrize(
     ("call", "error", "words"),
     [
-        (lambda x: x.sum(0, 1), TypeError, "'keepdim' .position 3. must be bool"),
+        (lambda x: x.sum(0, 1), TypeError, "'keepdim' .position 2. must be bool"),
         (lambda x: x.sum(True), TypeError, "int"),
         (lambda x: x.sum((1, -1)), RuntimeError, "appears multiple times"),
         (lambda x: x.sum(2), IndexError, "Dimension out of range"),
         (lambda x: x.sum_to_size(2), RuntimeError, "not expandable"),
         (lambda x: x.long().mean(), RuntimeError, "Got: Long"),
         (lambda x: x.long().softmax(0), NotImplementedError, "'Long'"),
-        (lambda x: x.max((0, 1)), TypeError, "'dim' .position 2. must be int"),
+        (lambda x: x.max((0, 1)), TypeError, "'dim' .position 1. must be int"),
         (lambda x: x.max(keepdim=True), TypeError, "without a dim"),
         (lambda x: x[:0].max(), RuntimeError, "Expected reduction dim to be specified"),
         (lambda x: x[:0].argmin(0), IndexError, "dim 0 to have non-zero size"),

@@ -79,7 +79,7 @@ def test_each_row_is_searched_on_its_own(side):
     [
         (lambda x: x.topk(4), RuntimeError, "k out of range"),
         (lambda x: x.kthvalue(0), RuntimeError, "k out of range"),
-        (lambda x: x.sort(0, 1), TypeError, "'descending' .position 3. must be bool"),
+        (lambda x: x.sort(0, 1), TypeError, "'descending' .position 2. must be bool"),
         (lambda x: x.quantile(1.5), RuntimeError, "range"),
         (lambda x: x.quantile(0.5, interpolation="cubic"), RuntimeError, "cubic"),
         (lambda x: (-x).long().bincount(), RuntimeError, "non-negative"),

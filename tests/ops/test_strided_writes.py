@@ -20,7 +20,7 @@ POINTWISE = {
     for row in rows
     for name in row.names()
     if family.startswith("pointwise") and inspect.isfunction(op := getattr(torch, name, None))
-    if "out" in inspect.signature(op).parameters and "dim" not in inspect.signature(op).parameters
+    if inspect.signature(op).parameters.keys() & {"out", "dim", "size"} == {"out"}
 }
 
 
