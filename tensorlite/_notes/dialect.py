@@ -23,7 +23,7 @@ _NO_GRADIENT = {
     "shape mismatch in scatter": (
         "`gather` with ids that are smaller than the tensor off its dim. Narrow the tensor to fit."
     ),
-    "unsupported dtype": "`index_add` or `scatter_add` with I16 or I32 ids. Convert them to U32.",
+    "unsupported dtype": "`index_add` with I16 or I32 ids. Convert them to U32.",
     "shape mismatch in add": "`conv_transpose2d` with an `output_padding` as large as its stride.",
 }
 

@@ -10,7 +10,6 @@ from . import _layout
 from ._device import Device, device_for
 from ._dtype import FROM_CORE, DType, read_dtype
 from ._errors import Error
-from ._formatting import read_out
 from ._layout import Layout, Storage
 from ._shape import Dim, Shape, Sizes, of_rank, read_dim, read_int
 
@@ -146,7 +145,7 @@ def _read_out(t: Tensor, rank: int, dtype: DType | None) -> object:
     core = t._core
     if dtype is not None and read_dtype(f"to_vec{rank}", dtype) is not core._dtype:
         raise Error(f"unexpected dtype, expected: {dtype}, got: {FROM_CORE[core._dtype]}")
-    return read_out(core._numbers)
+    return core._numbers.tolist()
 
 
 def to_scalar(t: Tensor, dtype: DType | None = None) -> float:

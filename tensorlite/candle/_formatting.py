@@ -10,7 +10,10 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 
 import numpy as np
 
+from .._core import dtypes
 from .._core.tracebacks import entry_point
+from .._kernels.quiet import quietly
+from ._dtype import DType, read_dtype
 from ._errors import CompileError
 from ._shape import D, Sizes
 
@@ -18,29 +21,13 @@ _ROUNDING = Context(rounding=ROUND_HALF_UP)
 _ESCAPES = {"\0": r"\0", "\t": r"\t", "\n": r"\n", "\r": r"\r", '"': r"\"", "\\": r"\\"}
 
 
-class _Single(float):
-    """A float that was read out of an F32 or narrower tensor. Rust prints it with fewer digits."""
-
-    __slots__ = ()
-
-    def __reduce__(self) -> tuple[type[float], tuple[float]]:
-        return float, (float(self),)
-
-
-_Single.__name__ = "float"  # which is what it is, in every message
-
-
-def read_out(values: np.ndarray) -> object:
-    """`values.tolist()`, with floats that remember whether they were of single precision."""
-    if values.dtype != np.float32:
-        return values.tolist()
-    if values.ndim > 1:
-        return [read_out(row) for row in values]
-    return list(map(_Single, values.tolist())) if values.ndim else _Single(values.item())
-
-
-def _as_numpy(value: float | np.floating) -> np.floating:
-    is_single = isinstance(value, (_Single, np.float32, np.float16))
+@quietly
+def _as_numpy(op: str, value: float | np.floating, dtype: DType | None) -> np.floating:
+    """Rust writes the floats that are narrower than `f32` as `f32` too."""
+    if dtype is None:
+        is_single = isinstance(value, (np.float32, np.float16))
+    else:
+        is_single = read_dtype(op, dtype) is not dtypes.float64
     return np.float32(value) if is_single else np.float64(value)
 
 
@@ -63,26 +50,30 @@ def _without_exponent(value: np.floating) -> str:
 
 
 @entry_point
-def display(value: object) -> str:
-    """The text that Rust's `{}` gives. A number from a tensor has the digits of its dtype.
+def display(value: object, dtype: DType | None = None) -> str:
+    """The text that Rust's `{}` gives. A Python float is an `f64` unless `dtype` is given.
 
     >>> display(10.), display(True), display(1e-8), display("text")
     ('10', 'true', '0.00000001', 'text')
-    >>> display(torch.candle.Tensor.new(0.1).to_scalar())
-    '0.1'
+    >>> t = torch.candle.Tensor.new(0.1)
+    >>> display(t.to_scalar()), display(t.to_scalar(), t.dtype())
+    ('0.10000000149011612', '0.1')
     """
     if isinstance(value, (bool, np.bool_)):
         return str(value).lower()
     if isinstance(value, (float, np.floating)):
-        return _without_exponent(_as_numpy(value))
+        return _without_exponent(_as_numpy("display", value, dtype))
     if value is None or isinstance(value, (list, tuple, Mapping, set, range, bytes, np.ndarray)):
         kind = type(value).__name__
         raise CompileError(f"display: Rust's `{{}}` cannot write a {kind}: use debug")
     return str(value)
 
 
-def debug(value: object) -> str:
+@entry_point
+def debug(value: object, dtype: DType | None = None) -> str:
     """The text that Rust's `{:?}` gives. A list stands for a `Vec`, and a dataclass for a struct.
+
+    `dtype` is that of the floats, as in `display`, also inside lists, tuples and dicts.
 
     >>> print(debug([10., 1e-8]), debug((True, "text", None)))
     [10.0, 1e-8] (true, "text", None)
@@ -91,27 +82,27 @@ def debug(value: object) -> str:
         case int() | np.integer() | np.bool_():
             return display(value)
         case float() | np.floating():
-            return _debug_float(_as_numpy(value))
+            return _debug_float(_as_numpy("debug", value, dtype))
         case str():
             return f'"{"".join(map(_escaped, value))}"'
         case np.ndarray() if not value.ndim:
-            return debug(value[()])
+            return debug(value[()], dtype)
         case list() | Sizes() | bytes() | np.ndarray():
-            return f"[{_listed(value)}]"
+            return f"[{_listed(value, dtype)}]"
         case tuple():
-            return f"({_listed(value)}{',' * (len(value) == 1)})"
+            return f"({_listed(value, dtype)}{',' * (len(value) == 1)})"
         case set():
-            return f"{{{_listed(value)}}}"
+            return f"{{{_listed(value, dtype)}}}"
         case Mapping():
-            return f"{{{', '.join(f'{debug(k)}: {debug(v)}' for k, v in value.items())}}}"
+            return f"{{{', '.join(f'{debug(k)}: {debug(v, dtype)}' for k, v in value.items())}}}"
         case range(step=1):
             return f"{value.start}..{value.stop}"
     is_struct = dataclasses.is_dataclass(value) and not isinstance(value, (type, D))
     return as_struct(value) if is_struct else repr(value)
 
 
-def _listed(items: Iterable[object]) -> str:
-    return ", ".join(map(debug, items))
+def _listed(items: Iterable[object], dtype: DType | None) -> str:
+    return ", ".join(debug(item, dtype) for item in items)
 
 
 def _debug_float(value: np.floating) -> str:

@@ -180,8 +180,6 @@ def scattered(op: str, t: Tensor, indexes: Tensor, source: Tensor, dim: Dim) -> 
     if t._step or indexes._step or source._step:
         kept = unchanged if adds else positions.blank_out
         record(result, (t, kept), (source, positions.read, Core.gather))
-        if ids._dtype not in _IDS:
-            refuse_backward(result, unsupported("scatter", core._dtype))
     return result
 
 

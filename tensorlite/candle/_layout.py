@@ -6,7 +6,6 @@ They differ only in strides that are never taken: those of an empty tensor, or o
 from __future__ import annotations
 
 import math
-from typing import cast
 
 from .._core import layout as core_layout
 from .._core.layout import Layout as CoreLayout
@@ -16,7 +15,7 @@ from .._tensor import Tensor as Core
 from ._device import Device, device_for
 from ._dtype import FROM_CORE, DType
 from ._errors import Error
-from ._formatting import debug, read_out
+from ._formatting import debug
 from ._shape import Dim, Shape, Sizes
 
 
@@ -161,7 +160,7 @@ class Storage:
         self._core = whole_buffer(core)
 
     def __repr__(self) -> str:
-        return f"{self.device()}({self.dtype()}({debug(self.as_slice())}))"
+        return f"{self.device()}({self.dtype()}({debug(self.as_slice(), self.dtype())}))"
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Storage) and share_buffer(self._core, other._core)
@@ -182,4 +181,5 @@ class Storage:
 
     def as_slice(self) -> list[float]:
         """Every element of the buffer, in memory order."""
-        return cast("list[float]", read_out(self._core._numbers))
+        values: list[float] = self._core._numbers.tolist()
+        return values

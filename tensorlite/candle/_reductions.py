@@ -17,7 +17,7 @@ from .._ops.reductions.driver import Reduction
 from .._tensor import Tensor as Core
 from ._dtype import converted, widened
 from ._elementwise import reciprocal, scaled, sqr
-from ._errors import Error, Panic, divided_by_zero, needs_floats
+from ._errors import Error, divided_by_zero, needs_floats
 from ._graph import record
 from ._layout import is_row_major
 from ._operands import check_computable, check_contiguous, read_flag
@@ -231,8 +231,6 @@ def _sorting_order(op: str, t: Tensor, asc: bool) -> Tensor:
     if not core._shape:
         raise Error("empty last-dim in arg-sort")
     check_computable("argsort", core._dtype)
-    if core._shape[-1] == 0:
-        raise Panic("chunk_size must not be zero")
     values = widened(core)
     order = values.argsort(dim=-1, descending=descending, stable=True)
     if values._dtype.is_floating_point and (is_nan := values.isnan()).any():

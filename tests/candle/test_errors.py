@@ -252,7 +252,6 @@ def test_candle_s_error(code, expected):
         ("ints.broadcast_div(new(0, U32))", "attempt to divide by zero"),
         ("m[0, 0, :]", "index out of bounds: the len is 2 but the index is 2"),
         ("v.broadcast_left(1).argmin(0)", "attempt to divide by zero"),
-        ("none.sort_last_dim(True)", "chunk_size must not be zero"),
         ("v.chunk(0, 0)", "attempt to divide by zero"),
         ("new([-2**63]) / new([-1])", "attempt to divide with overflow"),
         ("none.roll(1, 1)", "attempt to calculate the remainder with a divisor of zero"),

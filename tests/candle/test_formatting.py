@@ -1,9 +1,11 @@
 """`display` and `debug`. The expected texts are those of Rust's `{}` and `{:?}`."""
 
+import io
 import pickle
 
 import pytest
 
+import tensorlite
 from tensorlite.candle import Error, Tensor, debug, display
 
 from .support import run, table
@@ -21,10 +23,6 @@ from .support import run, table
         ("True", ("true", "true")),
         ("np.int64(3)", ("3", "3")),
         ("np.float32(4.01953125)", ("4.0195313", "4.0195313")),
-        ("new(.1).to_scalar()", ("0.1", "0.1")),
-        ("new(1e-4).to_scalar()", ("0.0001", "0.0001")),
-        ("new(.1, F16).to_scalar()", ("0.099975586", "0.099975586")),
-        ("new(.1).to_dtype(F64).to_scalar()", ("0.10000000149011612", "0.10000000149011612")),
         (r"""'é"\n\x1b'""", ('é"\n\x1b', r'"é\"\n\u{1b}"')),
         ("s", ("[2.5000]\nTensor[[], f32]", "Tensor[2.5; f32]")),
     ]
@@ -35,7 +33,6 @@ def test_a_value_is_written_as_in_rust(code, expected):
 
 @table(
     [
-        ("(m * .1).to_vec2()[0]", "[0.1, 0.2, 0.3]"),
         ("(m.dims(), m.dims2(), (1,), (), None)", "([2, 3], (2, 3), (1,), (), None)"),
         ("{'a': [F32, D.Minus1]}", '{"a": [F32, Minus1]}'),
         ("range(1, 3)", "1..3"),
@@ -50,5 +47,26 @@ def test_only_debug_writes_a_collection(code, expected):
         display(run(code))
 
 
-def test_a_number_from_a_tensor_pickles_as_a_plain_float():
-    assert b"tensorlite" not in pickle.dumps(Tensor.new([0.1]).to_vec1())
+@table(
+    [
+        ("new(.1)", "0.1"),
+        ("new(1e-4)", "0.0001"),
+        ("new(.1, F16)", "0.099975586"),
+        ("new(.1).to_dtype(F64)", "0.10000000149011612"),
+        ("new(7)", "7"),
+    ]
+)
+def test_a_number_has_the_digits_of_its_dtype(code, expected):
+    t = run(code)
+    number = t.to_scalar()
+    assert display(number, t.dtype()) == debug(number, t.dtype()) == expected
+    assert debug({1: ([number], number)}, t.dtype()) == f"{{1: ([{expected}], {expected})}}"
+    assert repr(t.storage_and_layout()[0]) == f"Cpu({t.dtype()}([{expected}]))"
+
+
+def test_numbers_from_a_tensor_are_plain_floats():
+    numbers = [Tensor.new(0.1).to_scalar(), *Tensor.new([0.5]).to_vec1()]
+    assert pickle.dumps(numbers) == pickle.dumps([0.10000000149011612, 0.5])
+    tensorlite.save(numbers, file := io.BytesIO())
+    file.seek(0)
+    assert tensorlite.load(file) == numbers

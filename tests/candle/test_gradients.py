@@ -232,7 +232,6 @@ def test_sorted_nodes_has_candle_s_nodes_in_candle_s_order(code, expected):
 @table(
     [
         ("x[0, 0].gather(new([[1]]), 1)", "shape mismatch in scatter (self, src), lhs: [2, 3]"),
-        ("v.scatter_add(new([0, 1, 1], I16), x[0, 0, 0], 0)", "unsupported dtype F32 for op scat"),
         ("x.avg_pool2d_with_stride(2, 1)", "avgpool2d if ksize (2, 2) != stride (1, 1)"),
         ("x.max_pool2d_with_stride(1, (1, 2))", "maxpool2d if ksize (1, 1) != stride (1, 2)"),
         ("x.upsample_bilinear2d(4, 6, False)", "not supported for upsample_bilinear2d"),
@@ -244,3 +243,12 @@ def test_backward_fails_where_candle_s_does_but_only_on_its_way(code, expected):
     with pytest.raises(Error, match=re.escape(expected)):
         result.sqr().backward()
     assert (result.floor().sum_all() + x.sum_all()).backward().get(x) is not None
+
+
+@pytest.mark.parametrize("dtype", ["I16", "I32"])
+def test_scatter_add_has_gradients_with_short_signed_ids(dtype):
+    base, source = run("Var.zeros(3, F32), Var.ones(3, F32)")
+    result = base.scatter_add(run(f"new([0, 1, 1], {dtype})"), source, 0)
+    grads = (result * run("v")).backward()
+    assert grads.get(base).to_vec1() == [10, 20, 30]
+    assert grads.get(source).to_vec1() == [10, 20, 20]

@@ -167,6 +167,7 @@ REDUCTIONS = [
     ("new([[3.], [4.]]).norm()", "F32 5.0"),
     ("v.cumsum(0), m.cumsum(0)[1]", "F32 [10.0, 30.0, 60.0]; F32 [5.0, 7.0, 9.0]"),
     ("cube.cumsum(1)[1, :, 0]", "F32 [12.0, 28.0, 48.0]"),
+    ("none.sort_last_dim(True)", "F32 [[], []]; U32 [[], []]"),
     ("new([2, 1, 2, 1]).arg_sort_last_dim(True)", "U32 [1, 3, 0, 2]"),
     ("new([2, 1, 2, 1], U8).sort_last_dim(False)", "U8 [2, 2, 1, 1]; U32 [0, 2, 1, 3]"),
     ("new([[1, 2], [4, 3]])[1].sort_last_dim(True)", "I64 [3, 4]; U32 [1, 0]"),

@@ -9,6 +9,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Self
 
+import numpy as np
+
 from ..._kernels import elementwise as _kernels
 from ..._ops.pointwise.driver import pointwise
 from ..._ops.pointwise.dtype_rules import ANY
@@ -122,7 +124,7 @@ def dropout(xs: Tensor, drop_p: float) -> Tensor:
     """Zero each element with probability `drop_p`, and scale the rest up to keep the mean."""
     xs, drop_p = read_tensor("dropout", xs), _as_f32("dropout", drop_p)
     if not 0 <= drop_p < 1:
-        raise Error(f"dropout probability has to be in [0, 1), got {display(drop_p)}")
+        raise Error(f"dropout probability has to be in [0, 1), got {display(drop_p, DType.F32)}")
     is_kept = Tensor.rand(0.0, 1.0, xs.dims(), xs.device()).ge(drop_p)
     return xs * (is_kept.to_dtype(xs.dtype()) * (1 / (1 - drop_p)))
 
@@ -131,19 +133,19 @@ def dropout(xs: Tensor, drop_p: float) -> Tensor:
 class Dropout(ModuleT):
     """`dropout` while training, and nothing otherwise."""
 
-    _drop_p: float
+    _drop_p: np.float32
 
     __repr__ = as_struct
 
     @classmethod
     def new(cls, drop_p: float) -> Self:
         """A layer that zeroes elements with this probability."""
-        return cls(_as_f32("Dropout.new", drop_p))
+        return cls(np.float32(_as_f32("Dropout.new", drop_p)))
 
     def forward(self, xs: Tensor, train: bool) -> Tensor:
         """Drop elements if `train`."""
         xs = read_tensor("forward", xs)
-        return dropout(xs, self._drop_p) if read_flag("forward", train) else xs
+        return dropout(xs, float(self._drop_p)) if read_flag("forward", train) else xs
 
     forward_t = forward
 
@@ -237,7 +239,7 @@ def softmax_last_dim(xs: Tensor) -> Tensor:
     """`softmax` along the last dim of a contiguous tensor. It passes no gradient."""
     core = core_of("softmax_last_dim", xs)
     if xs.dtype() not in _FLOATS:
-        buffer = debug(xs.storage_and_layout()[0].as_slice())
+        buffer = debug(xs.storage_and_layout()[0].as_slice(), xs.dtype())
         raise Error(f"unsupported dtype for softmax {xs.dtype()}({buffer})")
     _check_packed(input=xs)
     if not core._shape:
