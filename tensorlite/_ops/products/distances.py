@@ -95,9 +95,9 @@ def _gaps(left: np.ndarray, right: np.ndarray) -> np.ndarray:
     if left.shape[-1] >= _FEW_COORDINATES or type(left) is not np.ndarray:
         gaps: np.ndarray = np.abs(left - right)
         return gaps
-    gaps = np.subtract(np.moveaxis(left, -1, 0), np.moveaxis(right, -1, 0), order="C")
-    np.abs(gaps, gaps)
-    return gaps.transpose(*range(1, gaps.ndim), 0)
+    planes: np.ndarray = np.subtract(np.moveaxis(left, -1, 0), np.moveaxis(right, -1, 0), order="C")
+    np.abs(planes, planes)
+    return np.moveaxis(planes, 0, -1)
 
 
 def _pair_by_pair(x1: Tensor, x2: Tensor, p: float) -> np.ndarray:
