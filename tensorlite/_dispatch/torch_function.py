@@ -14,6 +14,9 @@ from .client import Arguments, Client, Keywords, Op, Turn, skipping, tensors_in,
 if TYPE_CHECKING:
     from .._tensor import Tensor
 
+# The caller says which class these give, so the argument's class has no say.
+_NAME_THEIR_CLASS = ("as_subclass", "make_subclass", "construct")
+
 
 class TorchFunctionMode:
     """Sees every op that this thread calls inside its `with` block, but not those that they call.
@@ -92,6 +95,8 @@ class _Subclasses(Client):
         return any(map(overrides, map(type, tensors)))
 
     def run(self, op: Op, args: Arguments, kwargs: Keywords) -> object:
+        if op.__name__ in _NAME_THEIR_CLASS:
+            return disabled(op, (), args, kwargs)
         return ask(overriding(tensors_in((*args, *kwargs.values()))), op, args, kwargs)
 
 

@@ -9,7 +9,7 @@ import pytest
 
 ROOT = Path(__file__).parents[2]
 # PyTorch 2.13 has no Candle dialect, no pictures, no named dimensions and no simulated GPU.
-NOT_PYTORCH = re.compile(r"tensorlite\.(candle|viz)|import viz|names=|cuda\.simulate")
+NOT_PYTORCH = re.compile(r"tensorlite\.(candle|viz)|import .*viz|names=|cuda\.simulate")
 SCRIPTS = [
     p for p in sorted(ROOT.glob("examples/*.py")) if not NOT_PYTORCH.search(p.read_text("utf-8"))
 ]

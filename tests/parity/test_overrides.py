@@ -18,7 +18,7 @@ a, w = A([[1., 2.], [3., 4.]]), torch.ones(2, requires_grad=True)
 CODES = """a + 1; 2 * a; a @ w; (a * w).sum(); a.T; a[0]; a.max(1).values; a.data; a.detach();
 a > 2; a + B([1.]); a + C([1.]); Quiet([1.]) + 1; Quiet([1.]) + a; torch.stack([a, a]);
 list(a); a.shape; w.as_subclass(A); a.as_subclass(torch.Tensor); a.clone().add_(1);
-torch.zeros_like(a);
+torch.zeros_like(a); a.as_subclass(C); C(a); torch.Tensor._make_subclass(C, a);
 a.new_ones(1); torch.nn.functional.relu(a); a.split(1); a.tolist(); torch.ones(2, 2).add_(a);
 f'{a.sum():.1f}'; torch.nn.Parameter(w) + a; copy.copy(a); a.long()"""
 

@@ -146,7 +146,9 @@ def forms(name, arguments, *shapes, **options):
             codes.append(f"x.{form}({arguments})")
     if not codes:
         raise LookupError(f"tensorlite has no op called {name}")
-    if name in vars(tensorlite) and "out" in inspect.signature(vars(tensorlite)[name]).parameters:
+    # `zeros_like` and its kin take `out=` here, but not in PyTorch.
+    function = None if name.endswith("_like") else vars(tensorlite).get(name)
+    if function and "out" in inspect.signature(function).parameters:
         codes.append(f"torch.{name}(x{rest}, out=blank({codes[0]}))")
     first = Row(codes[0], shapes, **options)
     # The in-place form has rules of its own, so it runs on every input too.
