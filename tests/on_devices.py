@@ -69,7 +69,9 @@ def run(row, dtype, variant, devices, default):
 
 def facts(tensor):
     strides = tensor.layout is tensorlite.strided and tensor.numel() and tensor.stride()
-    return tensor.dtype, tensor.shape, strides, type(tensor.grad_fn).__name__
+    # As in PyTorch, an LSTM's node bears oneDNN's name on the CPU, but not on `meta`.
+    node = type(tensor.grad_fn).__name__.replace("MkldnnRnnLayer", "Stack")
+    return tensor.dtype, tensor.shape, strides, node
 
 
 def layer_outline(build, inputs, device):

@@ -1,5 +1,6 @@
 """Programs written against a release keep working, and what it stored still opens whole."""
 
+import enum
 import json
 import pickle
 import pkgutil
@@ -41,7 +42,9 @@ def test_every_released_name_takes_what_it_took():
     faults = [
         f"{name} {fault}"
         for name, parameters, _ in NAMES
-        for fault in breaks(parameters.split(), parameters_of(pkgutil.resolve_name(name)))
+        # An enum's signature is Python's own, and changes with its version.
+        if not isinstance(value := pkgutil.resolve_name(name), enum.EnumType)
+        for fault in breaks(parameters.split(), parameters_of(value))
     ]
     assert len(NAMES) > 1500
     assert faults == []
