@@ -5,6 +5,7 @@ import subprocess
 import sys
 import tempfile
 import timeit
+from contextlib import suppress
 from pathlib import Path
 from types import ModuleType
 
@@ -22,15 +23,18 @@ def _take_out_modules() -> dict[str, ModuleType]:
     return {name: sys.modules.pop(name) for name in names}
 
 
-def _load(commit: str) -> tuple[ModuleType, list[Step]]:
-    """That commit's package, and its training steps."""
+def _load(commit: str) -> tuple[ModuleType, dict[str, Step]]:
+    """That commit's package, and the training steps that it has the layers for."""
     archive = subprocess.check_output(["git", "archive", commit, "tensorlite"], cwd=ROOT)
     ours = _take_out_modules()
     with tempfile.TemporaryDirectory() as folder:
         subprocess.run(["tar", "-xC", folder], input=archive, check=True)
         sys.path.insert(0, folder)
         earlier = importlib.import_module("tensorlite")
-        steps = [build(earlier) for build in STEPS.values()]
+        steps = {}
+        for name, build in STEPS.items():
+            with suppress(AttributeError):
+                steps[name] = build(earlier)
         sys.path.remove(folder)
     _take_out_modules()
     sys.modules.update(ours)
@@ -43,7 +47,7 @@ def against(commit: str) -> None:
     ops = ((f"`{c}`", race(*[timeit.Timer(c, globals=s) for s in scopes])) for c in SMALL)
     print_race("Small tensors: 8 x 8", rivals, "µs", ops)
     steps = (
-        (name, race_calls(build(tensorlite), step, pause=True))
-        for (name, build), step in zip(STEPS.items(), earlier_steps, strict=True)
+        (name, race_calls(STEPS[name](tensorlite), step, pause=True))
+        for name, step in earlier_steps.items()
     )
     print_race("One training step", rivals, "ms", steps)
