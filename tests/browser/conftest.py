@@ -4,6 +4,7 @@ import json
 import os
 import secrets
 import shutil
+import socket
 import subprocess
 import sys
 import time
@@ -32,13 +33,19 @@ def write_settings(folder):
         path.write_text(json.dumps(values))
 
 
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
 def wait_for_port(server, runtime, log):
-    """The server picks a free port, and writes it to a file once it listens."""
+    """The server picks a free port and writes it to a file. Only later does it listen there."""
     deadline = time.monotonic() + PATIENCE_SECONDS
     while server.poll() is None and time.monotonic() < deadline:
         for file in runtime.glob("jpserver-*.json"):
-            if (text := file.read_text()).endswith("}"):
-                return json.loads(text)["port"]
+            text = file.read_text()
+            if text.endswith("}") and is_listening(port := json.loads(text)["port"]):
+                return port
         time.sleep(0.1)
     pytest.fail(f"JupyterLab did not start:\n{log.read_text()}")
 
