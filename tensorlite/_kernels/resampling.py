@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .._core.devices import device_of, move
+from .last_bits.fused import fused32
 
 
 class Taps(NamedTuple):
@@ -32,10 +33,15 @@ _FILTERS: dict[str, tuple[int, Callable[[np.ndarray], np.ndarray]]] = {
 }
 
 
-def nearest_sources(size: int, count: int, step: float, is_exact: bool = False) -> np.ndarray:
-    """For each of `count` new elements, `step` apart among `size` old ones, the one it copies."""
-    # In float32, as PyTorch rounds it: an exact multiple may fall on either side.
-    places = (np.arange(count, dtype=np.float32) + 0.5 * is_exact) * np.float32(step)
+def nearest_sources(
+    size: int, count: int, step: float, is_exact: bool, dtype: np.dtype, is_fused: bool
+) -> np.ndarray:
+    """For each of `count` new elements, `step` apart among `size` old ones, the one it copies.
+
+    A place exactly between two of them may round to either. `dtype` and `is_fused` say how.
+    """
+    index, step = np.arange(count, dtype=dtype) + 0.5 * is_exact, float(dtype.type(step))
+    places = fused32(index, step, -0.5) + 0.5 if is_fused else (index * step).astype(np.float32)
     sources: np.ndarray = np.minimum(places.astype(np.int64), size - 1)
     return sources
 

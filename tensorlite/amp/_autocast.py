@@ -14,7 +14,7 @@ from .._core.dtypes import DType
 from .._core.errors import warn
 from .._core.mirroring import Mirrored
 from .._dispatch.client import Arguments, Client, Keywords, Op, Turn, skipping, tensors_in
-from ._policies import POLICIES, Policy
+from ._policies import Policy, policy_for
 
 _USUAL_DTYPES = {"cpu": bfloat16, "cuda": float16}
 
@@ -36,7 +36,8 @@ def _is_eligible(tensor: Tensor, device_type: str) -> bool:
 
 def _cast(value: object, device_type: str, dtype: DType) -> object:
     if isinstance(value, Tensor) and _is_eligible(value, device_type):
-        return value.to(dtype)
+        with skipping(Turn.MODES, Turn.SUBCLASSES):
+            return value.to(dtype)
     if isinstance(value, (tuple, list)) and tensors_in(value):
         return [_cast(item, device_type, dtype) for item in value]
     return value
@@ -68,16 +69,22 @@ class _Autocast(Client):
 
     def run(self, op: Op, args: Arguments, kwargs: Keywords) -> object:
         settings = _thread.settings
-        if any(POLICIES[device].get(op) is Policy.PIECEWISE for device in settings):
+        policies = {device: policy_for(device, op, args, kwargs) for device in settings}
+        if Policy.PIECEWISE in policies.values():
             return self.proceed(op, args, kwargs)
+        if kwargs.get("out") is not None:
+            policies = {}
         _thread.settings = {}  # the op's own steps, and those of `backward`, are left alone
         try:
-            for device_type, narrow in settings.items() if kwargs.get("out") is None else ():
-                if (dtype := _dtype_for(op, args, kwargs, device_type, narrow)) is not None:
-                    with skipping(Turn.MODES, Turn.SUBCLASSES):
-                        args = tuple(_cast(value, device_type, dtype) for value in args)
-                        kwargs = {k: _cast(v, device_type, dtype) for k, v in kwargs.items()}
-            return self.proceed(op, args, kwargs)
+            for device, policy in policies.items():
+                if dtype := _dtype_for(policy, (*args, *kwargs.values()), device, settings[device]):
+                    args = tuple(_cast(value, device, dtype) for value in args)
+                    kwargs = {key: _cast(value, device, dtype) for key, value in kwargs.items()}
+            result = self.proceed(op, args, kwargs)
+            for device, policy in policies.items():
+                if policy is Policy.NARROW_RESULT:
+                    result = _cast(result, device, settings[device])
+            return result
         finally:
             _thread.settings = settings
 
@@ -86,19 +93,21 @@ _client = _Autocast()
 
 
 def _dtype_for(
-    op: Op, args: Arguments, kwargs: Keywords, device_type: str, narrow: DType
+    policy: Policy | None, values: Arguments, device_type: str, narrow: DType
 ) -> DType | None:
-    policy = POLICIES[device_type].get(op)
+    """What to cast the operands among `values` to, if anything."""
     if policy is None:
         return None
-    found = {t.dtype for t in tensors_in((*args, *kwargs.values())) if _is_eligible(t, device_type)}
+    found = [tensor.dtype for tensor in tensors_in(values) if _is_eligible(tensor, device_type)]
     if found and policy is Policy.UNSAFE:
         raise RuntimeError(
             "torch.nn.functional.binary_cross_entropy and torch.nn.BCELoss are unsafe to autocast."
             "\nDrop the sigmoid, and use binary_cross_entropy_with_logits or BCEWithLogitsLoss."
         )
     if policy is Policy.WIDEST:
-        return float32 if len(found) > 1 else None
+        return float32 if len(set(found)) > 1 else None
+    if policy is Policy.LIKE_STATE:  # the state comes after the input
+        return narrow if found[1:2] == [narrow] else float32
     return narrow if policy is Policy.NARROW else float32
 
 

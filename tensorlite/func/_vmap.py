@@ -2,13 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
+from contextlib import nullcontext
 from functools import wraps
 
 from .. import Tensor, stack
 from .._core.tracebacks import entry_point
+from .._dispatch.client import Arguments, Keywords, Op, tensors_in
+from .._dispatch.signatures import signature_of
+from .._dispatch.torch_function import TorchFunctionMode
 from .._ops.sampling.driver import default_stream
+from ..nn.functional import batch_norm, instance_norm
 from ._trees import Tree, leaves, shaped_like, spread_over
+
+# The ops that update running statistics, and the argument that tells them to.
+_UPDATES_IF: dict[Op, str] = {batch_norm: "training", instance_norm: "use_input_stats"}
 
 
 def vmap(
@@ -42,7 +50,9 @@ def vmap(
         for position in range(max(size, 1)):
             if randomness == "same":
                 default_stream.load(before)
-            results.append(func(*shaped_like(args, [s[position] for s in slices]), **kwargs))
+            example = shaped_like(args, [s[position] for s in slices])
+            with nullcontext() if position else _NoSharedStatistics(_batched(args, in_dims)):
+                results.append(func(*example, **kwargs))
         if randomness == "error" and default_stream.save() != before:
             raise RuntimeError(
                 "vmap: called random operation while in randomness error mode. Please either use "
@@ -52,6 +62,39 @@ def vmap(
         return _stacked(results, out_dims, size)
 
     return batched
+
+
+class _NoSharedStatistics(TorchFunctionMode):
+    """Refuses a norm that would update the same running statistics once for each example."""
+
+    def __init__(self, batched: list[Tensor]) -> None:
+        self.batched = batched
+
+    def __torch_function__(
+        self,
+        func: Op,
+        types: Collection[type],
+        args: Arguments = (),
+        kwargs: Keywords | None = None,
+    ) -> object:
+        if func in _UPDATES_IF:
+            call = signature_of(func).bind(*args, **(kwargs or {}))
+            call.apply_defaults()
+            running = tensors_in(call.arguments[key] for key in ("running_mean", "running_var"))
+            own = [tensor._storage for tensor in self.batched]
+            is_shared = any(tensor._storage not in own for tensor in running)
+            if is_shared and call.arguments[_UPDATES_IF[func]]:
+                raise RuntimeError(
+                    "Batch norm got a batched tensor as input while the running_mean or "
+                    "running_var, which will be updated in place, were not batched.\nCall eval() "
+                    "on the model, or give its norm layers track_running_stats=False."
+                )
+        return func(*args, **(kwargs or {}))
+
+
+def _batched(args: tuple[Tree, ...], in_dims: Tree) -> list[Tensor]:
+    pairs = zip(leaves(args), spread_over(args, in_dims) or (), strict=True)
+    return [value for value, dim in pairs if dim is not None]
 
 
 def _sliced(args: tuple[Tree, ...], in_dims: Tree) -> tuple[list[Sequence[object]], int]:

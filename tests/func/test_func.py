@@ -71,3 +71,17 @@ def test_a_grad_fn_shows_what_it_saved_while_that_is_sound():
 
 def test_a_result_that_leads_only_to_stand_ins_has_no_history():
     assert not grad(grad(torch.sin))(torch.tensor(1.0)).requires_grad
+
+
+@pytest.mark.parametrize("norm", [torch.nn.BatchNorm1d, torch.nn.InstanceNorm1d])
+def test_vmap_refuses_to_update_running_statistics_once_for_each_example(norm):
+    layer, x = norm(2, track_running_stats=True), torch.arange(48.0).view(3, 2, 2, 4)
+    for function in (layer, grad(lambda example: layer(example).sum())):
+        with pytest.raises(RuntimeError, match="running_var, which will be updated in place"):
+            vmap(function)(x)
+    assert layer.running_mean.tolist() == [0, 0]
+
+    buffers = {name: torch.stack([value] * 3) for name, value in layer.named_buffers()}
+    vmap(lambda own, example: functional_call(layer, own, example))(buffers, x)
+    assert torch.allclose(buffers["running_mean"], 0.1 * x.mean((1, 3)))
+    assert torch.equal(vmap(layer.eval())(x)[1], layer(x[1]))

@@ -173,3 +173,13 @@ def test_a_pickle_has_no_values_in_another_process_either():
     code = f"import pickle; bool(pickle.loads({pickled!r}))"
     ran = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert "cannot be called on meta" in ran.stderr
+
+
+def test_the_legacy_constructor_ignores_a_device_block():
+    with torch.device("meta"):
+        made = [
+            torch.Tensor(2, 3),
+            torch.Tensor([1.0]),
+            torch.ones(2, device="cpu").type(torch.Tensor),
+        ]
+    assert [tensor.device.type for tensor in made] == ["cpu"] * 3

@@ -13,7 +13,7 @@ SHARED_WITH_PYTORCH = """_apply _apply_instance_norm _check_input_dim _conv_forw
 _fill_padding_idx_with_zero _get_closed_form_lr _get_lr_called_within_step _get_name _index_sampler
 _initial_step _is_better _is_initial _load_from_state_dict _mha_block _reduce_lr _reset
 _reset_parameters _reversed_padding_repeated_twice _sa_block _save_to_state_dict _version
-_flat_weights _flat_weights_names"""
+_flat_weights _flat_weights_names _call_impl _output_padding"""
 # Python's own, and those that stored pickles hold.
 FIXED = ["_abc_impl", "_is_protocol", "_has_stepped", "_hooks_with_kwargs", "_is_built"]
 
@@ -38,6 +38,8 @@ X = torch.ones(3, 2, 4)
     ("base", "hook", "use"),
     [
         (nn.Conv1d, "_conv_forward", lambda cls: cls(2, 1, 1)(X)),
+        (nn.ConvTranspose1d, "_output_padding", lambda cls: cls(2, 1, 1)(X)),
+        (nn.Identity, "_call_impl", lambda cls: cls()(X)),
         (nn.BatchNorm1d, "_check_input_dim", lambda cls: cls(2)(X)),
         (nn.Embedding, "_fill_padding_idx_with_zero", lambda cls: cls(2, 2)),
         (nn.MultiheadAttention, "_reset_parameters", lambda cls: cls(4, 2)),

@@ -1,5 +1,8 @@
 """Mixed precision on the CPU against PyTorch's."""
 
+from functools import partial
+from itertools import product
+
 import pytest
 import torch
 
@@ -8,9 +11,6 @@ from tests.parity.compare import assert_same_values, attempt
 from tests.table import each_row
 
 LIBRARIES = (tensorlite, torch)
-# PyTorch builds these from other ops, whose lists then decide. docs/training.md names them.
-DIFFERENT = {"affine_grid", "corrcoef", "cov", "inner", "matrix_power", "pad", "pinv"}
-DIFFERENT |= {"adaptive_max_pool3d", "max_pool3d"}
 
 
 def dtypes_in(result):
@@ -20,22 +20,21 @@ def dtypes_in(result):
 
 
 def is_compared(row):
-    is_plain = row.shapes and "float32" in row.dtypes and not row.is_extra_form
-    return is_plain and DIFFERENT.isdisjoint(row.names())
+    return row.shapes and "float32" in row.dtypes and not row.is_extra_form
 
 
 @each_row(is_compared)
 def test_every_op_gives_pytorchs_dtype(row):
-    def run(lib, dtype):
-        arrays = row.data("float32", "contiguous")
-        inputs = [lib.tensor(array).to(getattr(lib, dtype)) for array in arrays]
+    def run(lib, dtypes):
+        first, *rest = map(lib.tensor, row.data("float32", "contiguous"))
+        inputs = [first.to(getattr(lib, dtypes[0])), *(x.to(getattr(lib, dtypes[1])) for x in rest)]
         with lib.autocast("cpu"):
             return dtypes_in(row.run(lib, row.lay_out(inputs, "contiguous")))
 
-    for dtype in ("float32", "bfloat16"):
-        ours, theirs = (attempt(lib, lambda lib=lib, d=dtype: run(lib, d)) for lib in LIBRARIES)
+    for dtypes in product(("float32", "bfloat16"), repeat=2):
+        ours, theirs = (attempt(lib, partial(run, lib, dtypes)) for lib in LIBRARIES)
         if not isinstance(theirs, Exception):
-            assert ours == theirs, dtype
+            assert ours == theirs, dtypes
 
 
 @pytest.mark.parametrize(
@@ -47,6 +46,8 @@ def test_every_op_gives_pytorchs_dtype(row):
         "nn.Sequential(nn.Linear(4, 4), nn.TransformerEncoderLayer(4, 2, 8, 0.0, norm_first=True))",
         "nn.RNN(4, 3)",
         "nn.GRU(4, 3)",
+        "nn.Sequential(nn.Linear(4, 4), nn.GRU(4, 3))",
+        "nn.Sequential(nn.Linear(4, 4), nn.LSTM(4, 3))",
     ],
 )
 def test_layers(layer):

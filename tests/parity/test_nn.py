@@ -272,6 +272,19 @@ def test_nearest_picks_the_same_pixels_at_fractional_scales(mode, shape):
             assert ours.tolist() == theirs.tolist()
 
 
+@pytest.mark.parametrize("mode", ["nearest", "nearest-exact"])
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+@pytest.mark.parametrize("rows", [(), (2,)])
+def test_nearest_breaks_ties_as_pytorch_does(mode, dtype, rows):
+    def picks(library):
+        for old in range(2, 30, 2):
+            line = library.arange(old, dtype=getattr(library, dtype)).expand(1, 1, *rows, old)
+            for new in range(1, 170, 2):
+                yield library.nn.functional.interpolate(line, (*rows, new), mode=mode).tolist()
+
+    assert list(picks(tensorlite)) == list(picks(torch))
+
+
 @pytest.mark.parametrize("antialias", [False, True])
 @pytest.mark.parametrize("mode", ["bilinear", "bicubic"])
 def test_resized_bytes_are_the_same(mode, antialias):

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
 
-from ..._core import dtypes
+from ..._core import devices, dtypes
 from ..._core.base import TensorBase, is_tensor
-from ..._core.devices import CPU, Device, get_default_device, resolve_device
+from ..._core.devices import CPU, Device, resolve_device
 from ..._core.dtypes import DType
 from ..._core.layout import row_major
 from ..._core.shape import Dims, Shape, Size, spread_ints
@@ -95,13 +95,17 @@ def _recast(tensor: Tensor, cls: type[Tensor]) -> Tensor:
     return result
 
 
+def _default_type() -> tuple[DType, Device]:
+    """What `Tensor` stands for. As in PyTorch, `with torch.device(...)` has no say in it."""
+    return dtypes.get_default_dtype(), devices._default
+
+
 @op
 def construct(cls: type, *args: object, **kwargs: object) -> Tensor:
     """`Tensor(...)`, or the same call of a subclass."""
     if len(args) == 1 and not kwargs and is_tensor(args[0]):
         return as_subclass(args[0], cls)
-    dtype, device = dtypes.get_default_dtype(), get_default_device()
-    return _recast(build(cls, dtype, device, args, kwargs), cls)
+    return _recast(build(cls, *_default_type(), args, kwargs), cls)
 
 
 @light_op
@@ -133,7 +137,7 @@ def read_type(kind: object) -> tuple[DType, Device]:
         raise TypeError("dtype must be a type, str, or dtype object")
     name = kind if isinstance(kind, str) else getattr(kind, "_torch_name", kind.__name__)
     if name == "torch.Tensor":
-        return dtypes.get_default_dtype(), get_default_device()
+        return _default_type()
     for dtype in _NAMEABLE:
         if name.replace("torch.cuda.", "torch.") == type_name(dtype, CPU):
             return dtype, resolve_device("cuda" if ".cuda." in name else CPU)

@@ -16,7 +16,7 @@ from ..._dispatch import light_op
 from ..arguments import check_floating
 from ..writes import deliver
 from .driver import refuse_bool
-from .matmul_dot import mm, vdot
+from .matmul_dot import dot, mm, vdot
 
 if TYPE_CHECKING:
     from ..._tensor import Tensor
@@ -54,7 +54,8 @@ def tensordot(
             )
     free_a = [dim for dim in range(len(a._shape)) if dim not in dims_a]
     free_b = [dim for dim in range(len(b._shape)) if dim not in dims_b]
-    result = mm(grouped(a, free_a, dims_a), grouped(b, dims_b, free_b))
+    left, right = grouped(a, free_a, dims_a), grouped(b, dims_b, free_b)
+    result = mm(left, right) if free_a or free_b else dot(left[0], right[:, 0])
     shape = [a._shape[dim] for dim in free_a] + [b._shape[dim] for dim in free_b]
     return deliver(result.view(shape), out)
 

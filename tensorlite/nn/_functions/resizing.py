@@ -99,11 +99,8 @@ def _sizes_and_steps(
     return sizes, [before / after for before, after in zip(old, sizes, strict=True)]
 
 
-def _has_whole_steps(input: Tensor, sizes: Sequence[int]) -> bool:
-    """Whether "nearest" ignores the scale factor for a dim that keeps its size or doubles.
-
-    PyTorch does so in one of its two kernels: that for small images, and for channels last.
-    """
+def _is_for_image_kernel(input: Tensor, sizes: Sequence[int]) -> bool:
+    """PyTorch has two "nearest" kernels. One is for small images, and for channels last."""
     has_channels_last = (
         input.ndim > 3 and input.shape[1] > 3 and input.movedim(1, -1).is_contiguous()
     )
@@ -111,11 +108,19 @@ def _has_whole_steps(input: Tensor, sizes: Sequence[int]) -> bool:
 
 
 def _nearest(input: Tensor, sizes: list[int], steps: list[float], is_exact: bool) -> Tensor:
-    result, rounds_steps = input, not is_exact and _has_whole_steps(input, sizes)
+    """Picks the pixels that PyTorch's kernel for this input picks.
+
+    The one for images always computes in float32, and its "nearest" ignores the scale factor for a
+    dim that keeps its size or doubles.
+    """
+    result, is_image = input, _is_for_image_kernel(input, sizes)
+    is_wide = input._dtype is dtypes.float64 and not is_image
+    dtype = np.dtype(np.float64 if is_wide else np.float32)
+    rounds_steps, is_fused = is_image and not is_exact, is_exact and not (is_image or is_wide)
     for dim in reversed(range(-len(sizes), 0)):
         size, count = input._shape[dim], sizes[dim]
         step = size / count if rounds_steps and count in (size, 2 * size) else steps[dim]
-        sources = resampling.nearest_sources(size, count, step, is_exact)
+        sources = resampling.nearest_sources(size, count, step, is_exact, dtype, is_fused)
         result = result.index_select(dim, constant(sources, input))
     return result
 

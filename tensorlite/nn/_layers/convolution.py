@@ -180,24 +180,36 @@ class _ConvTransposeNd(_ConvNd, torch_module="conv"):
 
     def forward(self, input: Tensor, output_size: Sequence[int] | None = None) -> Tensor:
         """`output_size` picks among the sizes that a strided convolution maps to the input's."""
-        extra = self.output_padding if output_size is None else self._extra_(input, output_size)
+        window = (self.stride, self.padding, self.kernel_size, self._rank_, self.dilation)
+        extra = self._output_padding(input, output_size, *window)
         convolve = (F.conv_transpose1d, F.conv_transpose2d, F.conv_transpose3d)[self._rank_ - 1]
         settings = (self.stride, self.padding, extra, self.groups, self.dilation)
         return convolve(input, self.weight, self.bias, *settings)
 
-    def _extra_(self, input: Tensor, output_size: Sequence[int]) -> Shape:
-        """The `output_padding` that gives `output_size`."""
-        rank = self._rank_
+    def _output_padding(
+        self,
+        input: Tensor,
+        output_size: Sequence[int] | None,
+        stride: Dims,
+        padding: Dims,
+        kernel_size: Dims,
+        num_spatial_dims: int,
+        dilation: Dims | None = None,
+    ) -> list[int]:
+        """The `output_padding` that gives `output_size`, or else the layer's own."""
+        rank = num_spatial_dims
+        if output_size is None:
+            return list(as_tuple(self.output_padding, rank))
         if len(output_size) not in (rank, input.ndim):
             raise ValueError(
                 f"ConvTranspose{rank}D: for {input.ndim}D input, output_size must have {rank} or "
                 f"{input.ndim} elements (got {len(output_size)})"
             )
         wanted, given = output_size[-rank:], input.shape[-rank:]
-        window = (self.kernel_size, self.stride, self.padding, self.dilation)
+        window = (kernel_size, stride, padding, 1 if dilation is None else dilation)
         kernel, stride, padding, gaps = (per_dim("a setting", value, rank) for value in window)
         smallest = transposed_grid(given, kernel, stride, padding, gaps, (0,) * rank).image
-        extra = tuple(size - least for size, least in zip(wanted, smallest, strict=True))
+        extra = [size - least for size, least in zip(wanted, smallest, strict=True)]
         if not all(0 <= more < step for more, step in zip(extra, stride, strict=True)):
             largest = [least + step - 1 for least, step in zip(smallest, stride, strict=True)]
             raise ValueError(

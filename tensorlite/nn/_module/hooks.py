@@ -60,18 +60,18 @@ class Hookable(Tree):
     def __call__(self, *args: object, **kwargs: object) -> Any:
         """Run `forward`, with any hooks."""
         if observers:
-            run = partial(self._call_with_hooks_, args, kwargs)
+            run = partial(self._call_impl, *args, **kwargs)
             return observed(Work.FORWARD, self, run, (*args, *kwargs.values()))
-        if (
+        return self._call_impl(*args, **kwargs)
+
+    def _call_impl(self, *args: object, **kwargs: object) -> object:
+        if not (
             self._forward_pre_hooks
             or self._forward_hooks
             or self._backward_pre_hooks
             or self._backward_hooks
         ):
-            return self._call_with_hooks_(args, kwargs)
-        return self.forward(*args, **kwargs)
-
-    def _call_with_hooks_(self, args: tuple[object, ...], kwargs: dict[str, object]) -> object:
+            return self.forward(*args, **kwargs)
         for key, hook in list(self._forward_pre_hooks.items()):
             if key not in self._hooks_with_kwargs:
                 if (new := hook(self, args)) is not None:
