@@ -35,12 +35,13 @@ class TensorBase:
 
     __slots__ = (
         "__dict__", "__weakref__", "_base", "_base_node", "_dtype", "_known_layout",
-        "_known_storage", "_node", "_saved_since", "_window",
+        "_known_storage", "_node", "_saved_since", "_shape", "_window",
     )  # fmt: skip
 
     _plain: ClassVar[type[Tensor]]  # the class of every op's result
 
     _dtype: DType
+    _shape: Shape  # the layout's, at hand because nearly every op asks for it
     _known_storage: Storage | None
     _known_layout: Layout | None
     _window: ndarray | None
@@ -67,8 +68,7 @@ class TensorBase:
     def _layout(self) -> Layout:
         layout = self._known_layout
         if layout is None:
-            assert self._window is not None
-            layout = self._known_layout = row_major(self._window.shape)
+            layout = self._known_layout = row_major(self._shape)
         return layout
 
     @property
@@ -96,11 +96,6 @@ class TensorBase:
             window = self._array
         codec = self._dtype._codec
         return window if codec is None else codec.decode(window)
-
-    @property
-    def _shape(self) -> Shape:
-        window = self._window
-        return self._layout.shape if window is None else window.shape
 
     @property
     def _device(self) -> Device:
@@ -131,7 +126,7 @@ class TensorBase:
         if simulated.is_on:
             simulated.place(array)
         tensor = _new_object(TensorBase._plain)
-        tensor._window, tensor._dtype = array, dtype
+        tensor._window, tensor._shape, tensor._dtype = array, array.shape, dtype
         tensor._known_storage = tensor._known_layout = None
         tensor._node = tensor._base = tensor._saved_since = None
         return tensor
@@ -151,6 +146,7 @@ class TensorBase:
         """A tensor that looks at `storage`, unrelated for autograd to any other that does."""
         tensor = _new_object(TensorBase._plain)
         tensor._known_storage, tensor._known_layout, tensor._dtype = storage, layout, dtype
+        tensor._shape = layout.shape
         tensor._window = tensor._node = tensor._base = tensor._saved_since = None
         return tensor
 
@@ -163,7 +159,7 @@ class TensorBase:
         """Another way to look at this tensor's storage."""
         view = _new_object(TensorBase._plain)
         view._known_storage = self._known_storage or self._storage
-        view._known_layout, view._dtype = layout, self._dtype
+        view._known_layout, view._shape, view._dtype = layout, layout.shape, self._dtype
         view._window = view._node = view._saved_since = None
         base = self if self._base is None else self._base
         view._base = base  # type: ignore[assignment]  # every TensorBase is a Tensor
@@ -175,7 +171,7 @@ class TensorBase:
         alias = _new_object(TensorBase._plain)
         alias._known_storage = self._known_storage or self._storage
         alias._known_layout, alias._window = self._known_layout, self._window
-        alias._dtype = self._dtype
+        alias._shape, alias._dtype = self._shape, self._dtype
         alias._node = alias._base = alias._saved_since = None
         return alias
 
@@ -190,7 +186,7 @@ class TensorBase:
     def _point_at(self, storage: Storage, layout: Layout, dtype: DType) -> None:
         """Make this very tensor show other elements."""
         self._known_storage, self._known_layout, self._dtype = storage, layout, dtype
-        self._window = None
+        self._shape, self._window = layout.shape, None
 
 
 _new, _on = TensorBase._new, TensorBase._on

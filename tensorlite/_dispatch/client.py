@@ -12,9 +12,9 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from enum import IntEnum
 from operator import attrgetter
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from .._core.base import is_tensor
+from .._core.base import TensorBase, is_tensor
 
 if TYPE_CHECKING:
     from .._tensor import Tensor
@@ -77,19 +77,20 @@ thread = _Thread()
 
 def dispatch(op: Op, args: Arguments, kwargs: Keywords, after: int = 0) -> object:
     """Give a call to the first client that takes it, or else to the op's body."""
-    tensors, skipped = tensors_in((*args, *kwargs.values())), thread.skipped
+    tensors, skipped = tensors_in((*args, *kwargs.values()) if kwargs else args), thread.skipped
     for client in clients.copy():  # another thread may change the list
-        if client.turn > after and client.turn not in skipped and client.takes(tensors):
+        turn = client.turn
+        if turn > after and turn not in skipped and client.takes(tensors):
             return client.run(op, args, kwargs)
-    body: Op = vars(op)["__wrapped__"]
+    body: Op = op.__dict__["__wrapped__"]
     return body(*args, **kwargs)
 
 
 def tensors_in(values: Iterable[object]) -> list[Tensor]:
     """The tensors among `values`, and in the lists and tuples among them."""
-    found = []
+    found: list[Any] = []  # every TensorBase is a Tensor
     for value in values:
-        if is_tensor(value):
+        if isinstance(value, TensorBase):
             found.append(value)
         elif isinstance(value, (tuple, list)):
             found += filter(is_tensor, value)

@@ -14,8 +14,8 @@ from .client import Arguments, Client, Keywords, Op, Turn, skipping, tensors_in,
 if TYPE_CHECKING:
     from .._tensor import Tensor
 
-# The caller says which class these give, so the argument's class has no say.
-_NAME_THEIR_CLASS = ("as_subclass", "make_subclass", "construct")
+# The ops whose caller says which class they give, so that the argument's class has no say.
+naming_their_class: set[Op] = set()
 
 
 class TorchFunctionMode:
@@ -95,7 +95,7 @@ class _Subclasses(Client):
         return any(map(overrides, map(type, tensors)))
 
     def run(self, op: Op, args: Arguments, kwargs: Keywords) -> object:
-        if op.__name__ in _NAME_THEIR_CLASS:
+        if op in naming_their_class:
             return disabled(op, (), args, kwargs)
         return ask(overriding(tensors_in((*args, *kwargs.values()))), op, args, kwargs)
 

@@ -17,6 +17,7 @@ from .._tensor import Tensor
 from .rules import Call
 from .table import COMPOSITE, RULES, UNTOUCHED
 
+_names_of = operator.attrgetter("_names")
 _TAKE_NAMES: dict[Op, Op] = {Tensor.flatten: flatten_by_name, Tensor.unflatten: unflatten_by_name}
 
 
@@ -24,7 +25,7 @@ class _Names(Client):
     turn = Turn.NAMES
 
     def takes(self, tensors: list[Tensor]) -> bool:
-        return any(tensor._names for tensor in tensors)
+        return any(map(_names_of, tensors))
 
     def run(self, op: Op, args: Arguments, kwargs: Keywords) -> object:
         if op in COMPOSITE:

@@ -18,7 +18,6 @@ from .._core import dtypes
 from .._core.devices import Device, move
 from .._core.dtypes import DType
 from .._core.ordering import LayoutKind, sparse_coo, sparse_csr
-from .._core.shape import Shape, Size
 from .._dispatch.client import Arguments, Client, Keywords, Op, Turn
 from .._dispatch.torch_function import disabled
 from .._ops.gradients import state
@@ -44,14 +43,11 @@ class SparseTensor(Tensor):
     _replacements = 0  # in-place ops, which may give it new values rather than write the old ones
 
     def _hold(self, pattern: Pattern, values: Tensor) -> None:
-        self._pattern, self._entries, self._dtype = pattern, values._alias(), values._dtype
+        self._pattern, self._entries = pattern, values._alias()
+        self._shape, self._dtype = pattern.shape, values._dtype
 
     def _alias(self) -> SparseTensor:
         return assemble(self._pattern, self._entries)
-
-    @property
-    def _shape(self) -> Shape:
-        return self._pattern.shape
 
     @property
     def _device(self) -> Device:
@@ -68,10 +64,6 @@ class SparseTensor(Tensor):
     @property
     def _storage(self) -> NoReturn:
         raise _NoStorageError
-
-    @property
-    def shape(self) -> Size:
-        return Size(self._pattern.shape)
 
     @property
     def nbytes(self) -> NoReturn:

@@ -15,6 +15,7 @@ from ..._core.shape import Dims, Shape, Size, spread_ints
 from ..._core.storage import adopt
 from ..._dispatch import light_op, op
 from ..._dispatch.signatures import check_ints
+from ..._dispatch.torch_function import naming_their_class
 from ..conversion.to_dtype_device import convert
 from .data import copy_data, is_sequence
 from .fresh import zeroed
@@ -118,6 +119,9 @@ def as_subclass(input: Tensor, cls: type[Tensor]) -> Tensor:
 def make_subclass(cls: type[Tensor], data: Tensor, require_grad: bool = False) -> Tensor:
     """The elements of `data` as a new leaf of class `cls`, for a subclass's `__new__`."""
     return _recast(data._alias(), cls).requires_grad_(require_grad)
+
+
+naming_their_class.update([construct, as_subclass, make_subclass])
 
 
 @op

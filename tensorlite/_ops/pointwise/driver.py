@@ -11,6 +11,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import partial
+from math import prod
 from typing import TYPE_CHECKING, Any, NoReturn
 
 import numpy as np
@@ -91,15 +92,13 @@ def fast_path(
 
     is_ufunc = type(kernel) is ufunc
     values: list[Any] = []  # arrays and numbers, as the kernel takes them
-    shape, is_regular = None, True  # regular: all tensors are row-major, and of one shape
+    shape, is_regular = like._shape, True  # regular: all tensors are row-major, and of one shape
     for operand in operands:
         if isinstance(operand, TensorBase):
             array = operand._row_major
             if array is None:
                 array, is_regular = operand._array, False
-            elif shape is None:
-                shape, size = array.shape, array.size
-            elif array.shape != shape:
+            elif operand._shape != shape:
                 is_regular = False
             if operand._dtype is not dtype and (values or not leading_mask):
                 if operand._dtype._kind >= dtype._kind or rule.check or array.size > BLOCK_SIZE:
@@ -113,8 +112,8 @@ def fast_path(
     layout = None
     if not is_regular:
         layout = general.result_layout(operands)
-        shape, size = layout.shape, layout.numel
-    if size > BLOCK_SIZE:
+        shape = layout.shape
+    if prod(shape) > BLOCK_SIZE:
         return None
 
     if out is not None:
@@ -146,9 +145,9 @@ def _is_plain(number: object, dtype: DType) -> bool:
     return type(number) is int and number in _PLAIN_INTS[dtype]
 
 
-def _can_overwrite(out: Tensor, operands: Sequence[Operand], shape: Shape | None) -> bool:
+def _can_overwrite(out: Tensor, operands: Sequence[Operand], shape: Shape) -> bool:
     """Whether this is an in-place op that no gap, overlap or history gets in the way of."""
-    if out is not operands[0] or (window := out._row_major) is None or window.shape != shape:
+    if out is not operands[0] or out._shape != shape or out._row_major is None:
         return False
     for other in operands[1:]:
         if isinstance(other, TensorBase) and other._shares_buffer(out):
@@ -158,7 +157,7 @@ def _can_overwrite(out: Tensor, operands: Sequence[Operand], shape: Shape | None
 
 def transcendental(name: str, function: Kernel, input: Tensor, out: Tensor | None) -> Tensor:
     """`pointwise` for `exp`, `sin` and the like, whose float32 loops often miss the last bit."""
-    is_rough = input._dtype is not dtypes.float64 and input._array.size <= PRECISE_SIZE
+    is_rough = input._dtype is not dtypes.float64 and prod(input._shape) <= PRECISE_SIZE
     kernel = partial(in_float64, function) if is_rough else function
     return pointwise(name, kernel, TO_FLOAT, (input,), out)
 
