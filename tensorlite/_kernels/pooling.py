@@ -8,6 +8,7 @@ import numpy as np
 
 from .._core.devices import device_of, move
 from .._core.shape import Shape
+from . import wasm
 from .windows import Grid, by_runs, copy_windows, windows
 
 
@@ -40,6 +41,12 @@ def window_maxima(
     images: np.ndarray, grid: Grid, locate: bool
 ) -> tuple[np.ndarray, np.ndarray | None]:
     """Each window's maximum and, if asked, its position in the flattened image."""
+    if wasm.IN_BROWSER and wasm.suits(images):
+        from .wasm import maxima as by_simd
+
+        pixels = np.arange(math.prod(grid.image)).reshape(1, 1, *grid.image)
+        if found := by_simd.window_maxima(images, _stacked(pixels, grid, -1)[:, 0, 0]):
+            return found[0], found[1] if locate else None
     shape, device = (*images.shape[:2], *grid.output), device_of(images)
     maxima = np.empty_like(images, shape=shape, order="C")
     positions = np.empty_like(maxima, dtype=np.int64) if locate else None

@@ -4,9 +4,10 @@ import itertools
 
 import numpy as np
 
-from tensorlite._kernels import activations, elementwise, matmul, softmax, updates, wasm
+from tensorlite._kernels import activations, elementwise, matmul, pooling, softmax, updates, wasm
 from tensorlite._kernels.quiet import quiet
-from tensorlite._kernels.wasm import assembler, pointwise, products, rows
+from tensorlite._kernels.wasm import assembler, maxima, pointwise, products, rows
+from tensorlite._kernels.windows import make_grid
 
 rng = np.random.default_rng(0)
 ODD = [np.nan, np.inf, -np.inf, 0.0, -0.0, 1e-30, 1e-42, 88.7, 89.0, -87.5, -103.0, -200.0, 3e38]
@@ -112,6 +113,27 @@ def test_softmax():
                 assert_close(got, exact, 4e-6, 1e-6 if log else 1e-37)
 
 
+def test_max_pooling_finds_the_same_winners_as_in_float64():
+    for rank, _ in itertools.product((1, 2, 3), range(25)):
+        kernel, stride, dilation = (tuple(rng.integers(1, top, rank).tolist()) for top in (5, 4, 3))
+        padding = tuple(int(rng.integers(width // 2 + 1)) for width in kernel)
+        image = tuple(rng.integers(7, 12, rank).tolist())
+        grid = make_grid(image, kernel, stride, padding, dilation, rng.random() < 0.5)
+        x = floats(3, 1 + 1400 // 7**rank, *image, odd=600).round()  # with ties
+        x[0, 0] = -np.inf  # which the border must not beat
+        got = pooling.window_maxima(restrided(x), grid, True)
+        exact = pooling.window_maxima(x.astype(np.float64), grid, True)
+        assert_close(got[0], exact[0], 0)
+        np.testing.assert_array_equal(got[1], exact[1], strict=True)
+    guarded, x, members = Guarded(), floats(3, 6), np.arange(6, dtype=np.int32)
+    best, positions = guarded.like(x[:, :3]), guarded.like(x)
+    maxima._kernel()(
+        x.ctypes.data, 3, 6, members.ctypes.data, 3, 2, best.ctypes.data, positions.ctypes.data
+    )
+    assert_close(best, x.reshape(3, 3, 2).max(2), 0)
+    guarded.check()
+
+
 def test_products_at_any_size_and_strides():
     sizes = [1, 1, 2, 3, 4, 5, 7, 8, 9, 17, 33]
     batches = [((), ()), ((), ()), ((3,), (3,)), ((2, 1), (3,)), ((), (2,)), ((1,), ())]
@@ -139,6 +161,7 @@ def test_numpy_does_the_work_where_a_module_cannot_load():
     for cache in (
         pointwise._compile,
         rows._kernel,
+        maxima._kernel,
         products._batches_kernel,
         products._vector_kernel,
     ):
@@ -149,6 +172,8 @@ def test_numpy_does_the_work_where_a_module_cannot_load():
     assert products._batches_kernel() is None
     assert_close(elementwise.exp(x), np.exp(wide), 1e-6)
     assert_close(softmax.softmax(x, 1, False), softmax.softmax(wide, 1, False), 1e-5)
+    grid = make_grid((70,), (70,), (1,), (0,), (1,))
+    assert_close(pooling.window_maxima(x[None], grid, False)[0].ravel(), wide.max(1), 0)
     assert_close(matmul.matrix_product(x, x), wide @ wide, 0, 1e-4)
 
 

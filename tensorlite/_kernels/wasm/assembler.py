@@ -45,6 +45,10 @@ class Int:
     def __and__(self, other: Int | int) -> Int:
         return Int(self.code + code_of(other) + b"\x71")
 
+    def equals(self, other: Int | int) -> Int:
+        """1 or 0."""
+        return Int(self.code + code_of(other) + b"\x46")
+
     def at_most(self, limit: Int | int) -> Int:
         """The smaller of the two: `select` takes its first value if `i32.lt_s` holds."""
         both = self.code + code_of(limit)
@@ -95,6 +99,14 @@ class Function:
         self.advance(counter, step)
         self.code += b"\x0c\x00" + _END + _END
 
+    def branch(self, condition: Int) -> Iterator[bool]:
+        """`for holds in f.branch(c):` runs its Python body twice, to write `if` and then `else`."""
+        self.code += condition.code + b"\x04\x40"
+        yield True
+        self.code += b"\x05"
+        yield False
+        self.code += _END
+
     def call(self, number: int, *arguments: Int | int) -> None:
         """Call the function at this position in the module."""
         self.code += b"".join(map(code_of, arguments)) + b"\x10" + unsigned(number)
@@ -133,5 +145,5 @@ def load(*functions: Function) -> Callable[..., None] | None:
             kernel = ctypes.CDLL(path).kernel
     except OSError:
         return None
-    kernel.argtypes, kernel.restype = [ctypes.c_uint32] * len(functions[-1].parameters), None
+    kernel.restype = None  # and ctypes passes each Python int as 32 bits
     return kernel

@@ -17,13 +17,15 @@ from .assembler import V128, Function, Int, code_of, unsigned
 WIDTH = 4
 _OPCODES = {
     "load": 0x00, "load32_splat": 0x09, "store": 0x0B, "const": 0x0C, "shuffle": 0x0D,
-    "splat": 0x11, "less_equal": 0x45, "invert": 0x4D, "and": 0x4E, "or": 0x50,
-    "store32_lane": 0x5A, "shift_left": 0xAB, "absolute": 0xE0, "negative": 0xE1, "sqrt": 0xE3,
-    "add": 0xE4, "subtract": 0xE5, "multiply": 0xE6, "divide": 0xE7, "maximum": 0xE9,
+    "splat": 0x11, "equal": 0x41, "less": 0x43, "less_equal": 0x45, "invert": 0x4D, "and": 0x4E,
+    "or": 0x50, "select": 0x52, "store32_lane": 0x5A, "shift_left": 0xAB, "absolute": 0xE0,
+    "negative": 0xE1, "sqrt": 0xE3, "add": 0xE4, "subtract": 0xE5, "multiply": 0xE6,
+    "divide": 0xE7, "maximum": 0xE9,
     # These two keep their first operand, NaN included, unless the second lies beyond it.
     "at_most": 0xEA, "at_least": 0xEB,
 }  # fmt: skip
 _FLOAT_ALIGNED = b"\x02"
+_INTERLEAVED = (0, 4, 1, 5), (2, 6, 3, 7)
 
 
 def _instruction(name: str) -> bytes:
@@ -69,7 +71,7 @@ class Lanes(NDArrayOperatorsMixin):
         if name == "multiply" and operands[1].is_mask:
             name = "and"
         value = b"".join(operand.code for operand in operands) + _instruction(name)
-        return Lanes(self.function, value, name in ("less_equal", "invert"))
+        return Lanes(self.function, value, name in ("equal", "less", "less_equal", "invert"))
 
     def _as_lanes(self, value: Lanes | float) -> Lanes:
         return value if isinstance(value, Lanes) else Lanes.constant(self.function, value)
@@ -80,13 +82,16 @@ class Lanes(NDArrayOperatorsMixin):
         self.is_written = True
         return self
 
+    def shuffle(self, other: Lanes, order: tuple[int, ...]) -> Lanes:
+        """Four floats picked from these, which count from 0, and the other's, from 4."""
+        picks = bytes(4 * lane + byte for lane in order for byte in range(4))
+        return Lanes(self.function, self.code + other.code + _instruction("shuffle") + picks)
+
     def across(self, name: str) -> Lanes:
         """The four floats folded into one by an instruction, which then fills every lane."""
         result = self
         for order in ((2, 3, 0, 1), (1, 0, 3, 2)):
-            picks = bytes(4 * lane + byte for lane in order for byte in range(4))
-            swapped = Lanes(self.function, result.code * 2 + _instruction("shuffle") + picks)
-            result = result.apply(name, swapped)
+            result = result.apply(name, result.shuffle(result, order))
         return result
 
     # What NumPy kernels use
@@ -111,6 +116,13 @@ class Lanes(NDArrayOperatorsMixin):
 
     def view(self, dtype: object) -> Lanes:
         return self
+
+
+def transposed(rows: list[Lanes]) -> list[Lanes]:
+    """The columns of a 4 x 4 matrix: interleave its top half with its bottom half, twice."""
+    for _ in range(2):
+        rows = [rows[i].shuffle(rows[i + 2], order) for i in range(2) for order in _INTERLEAVED]
+    return rows
 
 
 # Adding this to a float rounds it to a whole number, which ends up in its lowest bits.

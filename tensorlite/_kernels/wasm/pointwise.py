@@ -71,4 +71,4 @@ def _argument(operand: np.ndarray | float) -> int:
     """An array's address, or a float32's bits."""
     if isinstance(operand, np.ndarray):
         return int(operand.ctypes.data)
-    return int(np.float32(operand).view(np.uint32))
+    return int.from_bytes(np.float32(operand).data, "little")

@@ -7,18 +7,19 @@ A vector has no use for a panel: it meets each element of the matrix once.
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 
 import numpy as np
 
 from ..._core.shape import Shape
-from .assembler import Function, load
-from .lanes import WIDTH, Lanes
+from .assembler import Function, Int, load
+from .lanes import WIDTH, Lanes, transposed
 from .pointwise import in_fours
 
 _ROWS, _COLUMNS = 4, 2 * WIDTH
 _PANEL_ROW = 4 * _COLUMNS  # in bytes, as all strides and addresses here are
+_HALVES = 0, 4 * WIDTH  # where the two registers of such a row start
 # The inner dim is taken in stretches of this length, which also keeps a long sum accurate.
 _DEPTH = 512
 # A vector meets this many rows of the matrix at once, and sums longer than this go in stretches.
@@ -31,38 +32,67 @@ def _pack() -> Function:
     """Copy `depth` rows of the right matrix to the panel. Past the edge, repeat its last column."""
     f = Function(6)
     source, down, across, columns, depth, panel = f.parameters
-    offsets = [f.let((columns - 1).at_most(column) * across) for column in range(_COLUMNS)]
-    for _ in f.loop(0, depth):
-        for column, offset in enumerate(offsets):
-            Lanes.load(f, source + offset, 1).store(panel, 1, 4 * column)
-        f.advance(source, down)
-        f.advance(panel, _PANEL_ROW)
+    places = _places(f, source, across, columns, _COLUMNS)
+    end = f.let(panel + depth * _PANEL_ROW)
+
+    def rows_if(condition: Int | int, step: int, *moving: Int) -> Iterator[None]:
+        """A loop over the rows that are left, as far as they make whole steps."""
+        for _ in f.loop(0, (end - panel - (step - 1) * _PANEL_ROW) * condition, step * _PANEL_ROW):
+            yield
+            f.advance(panel, step * _PANEL_ROW)
+            for place in moving:
+                f.advance(place, down * step)
+
+    for _ in rows_if(across.equals(4) & columns.equals(_COLUMNS), 1, source):  # by rows
+        for half in _HALVES:
+            Lanes.load(f, source, offset=half).store(panel, offset=half)
+    for _ in rows_if(down.equals(4), WIDTH, *places):  # by columns
+        for half, four in zip(_HALVES, (places[:WIDTH], places[WIDTH:]), strict=True):
+            for i, row in enumerate(transposed([Lanes.load(f, place) for place in four])):
+                row.store(panel, offset=i * _PANEL_ROW + half)
+    for _ in rows_if(1, 1, *places):
+        for column, place in enumerate(places):
+            Lanes.load(f, place, 1).store(panel, 1, 4 * column)
     return f
+
+
+def _places(f: Function, start: Int, step: Int, available: Int, count: int) -> list[Int]:
+    """Where `count` lines start, with the last available one repeated.
+
+    A loop should advance each of them. The engine would work a fixed offset out in every round.
+    """
+    return [f.let(start + (available - 1).at_most(line) * step) for line in range(count)]
 
 
 def _tile() -> Function:
     """Add four rows times the panel to the output, as far as that has `rows` and `columns`."""
     f = Function(10)
     left, down, across, rows, columns, depth, panel, out, out_down, tile = f.parameters
-    offsets = [f.let((rows - 1).at_most(row) * down) for row in range(_ROWS)]
-    sums = [[Lanes.constant(f, 0), Lanes.constant(f, 0)] for _ in offsets]
-    for _ in f.loop(0, depth):
-        halves = [Lanes.load(f, panel, offset=4 * WIDTH * half) for half in range(2)]
-        for offset, totals in zip(offsets, sums, strict=True):
-            factor = Lanes.load(f, left + offset, 1)
-            for total, half in zip(totals, halves, strict=True):
-                total += factor * half
-        f.advance(left, across)
-        f.advance(panel, _PANEL_ROW)
-    for place, total in enumerate(total for totals in sums for total in totals):
-        total.store(tile, offset=4 * WIDTH * place)
-    for _ in f.loop(0, rows):
-        for offset, width in in_fours(f, columns):
-            total = Lanes.load(f, out + offset, width) + Lanes.load(f, tile + offset, width)
-            total.store(out + offset, width)
-        f.advance(out, out_down)
-        f.advance(tile, _PANEL_ROW)
+    places = _places(f, left, down, rows, _ROWS)
+    sums = {(row, half): Lanes.constant(f, 0) for row in range(_ROWS) for half in _HALVES}
+    for panel_row in f.loop(panel, panel + depth * _PANEL_ROW, _PANEL_ROW):
+        terms = {half: Lanes.load(f, panel_row, offset=half) for half in _HALVES}
+        for row, place in enumerate(places):
+            factor = Lanes.load(f, place, 1)
+            for half in _HALVES:
+                sums[row, half] += factor * terms[half]
+            f.advance(place, across)
+    for is_whole in f.branch(rows.equals(_ROWS) & columns.equals(_COLUMNS)):
+        if is_whole:
+            for (row, half), total in sums.items():
+                _add_to(out + out_down * row, total, offset=half)
+        else:  # at an edge, set the sums down and pick out those that count
+            for (row, half), total in sums.items():
+                total.store(tile, offset=row * _PANEL_ROW + half)
+            for i in f.loop(0, rows):
+                for offset, width in in_fours(f, columns):
+                    total = Lanes.load(f, tile + i * _PANEL_ROW + offset, width)
+                    _add_to(out + i * out_down + offset, total, width)
     return f
+
+
+def _add_to(address: Int, value: Lanes, width: int = WIDTH, offset: int = 0) -> None:
+    (Lanes.load(value.function, address, width, offset) + value).store(address, width, offset)
 
 
 @lru_cache(maxsize=1)
@@ -99,7 +129,7 @@ def _dots(count: int) -> Function:
         for total, row in zip(sums[width], rows, strict=True):
             total += factors * Lanes.load(f, row + offset, width)
     for place, (wide, rest) in enumerate(zip(sums[WIDTH], sums[1], strict=True)):
-        (Lanes.load(f, out, 1, 4 * place) + (wide.across("add") + rest)).store(out, 1, 4 * place)
+        _add_to(out, wide.across("add") + rest, 1, 4 * place)
     return f
 
 
@@ -113,7 +143,7 @@ def _scaled_rows(count: int) -> Function:
         terms = [
             x * Lanes.load(f, row + offset, width) for x, row in zip(factors, rows, strict=True)
         ]
-        (Lanes.load(f, out + offset, width) + sum(terms[1:], terms[0])).store(out + offset, width)
+        _add_to(out + offset, sum(terms[1:], terms[0]), width)
     return f
 
 
