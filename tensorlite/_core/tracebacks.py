@@ -66,7 +66,8 @@ def leaving(error: Exception) -> None:
     if not (is_wrong_type or _is_mistake(error, entries)):
         return
     theirs = [entry for entry in entries if not is_ours(entry.tb_frame)]
-    is_routine = isinstance(error, (AttributeError, ImportError, StopIteration))  # as in `hasattr`
+    is_lookup = isinstance(error, AttributeError) and "has no attribute" in str(error)
+    is_routine = is_lookup or isinstance(error, (ImportError, StopIteration))  # as in `hasattr`
     # Where the user's code is further in, the note was added there, or the error is their own.
     if not theirs and (is_wrong_type or not is_routine):
         with contextlib.suppress(Exception):  # a note that fails must not hide the error

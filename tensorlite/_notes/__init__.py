@@ -11,10 +11,10 @@ import textwrap
 from types import FrameType
 
 from .._dispatch.client import Turn, skipping
-from . import arguments, dialect, dtypes, gradients, indexes, layers, losses, shapes
+from . import arguments, dialect, dtypes, gradients, indexes, layers, losses, shapes, state_dicts
 from .failure import Failure, Rule
 
-_TOPICS = (dialect, layers, losses, shapes, indexes, dtypes, gradients, arguments)
+_TOPICS = (dialect, layers, losses, shapes, indexes, dtypes, gradients, state_dicts, arguments)
 _RULES: list[tuple[str, Rule]] = [rule for topic in _TOPICS for rule in topic.RULES]
 _RULES.append(("", layers.what_it_was_given))
 _WIDTH = 88

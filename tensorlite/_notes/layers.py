@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from itertools import pairwise
 
 from .. import nn
@@ -201,10 +202,50 @@ def normalized_shape(failure: Failure) -> str | None:
     return f"{failure.subject()} wants a shape that ends in {tuple(wanted)}, {got}."
 
 
+def _layers_arguments(failure: Failure) -> Sequence[object]:
+    """What the layer was called with. Its op may get something else, such as a batch of one."""
+    calls = [c for c in failure.locals_of("Hookable.__call__") if c["self"] is failure.layer]
+    return calls[-1]["args"] if calls else ()
+
+
+def step_features(failure: Failure) -> str | None:
+    (wanted, got), input = failure.numbers()[-2:], _layers_arguments(failure)[0]
+    if not is_tensor(input):
+        return None
+    resize = f"the layer with `input_size={got}`"
+    remedy = f"Make {resize}, or change what comes before it."
+    if wanted == 1 and len(input._shape) == 2:
+        remedy = (
+            f"If those are sequences of single numbers, write `{failure.code(input)}"
+            f".unsqueeze(-1)`. If not, make {resize}."
+        )
+    return (
+        f"{failure.subject()} wants {count(wanted, 'feature')} at each time step, "
+        f"{_but_got(failure, input, got)}, in the last dim of shape {input._shape}.\n{remedy}"
+    )
+
+
+def hidden_state(failure: Failure) -> str | None:
+    layer, input = failure.layer, _layers_arguments(failure)[0]
+    if not (isinstance(layer, nn.RNNBase) and is_tensor(input) and len(input._shape) == 3):
+        return None
+    wanted, got = failure.numbers()[-6:-3], failure.numbers()[-3:]
+    layers = "2 * num_layers" if layer.bidirectional else "num_layers"
+    width = "hidden_size" if wanted[2] == layer.hidden_size else "proj_size"
+    text = f"{failure.subject()} wants a state of shape ({layers}, batch, {width})."
+    if got == [wanted[1], wanted[0], wanted[2]] and layer.batch_first:
+        return f"{text} `batch_first` is for the input and the output, and not for the state."
+    if got[1] == wanted[1]:
+        return text
+    text += f" Its input has a batch of {wanted[1]}, in dim {int(not layer.batch_first)}."
+    if got[1] == input._shape[0] and not layer.batch_first:
+        return f"{text} If the batch is in dim 0, make the layer with `batch_first=True`."
+    return f"{text} The last batch of an epoch may be smaller: take the size from each input."
+
+
 def what_it_was_given(failure: Failure) -> str | None:
     """For any other error of a built-in layer: the bare facts."""
-    calls = [c for c in failure.locals_of("Hookable.__call__") if c["self"] is failure.layer]
-    given = {id(value): value for value in calls[-1]["args"]}.values() if calls else ()
+    given = {id(value): value for value in _layers_arguments(failure)}.values()
     # The tensors in a tuple are left out: that they came in a tuple may be the mistake.
     if not (inputs := [value for value in given if is_tensor(value)]):
         return None
@@ -224,4 +265,6 @@ RULES = [
     ("^index out of range in self", embedding_row),
     ("while checking arguments for embedding", embedding_dtype),
     ("^Given normalized_shape", normalized_shape),
+    ("must be equal to input_size", step_features),
+    (r"^Expected hidden(\[\d\])? size", hidden_state),
 ]
