@@ -34,7 +34,7 @@ def lerp(start: Values, end: Values, weight: Values) -> Values:
     return add_scaled(base, end - start, weight)
 
 
-def select(mask: Mask, a: Values, b: Values) -> Values:
+def select(mask: Mask, a: np.ndarray, b: np.ndarray) -> np.ndarray:
     """`np.where`, without the branch that a large, irregular mask makes the processor misguess."""
     if mask.size <= PRECISE_SIZE or type(mask) is not np.ndarray:
         return np.where(mask, a, b)
@@ -61,8 +61,23 @@ def sign(x: Values) -> Values:
     return (x > 0).view(np.int8) - (x < 0).view(np.int8)
 
 
+def _safe_quotient(a: Values, b: Values) -> Values | None:
+    """`a / b` in float64 for many float32s, if its whole part is sure to be exact.
+
+    That spares `fmod`, which finds the same a bit at a time.
+    """
+    if a.dtype != np.float32 or max(a.size, b.size) <= PRECISE_SIZE:
+        return None
+    if np.ndarray not in (type(a), type(b)) or not np.isfinite(b).all():
+        return None
+    quotient: Values = np.divide(a, b, dtype=np.float64)
+    return quotient if abs(quotient).max() < 2**21 else None
+
+
 def floor_divide(a: Values, b: Values) -> Values:
     """Python's `//`. CuPy's floors the rounded quotient, by which `1.0 // 0.1` is 10 and not 9."""
+    if (quotient := _safe_quotient(a, b)) is not None:
+        return np.floor(quotient).astype(a.dtype)
     if a.dtype.kind != "f" or np.ndarray in (type(a), type(b)):
         return a // b
     rest, rough = np.fmod(a, b), a / b
@@ -83,8 +98,11 @@ def remainder(a: Values, b: Values) -> Values:
     """Python's `%`, but a float zero keeps the sign of `a`."""
     if a.dtype.kind != "f":
         return np.remainder(a, b)
-    rest = np.fmod(a, b)
-    return np.where(_differ_in_sign(rest, b), rest + b, rest)
+    if (quotient := _safe_quotient(a, b)) is None:
+        rest = np.fmod(a, b)
+    else:
+        rest = np.copysign((a - np.trunc(quotient) * b).astype(a.dtype), a)
+    return select(_differ_in_sign(rest, b), rest + b, rest)
 
 
 def power(base: Values, exponent: Values | float) -> Values:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from itertools import pairwise
 
 import numpy as np
 
@@ -16,6 +17,20 @@ LineKernel = Callable[[np.ndarray, int], np.ndarray]
 LINES_BLOCK_SIZE = 2 * SCRATCH_BLOCK_SIZE
 # Lines that lie across memory are taken at least this many at a time, to use whole cache lines.
 _LEAST_WIDTH = 128
+# NumPy pays for each line that it starts. Many short lines are quicker side by side.
+_SHORT_LINE, _MANY_LINES = 16, 512
+
+
+def accumulate(ufunc: np.ufunc, array: np.ndarray, dim: int, dtype: type) -> np.ndarray:
+    """`ufunc.accumulate(array, dim, dtype)`."""
+    length = array.shape[dim]
+    is_quicker_across = length <= _SHORT_LINE or not is_fastest(array, dim)
+    if type(array) is not np.ndarray or array.size <= _MANY_LINES * length or not is_quicker_across:
+        return ufunc.accumulate(array, dim, dtype)
+    running: np.ndarray = array.astype(dtype)
+    for before, step in pairwise(np.moveaxis(running, dim, 0)):
+        ufunc(before, step, out=step)
+    return running
 
 
 def _line_blocks(array: np.ndarray, dim: int) -> list[tuple[slice, ...]]:

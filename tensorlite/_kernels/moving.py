@@ -79,13 +79,17 @@ def keep_triangle(array: np.ndarray, diagonal: int, *, lower: bool) -> np.ndarra
         return out
     rows, columns = out.shape[-2:]
     diagonal = max(-rows, min(diagonal, columns))
+    # The rows above and below those that the diagonal crosses are kept or dropped whole.
+    first, last = max(-diagonal, 0), min(columns - diagonal, rows)
+    out[..., slice(first) if lower else slice(last, None), :] = 0
     if type(out) is np.ndarray and out.size >= _LONG_ROW * rows:
-        for row in range(rows):
-            edge = max(row + diagonal + lower, 0)
+        for row in range(first, last):
+            edge = row + diagonal + lower
             out[..., row, slice(edge, None) if lower else slice(edge)] = 0
     else:
-        edges = counting(out, (rows, columns), 0) + diagonal
-        steps = counting(out, (rows, columns), 1)
+        crossed = out[..., first:last, :]
+        edges = counting(out, crossed.shape[-2:], 0) + max(diagonal, 0)
+        steps = counting(out, crossed.shape[-2:], 1)
         dropped = steps > edges if lower else steps < edges
-        fill_where(out, out, dropped, np.zeros_like(out, shape=()))
+        fill_where(crossed, crossed, dropped, np.zeros_like(out, shape=()))
     return out

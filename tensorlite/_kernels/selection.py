@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import lru_cache, partial
+from functools import cmp_to_key, lru_cache, partial
 
 import numpy as np
 
@@ -22,12 +22,16 @@ TIE_LIMIT = 4096
 _HEAP_RATIO = 64
 # Lines longer than this are partitioned before their best elements are sorted.
 _WORTH_PARTITIONING = 64
+# Up to this length, sorting a line's positions is the quickest way to one of them.
+_FEW_TO_SORT = 8
 # With this many lines side by side in memory, it pays to work on all of them at once.
 _WIDE = 32
 # Up to this size, where each line starts is worth remembering.
 _SMALL = 4096
 # A long line across memory is searched in stretches of this many elements.
 _STRETCH = 32
+# From this length, rows are sorted by comparing two at a time.
+_LONG_ROW = 1024
 
 
 def extreme_positions(array: np.ndarray, dim: int, largest: bool) -> np.ndarray:
@@ -186,13 +190,19 @@ def position_of_median(array: np.ndarray, dim: int, skip_nan: bool) -> np.ndarra
 
 def _position_of_rank(array: np.ndarray, dim: int, rank: int | np.ndarray) -> np.ndarray:
     """Where the element that a stable sort puts at `rank` is. Sorting values alone is faster."""
+    if array.shape[dim] <= _FEW_TO_SORT:  # but here the cost is that of starting each line
+        order = _stable_order(array, dim, False)
+        return _at_rank(order, dim, rank)
     ordered = np.sort(array, dim)
-    if isinstance(rank, int):
-        value = _part(ordered, dim, slice(rank, rank + 1))
-    else:
-        value = take_from_lines(ordered, rank, dim)
+    value = _at_rank(ordered, dim, rank)
     earlier_equals = rank - _first_max(_same(ordered, value), dim)
     return _first_max(_same(array, value).cumsum(dim) > earlier_equals, dim)
+
+
+def _at_rank(lines: np.ndarray, dim: int, rank: int | np.ndarray) -> np.ndarray:
+    if isinstance(rank, int):
+        return _part(lines, dim, slice(rank, rank + 1))
+    return take_from_lines(lines, rank, dim)
 
 
 def mode_position(array: np.ndarray, dim: int) -> np.ndarray:
@@ -202,6 +212,20 @@ def mode_position(array: np.ndarray, dim: int) -> np.ndarray:
     places = _places_along(array, dim)
     run_starts = np.maximum.accumulate(places * (ordered != np.roll(ordered, 1, dim)), dim)
     return take_from_lines(order, _first_max(places - run_starts, dim), dim)
+
+
+def order_of_rows(rows: np.ndarray) -> np.ndarray:
+    """The positions that sort a matrix's rows as a dictionary sorts words."""
+    if rows.shape[1] < _LONG_ROW:
+        return np.lexsort(rows.T[::-1])  # one sort for each column
+    rows = np.ascontiguousarray(rows)
+
+    def compare(i: int, j: int) -> int:
+        column = _same(rows[i], rows[j]).argmin()
+        a, b = rows[i, column], rows[j, column]
+        return 0 if _same(a, b) else -1 if a < b or b != b else 1
+
+    return np.array(sorted(range(len(rows)), key=cmp_to_key(compare)), np.intp)
 
 
 def running_extreme_positions(array: np.ndarray, dim: int, extreme: np.ufunc) -> np.ndarray:

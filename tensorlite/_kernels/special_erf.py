@@ -1,4 +1,4 @@
-"""The error function and its relatives. All but a float32 `erf` compute in float64."""
+"""The error function and its relatives. Most compute in float64."""
 
 import math
 from collections.abc import Sequence
@@ -24,6 +24,8 @@ _FEW = 256
 # t = (x - _PIVOT) / (x + _PIVOT) maps x >= 0 onto [-1, 1), where (1 + 2x) erfcx(x) is nearly flat.
 _PIVOT = 3.75
 _FLOAT32_DEGREE = 11
+# The same map for erfinv, of w = -log(1 - y²). In float32 that is below 103, or infinite.
+_INVERSE_PIVOT, _INVERSE_DEGREE, _LAST_INVERSE_T = 6.0, 18, 0.9
 
 
 def polynomial(x: Floats, coefficients: Sequence[float]) -> Floats:
@@ -60,7 +62,7 @@ def erfc(x: Floats) -> Floats:
     if _needs_few_digits(x):
         wide = abs(x).astype(np.float64)
         tail = np.exp(-wide * wide) * _erfcx_of_positive(wide, _FLOAT32_DEGREE)
-        return np.where(x < 0, 2 - tail, tail)
+        return np.copysign(tail, x) + np.signbit(x) * np.uint8(2)  # 2 - tail, for negative x
     x = x.astype(np.float64)
     tail = _exp_of_square(x, -1) * _erfcx_of_positive(abs(x))
     return np.where(abs(x) < 0.5, 1 - _erf_near_zero(x), np.where(x < 0, 2 - tail, tail))
@@ -103,15 +105,39 @@ def _erfcx_fit(degree: int) -> list[float]:
 
 
 def erfinv(y: Floats) -> Floats:
+    if _needs_few_digits(y):
+        return y * _erfinv_over_y((1 - y) * (1 + y))
     y = y.astype(np.float64)
     return np.copysign(_solve_erf(abs(y), 1 - abs(y)), y)
 
 
 def ndtri(p: Floats) -> Floats:
     """The inverse of the standard normal distribution function."""
+    if _needs_few_digits(p):
+        return math.sqrt(2) * (2 * p - 1) * _erfinv_over_y(4 * p * (1 - p))
     p = p.astype(np.float64)
     x = _solve_erf(abs(2 * p - 1), 2 * np.minimum(p, 1 - p))
     return math.sqrt(2) * np.where(p < 0.5, -x, x)
+
+
+def _erfinv_over_y(gap: Floats) -> Floats:
+    """erfinv(y) / y, to float32's precision, from the gap 1 - y². It grows as sqrt(-log(gap))."""
+    w: Floats = -np.log(gap)
+    ratio = polynomial(1 - 2 * _INVERSE_PIVOT / (w + _INVERSE_PIVOT), _erfinv_fit())
+    ratio *= np.sqrt(w + 1)
+    return ratio
+
+
+@lru_cache(maxsize=1)
+def _erfinv_fit() -> list[float]:
+    """The polynomial in t that is closest to what Newton's method finds at Chebyshev's points."""
+    from numpy.polynomial import chebyshev
+
+    t = (chebyshev.chebpts1(64) + 1) * (1 + _LAST_INVERSE_T) / 2 - 1
+    w = _INVERSE_PIVOT * (1 + t) / (1 - t)
+    y = np.sqrt(-np.expm1(-w))
+    flat = _solve_erf(y, np.exp(-w) / (1 + y)) / y / np.sqrt(w + 1)
+    return [float(c) for c in chebyshev.cheb2poly(chebyshev.chebfit(t, flat, _INVERSE_DEGREE))]
 
 
 def _solve_erf(y: Floats, rest: Floats) -> Floats:

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from .elementwise import select
 from .special_erf import Floats, polynomial
 
 # The Bernoulli numbers B2, B4, ... Series in them reach full precision from `_FAR` on.
@@ -19,13 +20,16 @@ _DIGAMMA = [b / (2 * k) for k, b in enumerate(_BERNOULLI, 1)]
 def lgamma(x: Floats) -> Floats:
     x = x.astype(np.float64)
     size = abs(x)
-    stirling = (size - 0.5) * np.log(size) - size + math.log(2 * math.pi) / 2
-    stirling += polynomial(1 / (size * size), _STIRLING) / size
-    positive = np.where(size < _FAR, _lgamma_of_small(size), stirling)
-    # Γ(x) Γ(-x) = -π / (x sin πx)
-    sine = abs(np.sin(np.pi * (x - np.rint(x))))
-    negative = math.log(math.pi) - np.log(size) - np.log(sine) - positive
-    return np.where(np.isinf(x), np.inf, np.where(x < 0, negative, positive))
+    result = _lgamma_of_small(size)
+    if (is_far := size >= _FAR).any():
+        stirling = (size - 0.5) * np.log(size) - size + math.log(2 * math.pi) / 2
+        stirling += polynomial(1 / (size * size), _STIRLING) / size
+        result = select(is_far, stirling, result)
+    if (is_negative := x < 0).any():  # Γ(x) Γ(-x) = -π / (x sin πx)
+        sine = abs(np.sin(np.pi * (x - np.rint(x))))
+        mirrored = math.log(math.pi) - np.log(size) - np.log(sine) - result
+        result = select(is_negative, mirrored, result)
+    return np.where(np.isinf(x), np.inf, result)
 
 
 def _lgamma_of_small(x: Floats) -> Floats:
@@ -33,12 +37,14 @@ def _lgamma_of_small(x: Floats) -> Floats:
     nearest = np.rint(x)
     z = x - nearest
     result = z * polynomial(z, _series_around_two())
-    product = np.ones_like(x)
+    ones, product = np.ones_like(x), np.ones_like(x)
     for k in range(2, _FAR):
-        product *= np.where(nearest > k, z + k, 1)
+        if not (is_beyond := nearest > k).any():
+            break
+        product *= select(is_beyond, z + k, ones)
     result += np.log(product)
-    result -= np.where(nearest < 2, np.log1p(z), 0)
-    result -= np.where(nearest < 1, np.log(x), 0)
+    result -= np.log1p(z * (nearest < 2))
+    result -= np.log(select(nearest < 1, x, ones))
     return result
 
 

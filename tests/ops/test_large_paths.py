@@ -19,6 +19,7 @@ LOW = {
     "PRECISE_SIZE": 2, "_FEW": 2, "_FEW_INDEXES": 2, "_WIDE": 2, "_WIDE_SLICE": 2, "_STRETCH": 2,
     "_WORTH_PARTITIONING": 2, "_SMALL_PRODUCT": 2, "_LONGEST_RUN": 2, "_LONG_ROW": 2,
     "_SHORT_LINE": 2, "_MANY_LINES": 2, "_TILE_WIDTH": 2, "_NARROW_TILE_WIDTH": 2,
+    "_FEW_TO_SORT": 2, "_MANY_ROWS": 2,
 }  # fmt: skip
 _ = torch.nn, torch.sparse  # their modules hold thresholds too
 PLACES = [

@@ -147,7 +147,13 @@ def _check_scatter(input: Tensor, dim: int, index: Tensor, src: Operand) -> None
 
 
 def write_scattered(
-    input: Tensor, dim: int, index: Tensor, src: Operand, how: np.ufunc | None, in_place: bool
+    input: Tensor,
+    dim: int,
+    index: Tensor,
+    src: Operand,
+    how: np.ufunc | None,
+    in_place: bool,
+    include_self: bool = True,
 ) -> Tensor:
     """Scatter, overwriting or combining by `how`. Records nothing."""
     _check_scatter(input, dim, index, src)
@@ -166,6 +172,15 @@ def write_scattered(
             write_at(target, grid, values, picks.shape)
         else:
             values = values if values.ndim else np.broadcast_to(values, picks.shape)
+            if not include_self:
+                # Any one of a place's values is a neutral start for their maximum and minimum.
+                start = (
+                    values if how.identity is None else fill_value("scatter", how.identity, input)
+                )
+                write_at(target, grid, start, picks.shape)
+            # A narrow float is decoded first, so leave out the lines that the index does not reach.
+            reach = [slice(None if d == dim else size) for d, size in enumerate(picks.shape)]
+            target = target[tuple(reach)]
             combine(target, values, input._dtype, lambda a, b: combine_at(how, a, grid, b))
     return result
 

@@ -11,7 +11,7 @@ from ..._autograd.graph import record_jointly, tracking
 from ..._core import dtypes, errors
 from ..._core.layout import row_major
 from ..._core.shape import wrap_dim
-from ..._dispatch import light_op, op
+from ..._dispatch import op
 from ..writes import deliver_exactly, update
 from .gather_scatter import gather, padded, scatter, scatter_add, write_scattered
 
@@ -46,16 +46,8 @@ def scatter_reduce(
     >>> torch.zeros(2).scatter_reduce(0, groups, scores, "amax", include_self=False)
     tensor([-1.,  5.])
     """
-    if reduce not in _COMBINERS:
-        raise RuntimeError(
-            f"reduce argument must be either sum, prod, mean, amax or amin, got {reduce}"
-        )
-    dim, shape, start = wrap_dim(dim, len(input._shape)), src._shape, input
-    if not include_self:
-        # Any one of a place's values is a neutral start for their maximum and their minimum.
-        neutral = {"sum": 0, "mean": 0, "prod": 1}
-        start = write_scattered(input, dim, index, neutral.get(reduce, src), None, False)
-    result = write_scattered(start, dim, index, src, _COMBINERS[reduce], False)
+    how, dim, shape = _combiner(reduce), wrap_dim(dim, len(input._shape)), src._shape
+    result = write_scattered(input, dim, index, src, how, False, include_self)
     if reduce == "mean":
         result = _divided(result, _counts(input, dim, index, include_self))
     if tracking(input, src):
@@ -71,12 +63,24 @@ def scatter_reduce(
     return deliver_exactly(result, out)
 
 
-@light_op
+@op
 def scatter_reduce_(
     input: Tensor, dim: int, index: Tensor, src: Tensor, reduce: str, *, include_self: bool = True
 ) -> Tensor:
     """`scatter_reduce`, in place."""
-    return update(scatter_reduce, input, dim, index, src, reduce, include_self=include_self)
+    overlaps = input._shares_buffer(src) or input._shares_buffer(index)
+    if reduce == "mean" or overlaps or tracking(input, src):  # a write would come too early
+        return update(scatter_reduce, input, dim, index, src, reduce, include_self=include_self)
+    how, dim = _combiner(reduce), wrap_dim(dim, len(input._shape))
+    return write_scattered(input, dim, index, src, how, True, include_self)
+
+
+def _combiner(reduce: str) -> np.ufunc:
+    if reduce not in _COMBINERS:
+        raise RuntimeError(
+            f"reduce argument must be either sum, prod, mean, amax or amin, got {reduce}"
+        )
+    return _COMBINERS[reduce]
 
 
 def _counts(input: Tensor, dim: int, index: Tensor, include_self: bool) -> Tensor:

@@ -50,6 +50,8 @@ def _finite_matrices(A: Tensor, driver: str | None) -> tuple[np.ndarray, np.ndar
     matrices = matrices_of("linalg.svd", A)
     if driver is not None:
         raise RuntimeError("torch.linalg.svd: keyword argument `driver=` is not supported")
+    if np.isfinite(matrices).all():
+        return matrices, np.zeros(matrices.shape[:-2], bool)
     if (has_nan := np.isnan(matrices).any((-2, -1))).any():
         raise failure(
             "linalg.svd",

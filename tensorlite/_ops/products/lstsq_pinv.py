@@ -81,6 +81,13 @@ def pinv(
         if atol is not None or rtol is not None:
             raise TypeError("pinv() takes either rcond, or atol and rtol")
         rtol = rcond
+    return deliver(_pseudoinverse(input, hermitian, atol, rtol)[0], out)
+
+
+def _pseudoinverse(
+    input: Tensor, hermitian: bool, atol: Tensor | float | None, rtol: Tensor | float | None
+) -> tuple[Tensor, Tensor, Tensor]:
+    """The pseudoinverse, and what is found on the way: the singular values and the rank."""
     precise = input.detach().to(dtypes.float64)
     if hermitian:
         S, U = eigh(precise)
@@ -91,7 +98,7 @@ def pinv(
     result = ((Vh.mT * S.reciprocal().where(kept, 0.0).unsqueeze(-2)) @ U.mT).to(input._dtype)
     if tracking(input):
         record(result, "LinalgPinvBackward0", (input, _pinv_grad, input, result))
-    return deliver(result, out)
+    return result, S, kept.sum(-1)
 
 
 def _pinv_grad(grad: Tensor, A: Tensor, P: Tensor) -> Tensor:
@@ -117,7 +124,8 @@ def lstsq(
     _check_least_squares(name, input, sides, driver)
     A, B = input.to(dtypes.float64), sides.to(dtypes.float64)
     rcond = _rounding(input) if rcond is None else rcond
-    X, ranks = pinv(A, rtol=rcond) @ B, matrix_rank(A, rtol=rcond)
+    inverse, sizes, ranks = _pseudoinverse(A, False, None, rcond)
+    X = inverse @ B
     rows, columns = input._shape[-2:]
     deficient = np.array((ranks < min(rows, columns)).tolist())
     if driver == "gels" and deficient.any():
@@ -132,7 +140,7 @@ def lstsq(
         finished(X.squeeze(-1) if is_vector else X),
         finished(residuals),
         ranks.new_empty(0) if driver == "gels" else ranks.expand(X._shape[:-2]).clone(),
-        svdvals(input.detach()) if driver in ("gelsd", "gelss") else input.new_empty(0),
+        sizes.to(input._dtype) if driver in ("gelsd", "gelss") else input.new_empty(0),
     ))  # fmt: skip
 
 

@@ -14,7 +14,7 @@ from ..._core.dtypes import DType, as_dtype
 from ..._core.layout import row_major
 from ..._core.shape import wrap_dim
 from ..._dispatch import light_op, op
-from ..._kernels.lines import map_lines
+from ..._kernels.lines import accumulate, map_lines
 from ..._kernels.selection import running_extreme_positions
 from ..writes import deliver, deliver_exactly, deliver_named, update
 from . import results
@@ -34,7 +34,7 @@ def _scan(name: str, ufunc: np.ufunc, input: Tensor, dim: int, dtype: DType) -> 
     wide = np.int64 if not dtype.is_floating_point else np.float32 if dtype._codec else np.float64
 
     def kernel(block: np.ndarray, dim: int) -> np.ndarray:
-        running: np.ndarray = ufunc.accumulate(block, dim, wide).astype(dtype._computed, copy=False)
+        running = accumulate(ufunc, block, dim, wide).astype(dtype._computed, copy=False)
         if ufunc is np.add and dtype.is_floating_point:
             running += 0  # a sum starts from +0, so it is never -0
         return running

@@ -185,7 +185,9 @@ def nansum(
 
 
 def _nan_to_zero(values: np.ndarray) -> np.ndarray:
-    return np.where(values == values, values, values.dtype.type(0))
+    """Multiplying the bits is several times quicker than `np.where`."""
+    bits: np.ndarray = values.view(f"u{values.itemsize}") * (values == values)
+    return bits.view(values.dtype)
 
 
 @op

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..._dispatch import light_op
+from ..._kernels.selection import order_of_rows
 from .driver import check_flag, from_host, on_host, refuse_backward, wrap_existing_dim
 
 if TYPE_CHECKING:
@@ -40,7 +41,7 @@ def _distinct(
     if sort and dim is None and not with_inverse:
         rows = np.sort(rows)  # much faster than finding the order
     elif sort:
-        order = np.lexsort(rows.reshape(flat_shape).T[::-1])
+        order = order_of_rows(rows.reshape(flat_shape))
     rows = rows[order]
     flat = rows.reshape(flat_shape)
     is_first = np.ones(len(rows), bool)

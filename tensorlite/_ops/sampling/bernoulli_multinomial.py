@@ -26,6 +26,9 @@ if TYPE_CHECKING:
 
 __all__ = ["bernoulli", "multinomial"]
 
+# With this many rows, and no more samples from each, a call for each row is most of the cost.
+_MANY_ROWS, _FEW_SAMPLES = 64, 32
+
 
 @op
 def bernoulli(
@@ -132,7 +135,18 @@ def _search_totals(
     points = draw(
         type(input), samplers.uniform(precision), layout, precision, CPU, generator
     )._array
-    picks = np.empty(layout.shape, np.int64)
-    for row, row_totals in enumerate(totals):
-        picks[row] = row_totals.searchsorted(points[row])
-    return picks.reshape(*weights.shape[:-1], count)
+    return _totals_below(totals, points).reshape(*weights.shape[:-1], count)
+
+
+def _totals_below(totals: np.ndarray, points: np.ndarray) -> np.ndarray:
+    """For each point, how many of its row's totals are below it. The last total never is."""
+    (rows, length), found = totals.shape, np.zeros(points.shape, np.int64)
+    if rows < _MANY_ROWS or points.shape[1] > _FEW_SAMPLES:
+        for row, row_totals in enumerate(totals):
+            found[row] = row_totals.searchsorted(points[row])
+        return found
+    starts = np.arange(rows)[:, None] * length
+    for bit in reversed(range((length - 1).bit_length())):  # one binary search for all the rows
+        tried = np.minimum(found + (2**bit - 1), length - 1)
+        found += (totals.take((starts + tried).astype(np.intp, copy=False)) < points) * 2**bit
+    return found

@@ -16,6 +16,7 @@ from ..._core.shape import wrap_dim
 from ..._dispatch import light_op
 from ..._kernels import activations as kernels
 from ..._kernels.blocks import Kernel
+from ..._kernels.elementwise import select
 from ..._ops.pointwise.driver import pointwise
 from ..._ops.pointwise.dtype_rules import FLOATING, NUMERIC, DTypeRule
 from ..._ops.writes import update
@@ -180,7 +181,7 @@ def _exponential_unit(
     return _activate(
         name,
         input,
-        lambda x: np.where(x > 0, x * gain, np.expm1(x * rate) * depth),
+        lambda x: select(x > 0, x * gain, np.expm1(x * rate) * depth),
         lambda grad, x: grad * ((x.clamp(max=0) * rate).exp() * (depth * rate)).where(x <= 0, gain),
         inplace,
     )

@@ -140,6 +140,15 @@ def _taps(
     return (resampling.cubic_taps if mode == "bicubic" else resampling.linear_taps)(size, places)
 
 
+def _without_unread(input: Tensor, dim: int, taps: Taps) -> tuple[Tensor, Taps]:
+    """If `taps` skip most of `dim`, drop those slices, so that other dims need not blend them."""
+    if 2 * taps.sources.size > input._shape[dim] or dim == input.ndim - 1:
+        return input, taps
+    read, sources = np.unique(taps.sources, return_inverse=True)
+    renumbered = Taps(sources.reshape(taps.sources.shape).astype(np.int64), taps.weights)
+    return input.index_select(dim, constant(read, input)), renumbered
+
+
 def _blend(input: Tensor, dim: int, taps: Taps) -> Tensor:
     if input._dtype is dtypes.uint8:
         return Tensor._new(resampling.blend_bytes(input._array, dim, taps), input._dtype)
@@ -190,10 +199,13 @@ def interpolate(
     if mode.startswith("nearest"):
         result = _nearest(input, sizes, steps, mode == "nearest-exact")
     else:
-        result = widened(input)
-        for i in reversed(range(len(old))):
-            taps = _taps(input, 2 + i, sizes[i], steps[i], mode, bool(align_corners), antialias)
-            result = _blend(result, 2 + i, taps)
+        result, all_taps = input, {}
+        for dim, (count, step) in enumerate(zip(sizes, steps, strict=True), 2):
+            taps = _taps(input, dim, count, step, mode, bool(align_corners), antialias)
+            result, all_taps[dim] = _without_unread(result, dim, taps)
+        result = widened(result)
+        for dim, taps in reversed(all_taps.items()):
+            result = _blend(result, dim, taps)
         result = result.to(input._dtype)
     result = laid_out(result, image_layout(result._shape, input))
     name = f"{mode.title().replace('-', '')}{len(old)}D{'Aa' if antialias else ''}"
