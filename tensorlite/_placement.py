@@ -12,7 +12,7 @@ from ._core import devices, errors
 from ._core.base import is_tensor
 from ._core.devices import CPU, Device
 from ._dispatch.client import Arguments, Client, Keywords, Op, Turn, tensors_in
-from ._dispatch.signatures import signature_of
+from ._dispatch.signatures import is_setting, signature_of
 from ._ops.creation import full_like
 from ._ops.pointwise import result_type
 from ._ops.views import atleast_1d, atleast_2d, atleast_3d, broadcast_tensors
@@ -25,20 +25,31 @@ CROSSING: set[Op] = {
     Tensor.new_full, Tensor.expand_as, Tensor.view_as, Tensor.reshape_as, Tensor.resize_as_,
     Tensor.align_as, Tensor.is_same_size, Tensor.is_set_to, Tensor.tensor_split, Tensor.backward,
     Tensor.__getitem__, Tensor.__setitem__, Tensor.index_put, Tensor.index_put_, Tensor.normal_,
-    Tensor.uniform_, Tensor.cauchy_, Tensor.log_normal_, from_data.tensor, from_data.as_tensor,
-    from_data.asarray, full_like, result_type, atleast_1d, atleast_2d, atleast_3d,
-    broadcast_tensors,
+    Tensor.uniform_, Tensor.cauchy_, Tensor.log_normal_, Tensor.exponential_, Tensor.geometric_,
+    from_data.tensor, from_data.as_tensor, from_data.asarray, full_like, result_type, atleast_1d,
+    atleast_2d, atleast_3d, broadcast_tensors,
 }  # fmt: skip
 
 
-def _operands(op: Op, arguments: Keywords) -> Iterator[str]:
+def _operands(op: Op, arguments: Keywords, kwargs: Keywords) -> Iterator[str]:
     """The arguments that the op computes with. A tensor may also stand for a size or a number."""
-    parameters = signature_of(op).parameters
-    for key in arguments:
-        wanted = str(parameters[key].annotation)
+    for place, (key, parameter) in enumerate(signature_of(op).parameters.items()):
+        wanted = str(parameter.annotation)
         is_fill = key == "value" and "Operand" in wanted
-        if ("Tensor" in wanted or "Operand" in wanted) and not is_fill:
+        is_operand = ("Tensor" in wanted or "Operand" in wanted) and not is_fill
+        if key in arguments and is_operand and not is_setting(op, key if key in kwargs else place):
             yield key
+
+
+def _read_as_numbers(arguments: Keywords) -> Iterator[str]:
+    """The arguments that are operands in most calls, and numbers in this one."""
+    if arguments.get("scaled") is not None:  # `x.add_(alpha, y)`
+        yield "other"
+    if arguments.get("last") is not None:  # `x.addcmul_(value, y, z)`
+        yield "tensor1"
+    if any(isinstance(arguments.get(key), (int, float)) for key in ("min", "max")):
+        yield from ("min", "max")  # `x.clamp(low, 1)`
+    yield "p"  # `bernoulli(x, p)`
 
 
 def _spread(value: object) -> Sequence[object]:
@@ -60,7 +71,10 @@ def on_one_device(op: Op, args: Arguments, kwargs: Keywords) -> tuple[Arguments,
     if op in CROSSING or not _are_mixed(tensors_in((*args, *kwargs.values()))):
         return args, kwargs
     call = signature_of(op).bind(*args, **kwargs)
-    keys = list(_operands(op, call.arguments))
+    for key in _read_as_numbers(call.arguments):
+        if is_tensor(value := call.arguments.get(key)) and not (value._shape or value.is_meta):
+            call.arguments[key] = value.to(CPU)
+    keys = list(_operands(op, call.arguments, kwargs))
     operands = [tensor for key in keys for tensor in tensors_in(_spread(call.arguments[key]))]
     if elsewhere := {tensor._device for tensor in operands} - {CPU}:
         written = tensors_in([kwargs.get("out"), *args[: op.__name__.endswith("_")]])
@@ -70,7 +84,7 @@ def on_one_device(op: Op, args: Arguments, kwargs: Keywords) -> tuple[Arguments,
             raise errors.mixed_devices(first, others[0])
         [device] = elsewhere
         call.arguments.update({key: _moved(call.arguments[key], device) for key in keys})
-    return call.args, call.kwargs
+    return call.args[: len(args)], {key: call.arguments.get(key, v) for key, v in kwargs.items()}
 
 
 class _Devices(Client):

@@ -36,6 +36,9 @@ DIM_PARAMETERS = frozenset(
     )
 )
 
+_SETTINGS = frozenset(
+    {"bool", "int", "float", "Number", "Dims", "Factors", "OutputSize", "Sequence[int]"}
+)
 _WORDING = {
     "Sequence[Tensor]": "tuple of Tensors", "Sequence[int]": "tuple of ints", " | None": "",
     "DeviceLike": "torch.device",
@@ -50,6 +53,19 @@ _NATIVE_ARGUMENTS = {("embedding", "input"): ("indices", 2), ("embedding", "weig
 def signature_of(op: Callable[..., object]) -> inspect.Signature:
     """The parameters as the op's body has them, whatever `help` shows."""
     return inspect.signature(inspect.unwrap(op))
+
+
+@lru_cache(maxsize=4096)
+def is_setting(op: Callable[..., object], key: str | int) -> bool:
+    """Whether a tensor under this keyword, or at this position, stands for a size or a number."""
+    for place, parameter in enumerate(signature_of(op).parameters.values()):
+        is_spread = parameter.kind is parameter.VAR_POSITIONAL and isinstance(key, int)
+        if key in (place, parameter.name) or is_spread:
+            options = str(parameter.annotation).split(" | ")
+            if "Tensor" in options and "int" in options:  # as in `max(x, y)`, it may be an operand
+                return parameter.name == "dims" or key == "dim"
+            return not _SETTINGS.isdisjoint(options)
+    return False
 
 
 def check_call(

@@ -10,7 +10,7 @@ import operator
 
 from .._core.shape import Names
 from .._dispatch.client import Arguments, Client, Keywords, Op, Turn, skipping, tensors_in
-from .._dispatch.signatures import DIM_PARAMETERS, signature_of
+from .._dispatch.signatures import DIM_PARAMETERS, is_setting, signature_of
 from .._ops.names.algebra import position_of
 from .._ops.names.rename_align import flatten_by_name, set_names, unflatten_by_name
 from .._tensor import Tensor
@@ -28,7 +28,9 @@ class _Names(Client):
         return any(map(_names_of, tensors))
 
     def run(self, op: Op, args: Arguments, kwargs: Keywords) -> object:
-        if op in COMPOSITE:
+        given = [*enumerate(args), *kwargs.items()]
+        operands = tensors_in(value for key, value in given if not is_setting(op, key))
+        if op in COMPOSITE or not self.takes(operands):
             return self.proceed(op, args, kwargs)
         with skipping(Turn.NAMES):
             if op in UNTOUCHED:
@@ -43,7 +45,8 @@ class _Names(Client):
         if isinstance(dim := kwargs.get("dim"), Tensor):  # by position, `max` would compare with it
             kwargs = {**kwargs, "dim": operator.index(dim)}
         bound = signature_of(op).bind(*args, **kwargs)
-        tensors = tensors_in(value for key, value in bound.arguments.items() if key != "out")
+        given = [*enumerate(bound.args), *bound.kwargs.items()]
+        tensors = tensors_in(v for key, v in given if key != "out" and not is_setting(op, key))
         names = None
         if op in RULES and tensors:
             known = next((tensor.names for tensor in tensors if tensor._names), ())

@@ -342,3 +342,23 @@ def test_the_candle_dialect():
         assert candle.Tensor.zeros(2, candle.DType.F32, candle.Device.Cpu).device().is_cpu()
     with pytest.raises(candle.Error, match="device mismatch"):
         product + product.to_device(candle.Device.Cpu)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda x, n: x.add_(n(2.0), x),
+        lambda x, n: x.addcmul_(n(2.0), x, x),
+        lambda x, n: x.clamp(n(2.0), 3),
+        lambda x, n: x.bernoulli(n(1.0)),
+        lambda x, n: x.exponential_(n(float("inf"))),
+        lambda x, n: x.max(dim=n(0)).values,
+        lambda x, n: torch.tensordot(x, x, n([1])),
+    ],
+)
+@pytest.mark.parametrize(("here", "there"), [("cpu", "cuda"), ("cuda", "cpu")])
+def test_a_tensor_that_stands_for_a_number_may_be_on_any_device(call, here, there):
+    rows = [[1.0, 4.0], [3.0, 2.0]]
+    result = call(torch.tensor(rows, device=here), lambda n: torch.tensor(n, device=there))
+    assert result.device.type == here
+    assert result.tolist() == call(torch.tensor(rows), torch.tensor).tolist()

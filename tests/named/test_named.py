@@ -278,3 +278,15 @@ def test_set_keeps_the_names_and_takes_only_an_unnamed_source(x):
         x.set_(torch.ones(3))
     with pytest.raises(RuntimeError, match="not yet supported with named"):
         torch.ones(1).set_(x)
+
+
+def test_a_named_tensor_that_stands_for_a_number_is_no_operand():
+    one, x = torch.tensor([1], names=("G",)), torch.arange(8.0).view(2, 2, 2)
+    assert x.flatten(one).shape == (2, 4)
+    assert x.rename("N", None, None).flatten(one).names == ("N", None)
+    assert torch.cat([x, x], one).names == (None, None, None)
+    assert x.rename("N", "H", "W").round(decimals=one).names == ("N", "H", "W")
+    assert torch.equal(x.diagonal_scatter(x[0, :, :1], one), x.diagonal_scatter(x[0, :, :1], 1))
+    # Where it broadcasts, its name goes along.
+    assert torch.linalg.pinv(x[0], one * 0.1).names == ("G", None, None)
+    assert torch.nn.functional.gumbel_softmax(x, one * 0.5).names == (None, None, "G")

@@ -177,7 +177,7 @@ def flatten_by_name(
 ) -> Tensor:
     """`flatten(dims, out_dim)` or `flatten(start_dim, end_dim, out_dim)`."""
     old, first = input.names, start_dim if dims is None else dims
-    if isinstance(first, (int, str)):
+    if isinstance(first, (SupportsIndex, str)):
         start, end = _position(first, old), _position(end_dim, old)
     else:
         out_dim = end_dim if isinstance(end_dim, str) else out_dim
