@@ -213,7 +213,9 @@ def _on_first_use(name: str) -> object:
     if name in _SUBMODULES:
         return _importlib.import_module(f"{__name__}.{name}")
     if name in _LAZY_NAMES:
-        return getattr(_importlib.import_module(f"{__name__}.{_LAZY_NAMES[name]}"), name)
+        found = getattr(_importlib.import_module(f"{__name__}.{_LAZY_NAMES[name]}"), name)
+        _naming.export({"__name__": __name__, name: found})  # if this is its only public path
+        return found
     raise _naming.lacks(__name__, name)
 
 

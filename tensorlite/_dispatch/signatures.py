@@ -84,7 +84,8 @@ def check_call(
         bound = signature.bind(*args, **kwargs)
     except TypeError as mismatch:
         reason = _why_unbound(signature, len(args), str(mismatch), is_method)
-        raise TypeError(f"{name}() {reason}") from None
+        owner = "TensorBase." if is_method and reason.startswith("takes no") else ""
+        raise TypeError(f"{owner}{name}() {reason}") from None
     scope = inspect.unwrap(op).__globals__
     name = _NATIVE_OPS.get(name, name)
     for position, (key, given) in enumerate(bound.arguments.items(), 0 if is_method else 1):

@@ -23,6 +23,7 @@ from ._layers.pooling import *
 from ._layers.recurrent import *
 from ._layers.reshaping import *
 from ._layers.transformer import *
+from ._module import state as _state
 from ._module.containers import *
 from ._module.parallel import DataParallel as DataParallel
 from ._module.parallel import DistributedDataParallel as _Distributed
@@ -33,7 +34,7 @@ from .parameter import UninitializedBuffer as UninitializedBuffer
 from .parameter import UninitializedParameter as UninitializedParameter
 
 _publish("torch.nn.modules", **{n: v for n, v in globals().items() if isinstance(v, type)})
-_publish("torch.nn.modules.module", Module=Module)
+_publish("torch.nn.modules.module", Module=Module, _IncompatibleKeys=_state.IncompatibleKeys)
 _publish(
     "torch.nn.modules.utils",
     _single=_partial(_as_tuple, count=1),

@@ -16,7 +16,7 @@ from .._ops.creation import empty_like
 from .._ops.gradients.state import clear_grad
 from .._tensor import Tensor
 from ._module.hooks import Hookable
-from ._module.state import Stateful
+from ._module.state import IncompatibleKeys, Stateful
 from ._module.tree import Tree
 from .parameter import is_lazy
 
@@ -202,4 +202,6 @@ class Module(Stateful, Hookable):
 for _base in (Tree, Stateful, Hookable):
     for _method in vars(_base).values():
         if isinstance(_method, FunctionType):
-            _method.__qualname__ = f"Module.{_method.__name__}"
+            _method.__module__, _method.__qualname__ = __name__, f"Module.{_method.__name__}"
+
+IncompatibleKeys.__module__ = __name__  # for pickles

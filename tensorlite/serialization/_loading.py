@@ -17,11 +17,12 @@ from .._core.storage import Storage
 from .._core.tracebacks import entry_point
 from .._files import safetensors
 from .._files.atomic import PathLike
+from .._ops.interop.storages import TypedStorage
 from .._tensor import Tensor
 from ._archive import Archive, UnreadableError
 from ._layers import check_supported
 from ._names import as_called_by_files, find_counterpart, refuse_absent_kind
-from ._rebuilding import StorageType, TypedStorage
+from ._rebuilding import StorageType, typed
 from ._restricted import forbidden_globals, read_pickle
 
 MapLocation = DeviceLike | Mapping[str, str] | Callable[[Tensor, str], Tensor | None] | None
@@ -175,7 +176,7 @@ class _Storages:
             case ("storage", StorageType(dtype), str(key), str(location), int(numel)):
                 if key not in self._loaded:
                     self._loaded[key] = self._read(key, numel, dtype, location)
-                return TypedStorage(self._loaded[key], dtype)
+                return typed(self._loaded[key], dtype)
         raise UnreadableError("it is corrupt: a reference to a storage is malformed")
 
     def _read(self, key: str, numel: int, dtype: DType, location: str) -> Storage:

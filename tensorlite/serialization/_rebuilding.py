@@ -8,9 +8,10 @@ from typing import TypeVar
 
 from .._core.devices import resolve_device
 from .._core.dtypes import DType
-from .._core.layout import Layout
+from .._core.layout import Layout, row_major
 from .._core.ordering import LayoutKind, sparse_coo, sparse_csr, strided
 from .._core.storage import Storage
+from .._ops.interop.storages import TypedStorage
 from .._tensor import Tensor
 from ..nn.parameter import Parameter
 from ..sparse import _constructors as sparse
@@ -26,12 +27,10 @@ class StorageType:
     dtype: DType
 
 
-@dataclass(frozen=True)
-class TypedStorage:
+def typed(storage: Storage, dtype: DType) -> TypedStorage:
     """A storage from the archive, with the dtype that its tensors have unless they name another."""
-
-    storage: Storage
-    dtype: DType
+    count = storage.buffer.nbytes // dtype.itemsize
+    return TypedStorage(Tensor._on(storage, row_major((count,)), dtype))
 
 
 def _is_counts(values: object) -> bool:
@@ -60,8 +59,9 @@ def rebuild_tensor(
     layout = _checked_layout(shape, strides, offset)
     if flags:
         raise UnreadableError("a tensor is a lazily negated or conjugated view: clone() it to save")
-    storage.storage.window(layout, storage.dtype)  # refuses a layout that does not fit
-    tensor = Tensor._on(storage.storage, layout, storage.dtype)
+    buffer = storage._flat._storage
+    buffer.window(layout, storage.dtype)  # refuses a layout that does not fit
+    tensor = Tensor._on(buffer, layout, storage.dtype)
     tensor.requires_grad = requires_grad
     return tensor
 
@@ -79,7 +79,7 @@ def rebuild_tensor_of_dtype(
     """A view that reads a storage's bytes as `dtype`."""
     if not (isinstance(storage, TypedStorage) and isinstance(dtype, DType)):
         raise UnreadableError("it is corrupt: a tensor has no storage or no dtype")
-    retyped = TypedStorage(storage.storage, dtype)
+    retyped = typed(storage._flat._storage, dtype)
     return rebuild_tensor(retyped, offset, shape, strides, requires_grad, hooks, flags)
 
 

@@ -7,7 +7,7 @@ import os
 import pickle
 from collections import OrderedDict
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from types import FunctionType, ModuleType
 from typing import IO, Any, cast
 
@@ -20,6 +20,7 @@ from .._core.ordering import LayoutKind
 from .._core.shape import Size
 from .._core.tracebacks import entry_point
 from .._files.atomic import PathLike, replacing
+from .._ops.interop.storages import TypedStorage, UntypedStorage
 from .._ops.results import NamedResult
 from .._tensor import Tensor
 from ..nn import Module, Parameter, functional
@@ -109,6 +110,8 @@ class _Pickler(pickle._Pickler):
         self.records: dict[tuple[object, ...], _Record] = {}
 
     def save(self, obj: object, save_persistent_id: bool = True) -> None:
+        if isinstance(obj, (TypedStorage, UntypedStorage)):
+            obj = self._reference_to(obj._flat) or obj
         name = _torch_name(obj)
         if name is None:
             super().save(obj, save_persistent_id)  # type: ignore[misc]  # the stubs omit it
@@ -169,6 +172,14 @@ class _Pickler(pickle._Pickler):
         if record.kind.dtype is dtype:
             return _rebuilding.rebuild_tensor, arguments
         return _rebuilding.rebuild_tensor_of_dtype, (*arguments, dtype)
+
+    def _reference_to(self, flat: Tensor) -> _Record | None:
+        """What stands for a bare storage. None if the format has no word for its kind."""
+        if flat.is_meta or flat._dtype not in STORAGE_TYPES:
+            return None
+        if flat.nbytes != flat._storage.buffer.nbytes:  # a slice of a storage
+            flat = flat.clone()
+        return replace(self._record_for(flat, flat._dtype), kind=STORAGE_TYPES[flat._dtype])
 
     def _record_for(self, tensor: Tensor, dtype: DType) -> _Record:
         """The record of a tensor's storage: one for all the tensors that cover the same bytes."""

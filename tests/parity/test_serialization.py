@@ -148,3 +148,13 @@ def test_safetensors(writer, reader, tmp_path):
     files[writer].save_file(saved, tmp_path / "a.safetensors")
     loaded = files[reader].load_file(tmp_path / "a.safetensors")
     assert {k: facts(t) for k, t in loaded.items()} == {k: facts(t) for k, t in saved.items()}
+
+
+@both_ways
+@pytest.mark.filterwarnings("ignore:TypedStorage is deprecated")
+def test_a_bare_storage(writer, reader):
+    x, one = writer.arange(3.0), writer.ones(1)
+    tensor, storage, raw = carry([x, x.storage(), one.untyped_storage()], writer, reader)
+    assert (storage.dtype, storage.tolist()) == (reader.float32, [0, 1, 2])
+    assert storage.data_ptr() == tensor.data_ptr()
+    assert (raw.dtype, raw.tolist()) == (reader.uint8, [0, 0, 128, 63])

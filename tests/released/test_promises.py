@@ -5,6 +5,8 @@ import json
 import pickle
 import pkgutil
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -87,9 +89,24 @@ def test_new_pickles_name_public_paths_only():
         dialect.device(),
     ]
     others.append(torch.nn.ReLU().register_forward_hook(print))
+    others += [torch.no_grad(), torch.nn.ReLU().load_state_dict({}), torch.nn.Module.parameters]
+    others += [torch.lstm, torch.gru_cell]
     private = []
     for value in [*stored_values().values(), *functions, *others, torch.finfo()]:
         pickled = pickle.dumps(value)
         pickle.loads(pickled)
         private += re.findall(rb"tensorlite[\w.]*\._[\w.]+", pickled)
     assert private == []
+
+
+def test_a_pickle_names_a_public_path_before_that_module_is_imported():
+    program = """
+import pickle, sys, tensorlite as torch
+try:
+    torch.zeros(2, 2).inverse()
+except RuntimeError as error:
+    sys.stdout.buffer.write(pickle.dumps([error, torch.no_grad(), torch.eye(2).svd()]))
+"""
+    pickled = subprocess.run([sys.executable, "-c", program], capture_output=True).stdout
+    assert isinstance(pickle.loads(pickled)[0], torch.linalg.LinAlgError)
+    assert not re.search(rb"tensorlite[\w.]*\._", pickled)

@@ -127,3 +127,11 @@ def test_map_location(map_location):
         torch.load(file)
     file.seek(0)
     assert torch.load(file, map_location).tolist() == [1]
+
+
+def test_a_storage_keeps_its_dtype_its_part_and_what_it_shares():
+    x, file = torch.arange(3.0), io.BytesIO()
+    torch.save([x.untyped_storage(), x.storage(), x.storage()[1:], x], file)
+    raw, whole, part, loaded = torch.load(io.BytesIO(file.getvalue()))
+    assert (len(raw), whole.tolist(), part.tolist()) == (12, [0, 1, 2], [1, 2])
+    assert raw.data_ptr() == whole.data_ptr() == loaded.data_ptr()

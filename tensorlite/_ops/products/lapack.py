@@ -11,7 +11,7 @@ import numpy as np
 
 from ..._core.devices import CPU, move
 from ..._core.layout import Layout, row_major
-from ..._core.naming import PrintsAsTorch
+from ..._core.naming import PrintsAsTorch, offer_class
 from ..._core.shape import Shape
 from ..arguments import check_floating
 
@@ -26,6 +26,7 @@ class LinAlgError(RuntimeError, metaclass=PrintsAsTorch):
 
 
 LinAlgError.__name__ = "_LinAlgError"  # what a lesson that prints the error's class shows
+offer_class(LinAlgError, "tensorlite.linalg.LinAlgError")
 
 
 def failure(op: str, codes: np.ndarray, reason: str) -> LinAlgError:
