@@ -69,9 +69,7 @@ def run(row, dtype, variant, devices, default):
 
 def facts(tensor):
     strides = tensor.layout is tensorlite.strided and tensor.numel() and tensor.stride()
-    # As in PyTorch, an LSTM's node bears oneDNN's name on the CPU, but not on `meta`.
-    node = type(tensor.grad_fn).__name__.replace("MkldnnRnnLayer", "Stack")
-    return tensor.dtype, tensor.shape, strides, node
+    return tensor.dtype, tensor.shape, strides, type(tensor.grad_fn).__name__
 
 
 def layer_outline(build, inputs, device):

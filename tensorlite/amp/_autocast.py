@@ -13,7 +13,9 @@ from .. import Tensor, bfloat16, cuda, float16, float32, float64
 from .._core.dtypes import DType
 from .._core.errors import warn
 from .._core.mirroring import Mirrored
+from .._core.tracebacks import entry_point
 from .._dispatch.client import Arguments, Client, Keywords, Op, Turn, skipping, tensors_in
+from .._dispatch.signatures import describe
 from ._policies import Policy, policy_for
 
 _USUAL_DTYPES = {"cpu": bfloat16, "cuda": float16}
@@ -162,16 +164,21 @@ def _checked_type(device_type: str) -> str:
     return device_type.partition(":")[0]
 
 
+@entry_point
 def is_autocast_available(device_type: str) -> bool:
     """Whether `autocast` takes this type of device."""
+    if not isinstance(device_type, str):
+        raise TypeError(f"argument 'device_type' must be str, not {describe(device_type)}")
     return device_type.partition(":")[0] in _USUAL_DTYPES
 
 
+@entry_point
 def is_autocast_enabled(device_type: str = "cuda") -> bool:
     """Whether this thread is inside an `autocast` block for this type of device."""
     return _checked_type(device_type) in _thread.settings
 
 
+@entry_point
 def get_autocast_dtype(device_type: str) -> DType:
     """The dtype in which `autocast` runs products on this type of device."""
     device_type = _checked_type(device_type)

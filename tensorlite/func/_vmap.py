@@ -19,6 +19,7 @@ from ._trees import Tree, leaves, shaped_like, spread_over
 _UPDATES_IF: dict[Op, str] = {batch_norm: "training", instance_norm: "use_input_stats"}
 
 
+@entry_point
 def vmap(
     func: Callable[..., Tree],
     in_dims: Tree = 0,

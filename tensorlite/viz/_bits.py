@@ -18,7 +18,7 @@ from .._kernels.quiet import quiet
 from ._blocks import Cell, Heading, Table, label
 from ._colors import BLUE, GREEN, PINK, VIOLET, tint
 from ._picture import Picture
-from ._subject import Subject, explains_sparse, is_candle, read
+from ._subject import Subject, explains_undrawable, is_candle, read
 
 if TYPE_CHECKING:
     from ..candle import DType as CandleDType
@@ -37,7 +37,7 @@ class _Format(NamedTuple):
     mantissa: int
 
 
-@explains_sparse
+@explains_undrawable
 def bits(value: Number | AnyTensor, *dtypes: DType | CandleDType) -> Picture:
     """Draw the bits of a number, or of a one-element tensor, when it is cast to each dtype.
 

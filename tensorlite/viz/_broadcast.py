@@ -17,7 +17,7 @@ from ._grid import Grid
 from ._names import names_for
 from ._numerals import plain, short
 from ._picture import Picture
-from ._subject import Subject, explains_sparse, is_any_tensor, subscripted
+from ._subject import Subject, explains_undrawable, is_any_tensor, subscripted
 
 if TYPE_CHECKING:
     from ._subject import AnyTensor
@@ -49,7 +49,7 @@ class _Operand(NamedTuple):
         return [*[None] * (rank - len(names)), *names]
 
 
-@explains_sparse
+@explains_undrawable
 def broadcast(
     a: AnyTensor | Sequence[int],
     b: AnyTensor | Sequence[int],

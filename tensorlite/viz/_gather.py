@@ -15,7 +15,7 @@ from ._colors import FAINT
 from ._grid import Grid
 from ._names import subjects_for
 from ._picture import Picture
-from ._subject import REHEARSED, Subject, explains_sparse, index_letters, subscripted
+from ._subject import REHEARSED, Subject, explains_undrawable, index_letters, subscripted
 from ._tracing import Trace, checked, is_too_long_to_check, unchecked_note
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from ._subject import AnyTensor
 
 
-@explains_sparse
+@explains_undrawable
 def gather(
     t: AnyTensor, dim: Dim | str, index: AnyTensor, *, labels: Sequence[str] | None = None
 ) -> Picture:
@@ -39,7 +39,7 @@ def gather(
     return _draw_lookup("gather", source, along, ids, ids.shape, lambda at: at, letters, letters)
 
 
-@explains_sparse
+@explains_undrawable
 def index_select(
     t: AnyTensor, dim: Dim | str, index: AnyTensor, *, labels: Sequence[str] | None = None
 ) -> Picture:

@@ -29,7 +29,7 @@ from ._raster import (
     sized,
     statistics_of,
 )
-from ._subject import Subject, explains_sparse, subscripted, unravel
+from ._subject import Subject, explains_undrawable, subscripted, unravel
 
 if TYPE_CHECKING:
     from ._subject import AnyTensor
@@ -41,7 +41,7 @@ _SWATCH = "\N{NO-BREAK SPACE}" * 2
 _NOT_FINITE = {"nan": (PINK, 1.0, "N"), "inf": (RED, 1.0, "+"), "-inf": (GRAY, 0.6, "-")}
 
 
-@explains_sparse
+@explains_undrawable
 def heatmap(t: AnyTensor, *, labels: Sequence[str] | None = None) -> Picture:
     """Draw a tensor of any size in colours, with its min, max, mean, NaNs and infinities.
 

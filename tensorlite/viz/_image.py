@@ -28,7 +28,7 @@ from ._raster import (
     sized,
     statistics_of,
 )
-from ._subject import Subject, explains_sparse, subscripted, unravel
+from ._subject import Subject, explains_undrawable, subscripted, unravel
 
 if TYPE_CHECKING:
     from ._subject import AnyTensor
@@ -39,7 +39,7 @@ _MOST_BYTES = 120_000  # of PNG, which grows by a third in HTML
 _LONGEST_SIDE, _TILE_SIDE = 512, 112  # on the page
 
 
-@explains_sparse
+@explains_undrawable
 def image(t: AnyTensor, *, labels: Sequence[str] | None = None) -> Picture:
     """Draw an image of shape (H, W) or (C, H, W), or a batch of shape (N, C, H, W).
 

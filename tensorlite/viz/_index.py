@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple, cast
 
@@ -21,7 +22,14 @@ from .._ops.indexing.subscripts import MASK_DTYPES, parse
 from ._blocks import Heading, Note
 from ._names import names_for
 from ._picture import Picture
-from ._subject import REHEARSED, Subject, explains_sparse, is_candle, is_sparse, unravel
+from ._subject import (
+    REHEARSED,
+    Subject,
+    UndrawableError,
+    explains_undrawable,
+    is_candle,
+    unravel,
+)
 from ._tracing import Trace, checked, is_too_long_to_check, unchecked_note, zeros_of
 
 if TYPE_CHECKING:
@@ -42,7 +50,7 @@ def index(t: AnyTensor, *, label: str | None = None) -> Indexer:
     ...
     """
     [name] = names_for("index", None if label is None else [label], t=[t])
-    if not is_sparse(t):
+    with suppress(UndrawableError):  # the picture will say so
         Subject("index", t, name)  # refuses what is no tensor now, and not at the brackets
     return Indexer(t, name)
 
@@ -71,7 +79,7 @@ class _Picking(NamedTuple):
     indexes: list[Tensor]  # none, if the result is the view itself
 
 
-@explains_sparse
+@explains_undrawable
 def _draw_subscript(tensor: AnyTensor, name: str, key: object) -> Picture:
     source = Subject("index", tensor, name)
     picking = _pick(source, key) if source.candle is None else _pick_as_candle(source, key)

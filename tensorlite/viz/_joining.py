@@ -16,7 +16,7 @@ from ._colors import distinct, tint
 from ._grid import CELLS, Grid
 from ._names import names_for, of_one_front_end
 from ._picture import Picture
-from ._subject import REHEARSED, Subject, explains_sparse, subscripted
+from ._subject import REHEARSED, Subject, explains_undrawable, subscripted
 
 if TYPE_CHECKING:
     from ..candle._shape import Dim
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 _MOST_PARTS = 8
 
 
-@explains_sparse
+@explains_undrawable
 def cat(
     ts: Sequence[AnyTensor], dim: Dim | str = 0, *, labels: Sequence[str] | None = None
 ) -> Picture:
@@ -51,7 +51,7 @@ def cat(
     return _draw_join("cat", parts, along, Grid(shape, wanted=wanted), origin_of, why)
 
 
-@explains_sparse
+@explains_undrawable
 def stack(ts: Sequence[AnyTensor], dim: Dim = 0, *, labels: Sequence[str] | None = None) -> Picture:
     """Draw `torch.stack(ts, dim)`: tensors of one shape side by side along a new dim."""
     parts = _parts("stack", ts, labels)

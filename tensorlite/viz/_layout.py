@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 
 from .._core.layout import Layout, row_major
 from .._core.shape import Shape
-from .._core.tracebacks import entry_point
 from ._blocks import (
     Block,
     Cell,
@@ -28,7 +27,7 @@ from ._grid import CELLS, Grid, with_gaps
 from ._memory import ImaginedMemory, Memory, Reader, TangledError, memories_of
 from ._names import names_for
 from ._picture import Picture
-from ._subject import Subject, counted, is_sparse, packed, subscripted, unravel
+from ._subject import Subject, counted, explains_undrawable, is_sparse, packed, subscripted, unravel
 
 if TYPE_CHECKING:
     from .._tensor import Tensor
@@ -42,7 +41,7 @@ _SHORT_GAP = 3  # so few slots between two drawn ones are drawn too
 _LONGEST_WHOLE = 96  # a storage of up to this many slots is drawn in full
 
 
-@entry_point
+@explains_undrawable
 def layout(
     t: AnyTensor,
     *others: AnyTensor,

@@ -20,7 +20,7 @@ from ._grid import Grid
 from ._names import names_for
 from ._numerals import short
 from ._picture import Picture
-from ._subject import Subject, explains_sparse, subscripted
+from ._subject import Subject, explains_undrawable, subscripted
 
 if TYPE_CHECKING:
     from ._subject import AnyTensor
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 _MOST_SUMMED = 2**21  # a softmax needs the whole of each drawn row
 
 
-@explains_sparse
+@explains_undrawable
 def mask(
     scores: AnyTensor, mask: AnyTensor, *, keep: bool = False, labels: Sequence[str] | None = None
 ) -> Picture:

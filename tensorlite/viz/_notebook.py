@@ -9,6 +9,7 @@ from html import escape
 from typing import TYPE_CHECKING, cast
 
 from .._core.base import is_tensor
+from .._core.tracebacks import entry_point
 from ._blocks import Block, tag
 from ._heatmap import heatmap_blocks
 from ._layout import layout_blocks
@@ -29,6 +30,7 @@ _PRINTED_SIDE = 6  # a large tensor prints this many elements of each dim
 _enabled = True
 
 
+@entry_point
 def set_tensor_html(enabled: bool) -> None:
     """Choose whether a bare tensor in a notebook has its layout beneath its text. It starts on."""
     global _enabled

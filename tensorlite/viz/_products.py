@@ -18,7 +18,7 @@ from ._blocks import Heading
 from ._grid import CELLS, Grid
 from ._names import names_for, of_one_front_end, subjects_for
 from ._picture import Picture
-from ._subject import REHEARSED, Subject, counted, explains_sparse, subscripted, unravel
+from ._subject import REHEARSED, Subject, counted, explains_undrawable, subscripted, unravel
 
 if TYPE_CHECKING:
     from .._tensor import Tensor
@@ -28,7 +28,7 @@ _MOST_OPERANDS = 8
 _ELIDED_CELLS = 40  # if some are left out anyway, an output should share a screen with its inputs
 
 
-@explains_sparse
+@explains_undrawable
 def matmul(a: AnyTensor, b: AnyTensor, *, labels: Sequence[str] | None = None) -> Picture:
     """Draw `a @ b`: the row of `a` and the column of `b` behind each element of the result.
 
@@ -74,7 +74,7 @@ def _refuse_as_matmul_does(a: Subject, b: Subject) -> None:
         a.candle.matmul(b.candle)
 
 
-@explains_sparse
+@explains_undrawable
 def einsum(equation: str, *operands: AnyTensor, labels: Sequence[str] | None = None) -> Picture:
     """Draw `torch.einsum(equation, *operands)`: the terms behind each element of the result."""
     if not isinstance(equation, str):

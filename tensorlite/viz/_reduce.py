@@ -15,7 +15,7 @@ from ._grid import Grid
 from ._names import subjects_for
 from ._numerals import plain
 from ._picture import Picture
-from ._subject import Subject, counted, explains_sparse, unravel
+from ._subject import Subject, counted, explains_undrawable, unravel
 
 if TYPE_CHECKING:
     from ..candle._shape import Dim
@@ -32,7 +32,7 @@ _MEANINGS = {
 }
 
 
-@explains_sparse
+@explains_undrawable
 def reduce(
     t: AnyTensor,
     op: str = "sum",

@@ -17,7 +17,7 @@ from ._colors import FAINT, RED, ramp, tint
 from ._grid import Grid
 from ._names import subjects_for
 from ._picture import Picture
-from ._subject import Subject, counted, explains_sparse, index_letters, subscripted
+from ._subject import Subject, counted, explains_undrawable, index_letters, subscripted
 
 if TYPE_CHECKING:
     from ..candle._shape import Dim
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 _CELLS = 100  # in each of four grids
 
 
-@explains_sparse
+@explains_undrawable
 def scatter(
     t: AnyTensor,
     dim: Dim | str,

@@ -16,6 +16,7 @@ from .._core.dtypes import DType
 from .._core.layout import row_major
 from .._core.ordering import strided
 from .._core.shape import Shape, wrap_dim
+from .._core.tracebacks import entry_point
 from .._kernels.quiet import quiet
 from ._blocks import Heading, Note
 from ._numerals import short
@@ -49,19 +50,20 @@ def is_sparse(value: object) -> TypeGuard[Tensor]:
     return is_tensor(value) and value.layout is not strided
 
 
-class SparseError(TypeError):
-    """A picture of strides was asked for a tensor that has none."""
+class UndrawableError(TypeError):
+    """The tensor has no strides to draw, or no values."""
 
 
-def explains_sparse(draw: Callable[Params, Picture]) -> Callable[Params, Picture]:
-    """Make a drawing function answer a sparse tensor with a picture that says what to do."""
+def explains_undrawable(draw: Callable[Params, Picture]) -> Callable[Params, Picture]:
+    """Make a drawing function answer such a tensor with a picture that says what to do."""
 
+    @entry_point
     @functools.wraps(draw)
     def explaining(*args: Params.args, **kwargs: Params.kwargs) -> Picture:
         try:
             return draw(*args, **kwargs)
-        except SparseError as error:
-            return Picture("A sparse tensor", Note(str(error)))
+        except UndrawableError as error:
+            return Picture("Nothing to draw", Note(str(error)))
 
     return explaining
 
@@ -78,9 +80,14 @@ class Subject:
         elif not is_tensor(tensor):
             raise errors.not_a_tensor(f"viz.{op}", tensor)
         elif tensor.layout is not strided:
-            raise SparseError(
+            raise UndrawableError(
                 f"{name} is sparse ({tensor.layout}), so it has no strides to draw. Draw "
                 f"{name}.to_dense(), or see what it stores with viz.layout({name})."
+            )
+        elif tensor.is_meta:
+            raise UndrawableError(
+                f"{name} is on the meta device. It has shape {tensor._shape} and strides "
+                f"{tensor.stride()}, but no values to draw. Draw a tensor that is on the CPU."
             )
         else:
             self.dim_names, plain = tensor.names if tensor.has_names() else (), tensor

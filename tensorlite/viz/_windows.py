@@ -13,7 +13,7 @@ from ._blocks import Heading
 from ._grid import Grid
 from ._names import subjects_for
 from ._picture import Picture
-from ._subject import Subject, explains_sparse, unravel
+from ._subject import Subject, explains_undrawable, unravel
 
 if TYPE_CHECKING:
     from .._core.casting import Number
@@ -129,7 +129,7 @@ class _Sliding:
         return draw_arithmetic(heading, inputs, output, work_out, why, colors_groups=not others)
 
 
-@explains_sparse
+@explains_undrawable
 def conv(
     x: AnyTensor,
     weight: AnyTensor,
@@ -201,7 +201,7 @@ def conv(
     return sliding.draw(heading, "0", others, work_out, why)
 
 
-@explains_sparse
+@explains_undrawable
 def pool(
     x: AnyTensor,
     kernel_size: Dims,

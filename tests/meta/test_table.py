@@ -36,6 +36,13 @@ def _text(value):
     return repr(value).replace("meta", "cpu")
 
 
+def without_onednn(outlined):
+    """As in PyTorch, an LSTM's node bears oneDNN's name on the CPU, but not on `meta`."""
+    if isinstance(outlined, (tuple, list)):
+        return type(outlined)(map(without_onednn, outlined))
+    return outlined.replace("MkldnnRnnLayer", "Stack") if isinstance(outlined, str) else outlined
+
+
 def outline(value):
     if isinstance(value, tensorlite.Tensor):
         return facts(value)
@@ -50,7 +57,9 @@ def test_row_gives_the_shapes_that_the_cpu_gives(row):
         if any(isinstance(part, Exception) and REFUSAL.search(str(part)) for part in ours):
             assert variant == "zero_dim" or NEEDS_VALUES.search(row.code), ours
         elif not (isinstance(reference[0], Exception) and BAD_VALUES.search(str(reference[0]))):
-            assert outline(ours) == outline(reference), f"on {variant} {dtype} inputs"
+            assert outline(ours) == without_onednn(outline(reference)), (
+                f"on {variant} {dtype} inputs"
+            )
             assert all(tensor.is_meta for tensor in tensors_in(ours))
 
 
@@ -59,5 +68,5 @@ def test_every_layer_runs_forward_and_backward():
     reading = re.compile(r"Dropout\(torch.tensor|BatchNorm.*momentum=None|\), label_smoothing")
     for build, inputs in LAYERS:
         if not reading.search(build):
-            reference = layer_outline(build, inputs, "cpu")
+            reference = without_onednn(layer_outline(build, inputs, "cpu"))
             assert layer_outline(build, inputs, "meta") == reference, build

@@ -59,6 +59,8 @@ def test_a_known_mistake_shows_no_frame_and_no_private_name_of_ours(case):
         "nn.utils.clip_grad_norm_(nn.ReLU().parameters, 1)", "torch.set_printoptions('2')",
         "torch.cuda.synchronize('cpu')", "torch.LongTensor('a')", "torch.set_default_device('gpu')",
         "torch.func.grad(lambda t: t @ t)(x)", "torch.vmap(lambda t: t @ v)(x)",
+        "torch.is_autocast_enabled(3)", "torch.get_autocast_dtype('gpu')", "torch.viz.cat(None)",
+        "torch.vmap(abs, randomness=1)", "torch.viz.matmul(x, x)",
     ],
 )  # fmt: skip
 def test_other_ways_in(source):
@@ -96,3 +98,11 @@ def test_a_worker_keeps_the_class_of_an_error():
     error = error_of(source)
     assert type(error) is KeyError
     assert str(error) == "Caught KeyError in DataLoader worker process 0.\nOriginal KeyError: 0"
+
+
+@pytest.mark.parametrize(
+    ("source", "position"),
+    [("torch.unsqueeze(x, 1.5)", 2), ("x.unsqueeze(1.5)", 1), ("torch.ones(2).unsqueeze(1.5)", 1)],
+)
+def test_a_method_does_not_count_its_own_tensor(source, position):
+    assert f"'dim' (position {position}) must be int" in str(error_of(source))

@@ -51,6 +51,7 @@ ODD_TENSORS = {
     "not finite": lambda: torch.tensor([torch.nan, torch.inf, -torch.inf], dtype=torch.bfloat16),
     "named": lambda: torch.ones(2, 3, names=("N", "C")),
     "sparse": lambda: torch.eye(2).to_sparse(),
+    "meta": lambda: torch.ones(2, 3, device="meta"),
     "tracked": lambda: torch.ones(2, 3, requires_grad=True) * 2,
     "rank 6": lambda: torch.ones([2] * 6),
 }
@@ -69,7 +70,9 @@ def test_odd_tensors_draw_or_explain_and_stay_as_they_were(make):
     for draw in (PICTURES | THOROUGH_PICTURES).values():
         picture = draw(t)
         page = Page(picture)
-        assert page.cells or re.search("No elements|is sparse|no graph|#1|Each mark", str(picture))
+        assert page.cells or re.search(
+            "No elements|is sparse|no values|no graph|#1|Each mark", str(picture)
+        )
         assert page.tags <= {
             "div",
             "style",
@@ -89,7 +92,8 @@ def test_odd_tensors_draw_or_explain_and_stay_as_they_were(make):
             "tabindex",
             "title",
         }
-    assert html.escape(repr(t), quote=False) in t._repr_html_()
+    shown = t._repr_html_()
+    assert shown is None if t.is_meta else html.escape(repr(t), quote=False) in shown
     assert (repr(t), t._version, torch.get_rng_state().tolist()) == before
 
 

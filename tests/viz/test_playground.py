@@ -185,3 +185,8 @@ def test_the_playground_sits_in_a_box_of_ipywidgets():
     assert widgets.VBox([playground]).get_state()["children"] == [
         f"IPY_MODEL_{playground.model_id}"
     ]
+
+
+def test_a_tensor_without_values_is_refused_at_once():
+    with pytest.raises(TypeError, match="t is on the meta device"):
+        Board(torch.ones(2, 3, device="meta"), "t", "gather")

@@ -123,6 +123,7 @@ def _make_plain(
     setattr(module, name, Parameter(weight))
 
 
+@entry_point
 def weight_norm(module: Owner, name: str = "weight", dim: int | None = 0) -> Owner:
     """The older form of `parametrizations.weight_norm`. It learns `weight_g` and `weight_v`."""
     warn(
@@ -150,6 +151,7 @@ def remove_weight_norm(module: Owner, name: str = "weight") -> Owner:
     raise ValueError(f"weight_norm of '{name}' not found in {module}")
 
 
+@entry_point
 def spectral_norm(
     module: Owner,
     name: str = "weight",

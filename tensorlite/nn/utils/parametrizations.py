@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TypeVar
 
 from ..._core.naming import refusing
+from ..._core.tracebacks import entry_point
 from ..._tensor import Tensor
 from .. import functional as F
 from ..module import Module
@@ -28,6 +29,7 @@ class _WeightNorm(Module):
         return norms.norm_except(weight, self.dim), weight
 
 
+@entry_point
 def weight_norm(module: Owner, name: str = "weight", dim: int | None = 0) -> Owner:
     """Learn a weight as a length and a direction: `g * v / |v|`, for each index along `dim`.
 
@@ -65,6 +67,7 @@ class _SpectralNorm(Module):
         return weight / norms.singular_value(matrix, self._u, self._v)
 
 
+@entry_point
 def spectral_norm(
     module: Owner,
     name: str = "weight",
