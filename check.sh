@@ -100,7 +100,8 @@ case $job in
     use packages -e '.[tensorboard,vision]' pytest einops jaxtyping graphviz lightning-utilities \
       lovely-numpy packaging setuptools
     # These would bring PyTorch with them.
-    pip install -q --no-deps torchinfo torchviz torchmetrics torcheval torchsummary lovely-tensors
+    pip install -q --no-deps torchinfo torchviz torchmetrics torcheval torchsummary lovely-tensors \
+      pytorch-model-summary
     pytest -q tests/packages "$@"
     ;;
   oldest)

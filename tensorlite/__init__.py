@@ -106,7 +106,7 @@ _SUBMODULES = (
     "testing", "torch_version", "utils", "version", "vision", "viz",
     "hub",
     "distributions",
-    "amp", "func", "functional", "ops", "jit", "distributed", "multiprocessing",
+    "amp", "func", "functional", "ops", "jit", "distributed", "multiprocessing", "xpu",
 )  # fmt: skip
 _LAZY_NAMES = {
     "save": "serialization",
@@ -120,7 +120,7 @@ _LAZY_NAMES = {
         "nn.functional",
     ),
     **dict.fromkeys(("conv3d", "max_pool3d", "pixel_shuffle", "pixel_unshuffle"), "nn.functional"),
-    **dict.fromkeys(("avg_pool1d", "bilinear", "max_pool1d"), "nn.functional"),
+    **dict.fromkeys(("avg_pool1d", "bilinear", "max_pool1d", "pairwise_distance"), "nn.functional"),
     **dict.fromkeys(("conv_transpose1d", "conv_transpose2d", "conv_transpose3d"), "nn.functional"),
     **dict.fromkeys(("gru", "lstm", "rnn_relu", "rnn_tanh"), "nn._functions.recurrent"),
     **{f"{k}_cell": "nn._functions.cells" for k in ("gru", "lstm", "rnn_relu", "rnn_tanh")},
@@ -166,6 +166,7 @@ if TYPE_CHECKING:  # the same names again, for editors and type checkers
     from . import version as version
     from . import vision as vision
     from . import viz as viz
+    from . import xpu as xpu
     from ._course.alias import install_as_torch as install_as_torch
     from ._course.alias import load_ipython_extension as load_ipython_extension
     from .amp import GradScaler as GradScaler
@@ -194,6 +195,7 @@ if TYPE_CHECKING:  # the same names again, for editors and type checkers
     from .nn.functional import max_pool1d as max_pool1d
     from .nn.functional import max_pool2d as max_pool2d
     from .nn.functional import max_pool3d as max_pool3d
+    from .nn.functional import pairwise_distance as pairwise_distance
     from .nn.functional import pixel_shuffle as pixel_shuffle
     from .nn.functional import pixel_unshuffle as pixel_unshuffle
     from .nn.functional import selu as selu
@@ -216,6 +218,8 @@ def _on_first_use(name: str) -> object:
         found = getattr(_importlib.import_module(f"{__name__}.{_LAZY_NAMES[name]}"), name)
         _naming.export({"__name__": __name__, name: found})  # if this is its only public path
         return found
+    if name == "torch":  # PyTorch imports itself, and some lessons write `torch.torch.nn`
+        return _importlib.import_module(__name__)
     raise _naming.lacks(__name__, name)
 
 

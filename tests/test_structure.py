@@ -35,7 +35,8 @@ LAYERS = [
         "pickling",
     },
     {"_C", "accelerator", "autograd", "backends", "candle", "cuda", "linalg", "mps", "overrides"}
-    | {"random", "return_types", "safetensors", "special", "testing", "torch_version", "version"},
+    | {"random", "return_types", "safetensors", "special", "testing", "torch_version", "version"}
+    | {"xpu"},
     {"_named", "nn", "optim", "serialization", "sparse", "utils", "hub", "distributions"}
     | {"amp", "distributed", "func", "functional", "ops", "jit", "multiprocessing"},
     {"vision"},

@@ -1,5 +1,6 @@
 """`Variable`, from the days when only a wrapped tensor could have a gradient."""
 
+from .._core.errors import warn
 from .._tensor import Tensor
 
 
@@ -15,7 +16,11 @@ class Variable(metaclass=_AnyTensor):
     tensor([1., 1.], requires_grad=True)
     """
 
-    def __new__(cls, data: Tensor, requires_grad: bool = False) -> Tensor:  # type: ignore[misc]
+    def __new__(  # type: ignore[misc]
+        cls, data: Tensor, requires_grad: bool = False, volatile: bool = False
+    ) -> Tensor:
+        if volatile:
+            warn("volatile was removed and now has no effect. Use `with torch.no_grad():` instead.")
         if not isinstance(data, Tensor):
             raise TypeError(f"Variable data has to be a tensor, but got {type(data).__name__}")
         return data.detach().requires_grad_(requires_grad)

@@ -47,6 +47,8 @@ class FunctionCtx:
         """What `save_for_backward` was given."""
         return self._saved_
 
+    saved_variables = saved_tensors  # the name that older lessons use
+
     def mark_dirty(self, *tensors: Tensor) -> None:
         """Declare the inputs that `forward` has changed in place. It must return them."""
         self._dirty_ = tensors

@@ -1,5 +1,9 @@
 """Apple's GPU, which tensorlite does not use."""
 
+from .._core import naming as _naming
+
+__getattr__ = _naming.refusing(__name__)
+
 
 def is_available() -> bool:
     """False.

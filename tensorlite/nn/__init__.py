@@ -27,6 +27,7 @@ from ._module import state as _state
 from ._module.containers import *
 from ._module.parallel import DataParallel as DataParallel
 from ._module.parallel import DistributedDataParallel as _Distributed
+from ._module.tree import indented as _indented
 from .module import Module as Module
 from .parameter import Buffer as Buffer
 from .parameter import Parameter as Parameter
@@ -34,12 +35,18 @@ from .parameter import UninitializedBuffer as UninitializedBuffer
 from .parameter import UninitializedParameter as UninitializedParameter
 
 _publish("torch.nn.modules", **{n: v for n, v in globals().items() if isinstance(v, type)})
-_publish("torch.nn.modules.module", Module=Module, _IncompatibleKeys=_state.IncompatibleKeys)
+_publish(
+    "torch.nn.modules.module",
+    Module=Module,
+    _IncompatibleKeys=_state.IncompatibleKeys,
+    _addindent=_indented,
+)
 _publish(
     "torch.nn.modules.utils",
     _single=_partial(_as_tuple, count=1),
     _pair=_partial(_as_tuple, count=2),
     _triple=_partial(_as_tuple, count=3),
+    _quadruple=_partial(_as_tuple, count=4),
 )
 _publish("torch.nn.parallel", DataParallel=DataParallel, DistributedDataParallel=_Distributed)
 

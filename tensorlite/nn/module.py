@@ -10,6 +10,7 @@ from .._autograd.modes import no_grad
 from .._core import dtypes
 from .._core.devices import DeviceLike
 from .._core.dtypes import DType
+from .._core.errors import warn
 from .._core.layout import row_major
 from .._core.ordering import MemoryFormat, preserve_format
 from .._ops.creation import empty_like
@@ -174,7 +175,11 @@ class Module(Stateful, Hookable):
         """Does nothing, as `torch.compile` does: the module runs op by op."""
 
     def share_memory(self) -> Self:
-        """Does nothing: tensorlite starts no other process to share the tensors with."""
+        """Only warns: another process gets a copy of the tensors, where PyTorch's are shared."""
+        warn(
+            "tensorlite cannot share memory between processes. Each gets its own copy of this "
+            "module, so what one of them learns will not reach the others."
+        )
         return self
 
     def type(self, dst_type: DType) -> Self:

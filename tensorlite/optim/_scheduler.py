@@ -128,6 +128,13 @@ class BuiltInScheduler(LRScheduler, Mirrored):
 
     _torch_package = "torch.optim"
 
+    def __getattribute__(self, name: str) -> object:
+        # Lessons tell a scheduler from one of their own by `scheduler.__module__`. The class's
+        # must go on naming the file that defines it, where `inspect` looks for the source.
+        if name == "__module__" and "_torch_name" in vars(type(self)):
+            return "tensorlite.optim.lr_scheduler"
+        return super().__getattribute__(name)
+
 
 class SequentialLR(BuiltInScheduler, torch_module="lr_scheduler"):
     """Follow one scheduler after another, changing over at each of `milestones`."""

@@ -157,8 +157,29 @@ class LinearLR(_ByFactor, torch_module="lr_scheduler"):
         return self.start_factor + rise * min(epoch, self.total_iters) / self.total_iters
 
 
-class LambdaLR(BuiltInScheduler, torch_module="lr_scheduler"):
-    """Set the rate to the base rate times `lr_lambda(epoch)`. A list has one for each group."""
+class PolynomialLR(_ByFactor, torch_module="lr_scheduler"):
+    """Scale the rate by `(1 - epoch / total_iters) ** power`, until it is 0."""
+
+    def __init__(
+        self, optimizer: Optimizer, total_iters: int = 5, power: float = 1.0, last_epoch: int = -1
+    ) -> None:
+        self.total_iters, self.power = total_iters, power
+        super().__init__(optimizer, last_epoch)
+
+    def _left_(self, epoch: int) -> float:
+        return 1 - min(epoch, self.total_iters) / self.total_iters
+
+    def _change_(self, epoch: int) -> float:
+        if self._is_initial or epoch > self.total_iters:
+            return 1
+        return math.pow(self._left_(epoch) / self._left_(epoch - 1), self.power)
+
+    def _total_change_(self, epoch: int) -> float:
+        return math.pow(self._left_(epoch), self.power)
+
+
+class _ByFunction(BuiltInScheduler):
+    """A schedule that asks the user's function of the epoch for a factor."""
 
     def __init__(
         self,
@@ -173,10 +194,9 @@ class LambdaLR(BuiltInScheduler, torch_module="lr_scheduler"):
             raise ValueError(f"Expected {groups} lr_lambdas, but got {len(self.lr_lambdas)}")
         super().__init__(optimizer, last_epoch)
 
-    def get_lr(self) -> list[float]:
-        self._warn_outside_step_()
-        pairs = zip(self.base_lrs, self.lr_lambdas, strict=True)
-        return [base * factor(self.last_epoch) for base, factor in pairs]
+    def _scaled_(self, rates: list[float]) -> list[float]:
+        pairs = zip(rates, self.lr_lambdas, strict=True)
+        return [rate * factor(self.last_epoch) for rate, factor in pairs]
 
     def state_dict(self) -> dict[str, Any]:
         """The state. It holds no functions, but it holds the attributes of callable objects."""
@@ -195,6 +215,22 @@ class LambdaLR(BuiltInScheduler, torch_module="lr_scheduler"):
             if attributes:
                 vars(factor).update(attributes)
         super().load_state_dict(state_dict | {"lr_lambdas": self.lr_lambdas})
+
+
+class LambdaLR(_ByFunction, torch_module="lr_scheduler"):
+    """Set the rate to the base rate times `lr_lambda(epoch)`. A list has one for each group."""
+
+    def get_lr(self) -> list[float]:
+        self._warn_outside_step_()
+        return self._scaled_(self.base_lrs)
+
+
+class MultiplicativeLR(_ByFunction, torch_module="lr_scheduler"):
+    """Multiply the rate by `lr_lambda(epoch)` every epoch. A list has one for each group."""
+
+    def get_lr(self) -> list[float]:
+        self._warn_outside_step_()
+        return self._rates_() if self._is_initial else self._scaled_(self._rates_())
 
 
 def _wave(time: float, span: float) -> float:

@@ -12,14 +12,16 @@ from ._schedules import (
     ExponentialLR,
     LambdaLR,
     LinearLR,
+    MultiplicativeLR,
     MultiStepLR,
+    PolynomialLR,
     StepLR,
 )
 
 __all__ = [
     "ConstantLR", "CosineAnnealingLR", "CosineAnnealingWarmRestarts", "ExponentialLR",
     "LRScheduler", "LambdaLR", "LinearLR", "MultiStepLR", "ReduceLROnPlateau", "SequentialLR",
-    "StepLR", "CyclicLR", "OneCycleLR",
+    "StepLR", "CyclicLR", "OneCycleLR", "MultiplicativeLR", "PolynomialLR",
 ]  # fmt: skip
 
 _LRScheduler = LRScheduler  # the name that older courses subclass

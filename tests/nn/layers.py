@@ -44,6 +44,7 @@ ON_IMAGES = [
     "Conv2d(4, 2, 3)", "Conv2d(4, 6, (2, 3), 2, (0, 1), 2, 2, False)",
     "Conv2d(4, 2, 3, padding='same')",
     "Conv2d(4, 2, 3, padding=(1, 2), padding_mode='reflect')", "BatchNorm2d(4)", "GroupNorm(2, 4)",
+    "LocalResponseNorm(3)", "LocalResponseNorm(2, 0.5, 0.6, 2)",
     "BatchNorm2d(4, affine=False, track_running_stats=False)", "InstanceNorm2d(4)",
     "InstanceNorm2d(4, track_running_stats=True)", "Dropout2d(0.3)", "MaxPool2d(2)",
     "MaxPool2d(3, 2, 1, return_indices=True)", "AvgPool2d(2, ceil_mode=True)", "Flatten()",

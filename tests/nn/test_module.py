@@ -192,7 +192,7 @@ def test_casting_keeps_the_parameters_and_spares_integers():
     assert net.to("cpu", torch.float64) is net and net[0].weight is weight
     assert weight.dtype == weight.grad.dtype == net[1].running_var.dtype == torch.float64
     assert net[1].num_batches_tracked.dtype == torch.int64
-    assert net.share_memory().to("cpu")[0].weight.dtype == torch.float64
+    assert net.to("cpu")[0].weight.dtype == torch.float64
 
 
 def test_forward_hooks_replace_values_until_they_are_removed():
@@ -241,3 +241,9 @@ def test_what_the_older_weight_norm_saved_loads_into_the_newer():
     newer.load_state_dict(saved)
     assert torch.equal(newer(torch.ones(2)), older(torch.ones(2)))
     assert list(saved) == ["0.bias", "0.weight_g", "0.weight_v"]
+
+
+def test_share_memory_says_that_it_shares_nothing():
+    net = small_net()
+    with pytest.warns(UserWarning, match="cannot share memory between processes"):
+        assert net.share_memory() is net

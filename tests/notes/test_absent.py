@@ -13,8 +13,12 @@ from tests.notes.support import error_of
 
 @pytest.mark.parametrize(
     "source",
-    ["torch.fft", "nn.CTCLoss", "x.stft", "(w * 2).grad_fn.metadata", "from tensorlite import fft"],
-)
+    [
+        "torch.fft", "nn.CTCLoss", "x.stft", "(w * 2).grad_fn.metadata",
+        "from tensorlite import fft", "torch.backends.cuda.sdp_kernel",
+        "torch.backends.mps.get_name", "torch.version.rocm",
+    ],
+)  # fmt: skip
 def test_a_gap_is_called_one(source):
     assert "PyTorch has it, but tensorlite lacks it" in str(error_of(source))
 

@@ -67,3 +67,14 @@ def test_mistakes():
         s.StepLR(sgd(), 1, last_epoch=3)
     with pytest.raises(TypeError, match="not an Optimizer"):
         s.StepLR(0.1, 1)
+
+
+def test_a_lesson_can_tell_a_built_in_scheduler_by_its_module():
+    schedulers = torch.optim.lr_scheduler
+
+    class Own(schedulers.StepLR):
+        pass
+
+    optimizer = torch.optim.SGD([torch.ones(1, requires_grad=True)])
+    assert schedulers.StepLR(optimizer, 1).__module__ == schedulers.__name__
+    assert Own(optimizer, 1).__module__ == __name__

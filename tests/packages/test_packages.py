@@ -27,6 +27,14 @@ def test_torchsummary(capsys):
     assert "Total params: 47" in capsys.readouterr().out
 
 
+def test_pytorch_model_summary():
+    from pytorch_model_summary import summary
+
+    text = summary(nn.Sequential(network()), torch.zeros(1, 1, 4, 4), show_hierarchical=True)
+    assert "Total params: 47" in text
+    assert "\n    (3): Linear(in_features=8, out_features=3, bias=True), 27 params" in text
+
+
 @pytest.mark.filterwarnings("ignore::DeprecationWarning")  # of distutils, which it imports
 def test_torchviz():
     from torchviz import make_dot

@@ -100,6 +100,8 @@ SCHEDULES = [
     lambda s, o, **k: s.ConstantLR(o, **k),
     lambda s, o, **k: s.LinearLR(o, 0.2, 0.9, 11, **k),
     lambda s, o, **k: s.LambdaLR(o, [lambda e: 0.95**e, lambda e: 1 / (e + 1)], **k),
+    lambda s, o, **k: s.MultiplicativeLR(o, [lambda e: 0.95, lambda e: 1 - 1 / (e + 2)], **k),
+    lambda s, o, **k: s.PolynomialLR(o, 13, 0.9, **k),
     lambda s, o, **k: s.CosineAnnealingLR(o, 7, 1e-3, **k),
     lambda s, o, **k: s.CosineAnnealingLR(o, 10, **k),
     lambda s, o, **k: s.CosineAnnealingWarmRestarts(o, 3, 2, 1e-3, **k),

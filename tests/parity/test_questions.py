@@ -16,6 +16,8 @@ QUESTIONS = [
     "torch.device('cuda:1'), str(torch.device('cuda', 0)), torch.device('cpu').type, x.device",
     "type(x), type(x.shape), type(x.dtype), type(x.device), type(x.max(0)), x.layout",
     "torch.backends.mps.is_available(), torch.backends.cudnn.version(), torch.version.cuda",
+    "torch.xpu.is_available(), torch.xpu.device_count(), torch.torch.nn is torch.nn",
+    "torch.pairwise_distance(x, x.flip(0)), torch.nn.modules.utils._quadruple(1)",
     "torch.get_float32_matmul_precision(), torch.are_deterministic_algorithms_enabled()",
     "repr(x[1].untyped_storage()), torch.Size([2, 3]) + (4,), (1,) + x.shape, x.shape[1:] * 2",
     "np.sin(x * 0), x + np.ones(3), x == np.ones(3), np.isnan(x)",

@@ -111,6 +111,7 @@ ROWS = [
     *functional(f"[s := [{STATS}], F.batch_norm(x, *s, training=True)]", (4, 3, 2), **SUMS),
     *functional(f"[s := [{STATS}], F.instance_norm(x, *s, y, z)]", (2, 3, 5), (3,), (3,), **SUMS),
     *functional(f"F.instance_norm(x, {STATS}, use_input_stats=False)", (2, 3, 5), **FEW),
+    *functional("F.local_response_norm(x, 4, 0.5, k=2)", (2, 5, 3), **SUMS),
     *functional("F.group_norm(x, 2, y, z)", (3, 4, 2, 3), (4,), (4,), **SUMS),
     *functional("F.normalize(x), F.normalize(x, 1, 0)", (3, 4), skip=FINITE),
     *functional("F.cosine_similarity(x, y), F.cosine_similarity(x, y, 0)", (3, 4), (4,), **FEW),

@@ -13,12 +13,15 @@ from ..._autograd.modes import mode
 from ..._core import dtypes
 from ..._core.layout import Layout, row_major
 from ..._core.shape import Shape, as_ints
-from ..._dispatch import op
+from ..._dispatch import light_op, op
 from ..._kernels.normalization import standardize, standardize_gradient, totals
 from ..._tensor import Tensor
 from .common import gradients_by_formula, image_layout, require_float, widened
+from .padding import pad
 
-__all__ = ["batch_norm", "group_norm", "instance_norm", "layer_norm", "rms_norm"]
+__all__ = [
+    "batch_norm", "group_norm", "instance_norm", "layer_norm", "local_response_norm", "rms_norm",
+]  # fmt: skip
 
 
 class _Plan(NamedTuple):
@@ -309,3 +312,25 @@ def group_norm(
     plan = _Plan((1, count * num_groups, channels // num_groups * inner), groups, float(eps))
     layout = image_layout(input._shape, input)
     return _normalize("NativeGroupNormBackward0", plan, layout, input, weight, bias)[0]
+
+
+@light_op
+def local_response_norm(
+    input: Tensor, size: int, alpha: float = 1e-4, beta: float = 0.75, k: float = 1.0
+) -> Tensor:
+    """Divide by `(k + alpha * m) ** beta`, where `m` is the mean square of `size` nearby channels.
+
+    >>> torch.nn.functional.local_response_norm(torch.ones(1, 3, 1), 3, alpha=3, beta=1, k=0)
+    tensor([[[0.5000],
+             [0.3333],
+             [0.5000]]])
+    """
+    if input.ndim < 3:
+        raise ValueError(
+            f"Expected 3D or higher dimensionality input (got {input.ndim} dimensions)"
+        )
+    if size < 1:
+        raise RuntimeError(f"size must be greater than zero, but got {size}")
+    squares = pad((input * input).movedim(1, -1), (size // 2, (size - 1) // 2))
+    means = squares.unfold(-1, size, 1).mean(-1).movedim(-1, 1)
+    return input / (means * alpha + k) ** beta

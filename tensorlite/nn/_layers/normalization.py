@@ -15,7 +15,7 @@ from .base import Layer
 
 __all__ = [
     "BatchNorm1d", "BatchNorm2d", "BatchNorm3d", "GroupNorm", "InstanceNorm1d", "InstanceNorm2d",
-    "InstanceNorm3d", "LayerNorm", "RMSNorm",
+    "InstanceNorm3d", "LayerNorm", "LocalResponseNorm", "RMSNorm",
 ]  # fmt: skip
 
 
@@ -311,3 +311,17 @@ class InstanceNorm3d(_InstanceNorm, torch_module="instancenorm"):
     """Standardises each channel of each volume."""
 
     _ranks_ = (4, 5)
+
+
+class LocalResponseNorm(Layer, torch_module="normalization"):
+    """Damps each channel where its `size` neighbours are strong, as the first AlexNet did."""
+
+    def __init__(self, size: int, alpha: float = 1e-4, beta: float = 0.75, k: float = 1.0) -> None:
+        super().__init__()
+        self.size, self.alpha, self.beta, self.k = size, alpha, beta, k
+
+    def forward(self, input: Tensor) -> Tensor:
+        return F.local_response_norm(input, self.size, self.alpha, self.beta, self.k)
+
+    def extra_repr(self) -> str:
+        return f"{self.size}, alpha={self.alpha}, beta={self.beta}, k={self.k}"

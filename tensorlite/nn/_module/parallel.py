@@ -3,16 +3,34 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from copy import copy
 from typing import Any
 
+from ... import Tensor, cuda
 from ..._core.devices import DeviceLike
 from ...distributed import _no_process_group
 from .._layers.base import Layer
 from ..module import Module
+from ..utils.rnn import PackedSequence
+
+
+def _on_gpu(value: object) -> object:
+    """`value`, with the tensors in its tuples, lists and dicts moved to the GPU."""
+    if isinstance(value, (Tensor, PackedSequence)):
+        return value.to("cuda")
+    if isinstance(value, dict):
+        moved = copy(value)
+        moved.update({key: _on_gpu(part) for key, part in value.items()})
+        return moved
+    if isinstance(value, (tuple, list)):
+        return getattr(value, "_make", type(value))(map(_on_gpu, value))  # a named tuple stays one
+    return value
 
 
 class DataParallel(Layer, torch_module="data_parallel"):
     """Holds a model as `module`, and calls it. With one device there is no batch to share out.
+
+    If there is a GPU, the model is moved to it, and so are the tensors in each call's arguments.
 
     Args:
         module: the model, which is not copied. Its keys in `state_dict` start with "module.".
@@ -33,9 +51,14 @@ class DataParallel(Layer, torch_module="data_parallel"):
     ) -> None:
         super().__init__()
         self.module = module
-        self.device_ids: list[int] = []  # as in PyTorch without a GPU
+        self.device_ids = list(range(cuda.device_count()))
+        if self.device_ids:
+            module.cuda()
 
     def forward(self, *inputs: object, **kwargs: object) -> Any:
+        if self.device_ids:
+            inputs = tuple(map(_on_gpu, inputs))
+            kwargs = {name: _on_gpu(value) for name, value in kwargs.items()}
         return self.module(*inputs, **kwargs)
 
 

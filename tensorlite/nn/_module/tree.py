@@ -21,9 +21,9 @@ def joined(prefix: str, name: str) -> str:
     return f"{prefix}.{name}" if prefix else name
 
 
-def indented(text: str) -> str:
-    """`text` with every line but the first moved two places right."""
-    return text.replace("\n", "\n  ")
+def indented(text: str, places: int = 2) -> str:
+    """`text` with every line but the first moved to the right."""
+    return text.replace("\n", "\n" + " " * places)
 
 
 class Tree:

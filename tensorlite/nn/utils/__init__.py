@@ -12,10 +12,12 @@ from ._parameters import (
 )
 
 __all__ = [
-    "clip_grad_norm_", "clip_grad_value_", "parameters_to_vector", "parametrizations",
-    "parametrize", "remove_spectral_norm", "remove_weight_norm", "rnn", "spectral_norm",
-    "vector_to_parameters", "weight_norm",
+    "clip_grad_norm", "clip_grad_norm_", "clip_grad_value_", "parameters_to_vector",
+    "parametrizations", "parametrize", "remove_spectral_norm", "remove_weight_norm", "rnn",
+    "spectral_norm", "vector_to_parameters", "weight_norm",
 ]  # fmt: skip
+
+clip_grad_norm = clip_grad_norm_  # the name that older lessons use
 
 _publish(
     "torch.nn.utils.clip_grad", clip_grad_norm_=clip_grad_norm_, clip_grad_value_=clip_grad_value_
