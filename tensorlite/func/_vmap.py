@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Sequence
-from contextlib import nullcontext
 from functools import wraps
 
 from .. import Tensor, stack
@@ -48,12 +47,11 @@ def vmap(
     def batched(*args: Tree, **kwargs: object) -> Tree:
         slices, size = _sliced(args, in_dims)
         results, before = [], default_stream.save()
-        for position in range(max(size, 1)):
-            if randomness == "same":
-                default_stream.load(before)
-            example = shaped_like(args, [s[position] for s in slices])
-            with nullcontext() if position else _NoSharedStatistics(_batched(args, in_dims)):
-                results.append(func(*example, **kwargs))
+        with _NoSharedStatistics(_batched(args, in_dims)):
+            for position in range(max(size, 1)):
+                if randomness == "same":
+                    default_stream.load(before)
+                results.append(func(*shaped_like(args, [s[position] for s in slices]), **kwargs))
         if randomness == "error" and default_stream.save() != before:
             raise RuntimeError(
                 "vmap: called random operation while in randomness error mode. Please either use "

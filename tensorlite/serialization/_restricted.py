@@ -60,9 +60,7 @@ class _Machine:
         match instruction:
             case _ if instruction in _LITERALS:
                 stack.append(argument)
-            case (
-                "BINSTRING" | "SHORT_BINSTRING"
-            ):  # Python 2's, which `pickletools` reads as Latin-1
+            case "BINSTRING" | "SHORT_BINSTRING":  # Python 2's: `pickletools` reads it as Latin-1
                 raw = argument.encode("latin-1")
                 stack.append(raw if self.encoding == "bytes" else raw.decode(self.encoding))
             case _ if instruction in _CONSTANTS:

@@ -85,3 +85,10 @@ def test_vmap_refuses_to_update_running_statistics_once_for_each_example(norm):
     vmap(lambda own, example: functional_call(layer, own, example))(buffers, x)
     assert torch.allclose(buffers["running_mean"], 0.1 * x.mean((1, 3)))
     assert torch.equal(vmap(layer.eval())(x)[1], layer(x[1]))
+
+
+def test_explain_folds_the_examples_of_a_vmap_into_one_row():
+    with torch.viz.explain() as trace:
+        vmap(lambda row: row.exp())(torch.ones(3, 2))
+    [row] = [line for line in str(trace).splitlines() if line.strip().startswith("row.exp()")]
+    assert "× 3" in row  # noqa: RUF001

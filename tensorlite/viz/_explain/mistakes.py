@@ -94,9 +94,8 @@ def has_nan(tensor: Operand) -> bool:
     if not core_of(tensor)._dtype.is_floating_point:
         return False
     numbers = numbers_of(tensor)
-    return bool(numbers.size) and math.isnan(
-        np.maximum.reduce(numbers, None)
-    )  # which allocates nothing
+    # A maximum passes NaN on, and unlike `isnan` it allocates nothing.
+    return bool(numbers.size) and math.isnan(np.maximum.reduce(numbers, None))
 
 
 def computes(call: Call) -> bool:

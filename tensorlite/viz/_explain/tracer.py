@@ -28,10 +28,8 @@ if TYPE_CHECKING:
     from ...optim import Optimizer
     from .tensors import Operand
 
-_CALLS_A_MODULE = (
-    "Tensor.apply",
-    "Tensor.apply_t",
-)  # in the dialect: the ops inside are what to show
+# In the dialect, these are ops. The ops inside them are what to show.
+_CALLS_A_MODULE = ("Tensor.apply", "Tensor.apply_t")
 # How much checking the writes of one place get: so many small ones, or fewer large ones.
 _WRITE_CHECKS, _ELEMENTS_PER_CHECK = 1000, 20_000
 
