@@ -15,6 +15,7 @@ GAP = 'PyTorch has it, but tensorlite lacks it. See help("tensorlite.absent")'
 _CLASS_NAME = vars(type)["__name__"]
 
 _public_paths: dict[type, str] = {}  # of the classes that keep their own `__module__`
+_exported_bases: set[type] = set()
 
 
 class _Printer(Protocol):
@@ -133,12 +134,14 @@ def _preferred_name(value: type | FunctionType, name: str, namespace: Mapping[st
 
 def _export_methods(cls: type, module: str, class_name: str) -> None:
     for base in cls.__mro__ if is_private(cls) else ():
-        members = vars(base)
-        for name, member in members.items() if is_private(base) else ():
-            is_wrapper = isinstance(member, FunctionType) and hasattr(member, "__wrapped__")
-            if is_wrapper and not is_entry_point(member):
-                its_name = _preferred_name(member, name, members)
-                _rename(member, module, f"{class_name}.{its_name}")
+        if is_private(base) and base not in _exported_bases:  # most layers share their bases
+            _exported_bases.add(base)
+            members = vars(base)
+            for name, member in members.items():
+                is_wrapper = isinstance(member, FunctionType) and hasattr(member, "__wrapped__")
+                if is_wrapper and not is_entry_point(member):
+                    its_name = _preferred_name(member, name, members)
+                    _rename(member, module, f"{class_name}.{its_name}")
 
 
 def is_private(value: type | FunctionType) -> bool:

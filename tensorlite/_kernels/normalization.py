@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from . import wasm
 from .sums import total
 
 # `einsum` makes no temporary and is fast, but loses accuracy over more terms than this.
@@ -26,6 +27,11 @@ def totals(a: np.ndarray, b: np.ndarray | None = None) -> np.ndarray:
 
 def standardize(x: np.ndarray, eps: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """`x` with mean 0 and variance 1 in each group; then each group's mean and variance."""
+    if wasm.IN_BROWSER and wasm.suits(x):
+        from .wasm import standardizing
+
+        if found := standardizing.standardize(x, eps):
+            return found
     size = x.shape[0] * x.shape[2]
     mean = totals(x) / size
     centred = np.subtract(x, mean, order="C") if type(x) is np.ndarray else x - mean
@@ -41,6 +47,11 @@ def standardize(x: np.ndarray, eps: float) -> tuple[np.ndarray, np.ndarray, np.n
 
 def standardize_gradient(grad: np.ndarray, standard: np.ndarray, scale: np.ndarray) -> np.ndarray:
     """The gradient of `standardize`'s input. `scale` is one over each group's deviation."""
+    if wasm.IN_BROWSER and wasm.suits(grad):
+        from .wasm import standardizing
+
+        if (found := standardizing.gradient(grad, standard, scale)) is not None:
+            return found
     size = grad.shape[0] * grad.shape[2]
     result: np.ndarray = standard * (totals(grad, standard) / -size)
     result += grad

@@ -4,9 +4,26 @@ import itertools
 
 import numpy as np
 
-from tensorlite._kernels import activations, elementwise, matmul, pooling, softmax, updates, wasm
+from tensorlite._kernels import (
+    activations,
+    elementwise,
+    matmul,
+    normalization,
+    pooling,
+    softmax,
+    updates,
+    wasm,
+)
 from tensorlite._kernels.quiet import quiet
-from tensorlite._kernels.wasm import assembler, maxima, pointwise, products, rows
+from tensorlite._kernels.wasm import (
+    assembler,
+    lanes,
+    maxima,
+    pointwise,
+    products,
+    rows,
+    standardizing,
+)
 from tensorlite._kernels.windows import make_grid
 
 rng = np.random.default_rng(0)
@@ -113,6 +130,39 @@ def test_softmax():
                 assert_close(got, exact, 4e-6, 1e-6 if log else 1e-37)
 
 
+def test_an_arrays_address_and_a_floats_bits():
+    x = floats(5, 7)
+    for view in (x, x[2:, 3], x.T[::-1], np.broadcast_to(x[1], (2, 7))):
+        assert assembler.address(view) == view.ctypes.data
+    for number in (*ODD, 1e39, -0.1, 3, np.float32(0.3)):
+        assert lanes.bits_of(number) == np.float32(number).view(np.uint32)
+
+
+def test_standardizing_and_its_gradient():
+    shapes = [(1, 4100, 1), (1, 700, 7), (1, 70, 66), (1, 3, 4095), (1, 2, 5001), (2, 70, 33)]
+    for shape, centre in itertools.product(shapes, (0, 1e4)):
+        x, grad = floats(*shape) + np.float32(centre), floats(*shape)
+        x[0, 0, 0] = np.inf if centre else np.nan
+        standard, mean, variance = normalization.standardize(restrided(x), 1e-5)
+        exact = normalization.standardize(x.astype(np.float64), 1e-5)
+        assert_close(standard, exact[0], 2e-6, 2e-6)
+        assert_close(mean[1:], exact[1][1:], 2e-7, 2e-7)
+        assert_close(variance, exact[2], 4e-6)
+        given = grad, standard, floats(shape[1], 1)
+        exact = normalization.standardize_gradient(*[a.astype(np.float64) for a in given])
+        assert_close(normalization.standardize_gradient(*map(restrided, given)), exact, 1e-5, 4e-6)
+    for size in range(1, 10):
+        guarded, x = Guarded(), floats(3, size)
+        arrays = [x, guarded.like(x), guarded.like(x[:, 0]), guarded.like(x[:, 0]), guarded.like(x)]
+        rows, out, means, variances, of_rows = map(assembler.address, arrays)
+        standardizing._kernel(standardizing._standardize_a_row)(
+            3, size, rows, out, means, variances, 0
+        )
+        standardizing._kernel(standardizing._gradient_of_a_row)(3, size, rows, out, of_rows, means)
+        assert_close(arrays[2], x.mean(1), 1e-6, 1e-6)
+        guarded.check()
+
+
 def test_max_pooling_finds_the_same_winners_as_in_float64():
     for rank, _ in itertools.product((1, 2, 3), range(25)):
         kernel, stride, dilation = (tuple(rng.integers(1, top, rank).tolist()) for top in (5, 4, 3))
@@ -162,6 +212,7 @@ def test_numpy_does_the_work_where_a_module_cannot_load():
         pointwise._compile,
         rows._kernel,
         maxima._kernel,
+        standardizing._kernel,
         products._batches_kernel,
         products._vector_kernel,
     ):
@@ -172,6 +223,7 @@ def test_numpy_does_the_work_where_a_module_cannot_load():
     assert products._batches_kernel() is None
     assert_close(elementwise.exp(x), np.exp(wide), 1e-6)
     assert_close(softmax.softmax(x, 1, False), softmax.softmax(wide, 1, False), 1e-5)
+    assert_close(normalization.standardize(x[None], 0)[2].ravel(), wide.var(1), 1e-5)
     grid = make_grid((70,), (70,), (1,), (0,), (1,))
     assert_close(pooling.window_maxima(x[None], grid, False)[0].ravel(), wide.max(1), 0)
     assert_close(matmul.matrix_product(x, x), wide @ wide, 0, 1e-4)

@@ -30,7 +30,7 @@ def test_cells_and_wide_integers(in_pyodide):
 
 
 def test_simd_kernels(in_pyodide):
-    assert in_pyodide("tests/pyodide/kernels.py") == "9 passed\n"
+    assert in_pyodide("tests/pyodide/kernels.py") == "11 passed\n"
 
 
 def agrees(there, here, dtype, slack):

@@ -4,8 +4,8 @@ They are written in Python and assembled into WebAssembly when first used. They 
 instructions whose results are the same on every processor. Elsewhere, and wherever a module cannot
 be loaded, NumPy does the work.
 
-Read in this order: `assembler.py`, `lanes.py`, `pointwise.py`, `rows.py`, `maxima.py`,
-`products.py`.
+Read in this order: `assembler.py`, `lanes.py`, `pointwise.py`, `rows.py`, `standardizing.py`,
+`maxima.py`, `products.py`.
 """
 
 from __future__ import annotations

@@ -136,6 +136,11 @@ def assemble(functions: Sequence[Function]) -> bytes:
     return b"\0asm\1\0\0\0" + b"".join(bytes([n]) + _sized(s) for n, s in sections.items())
 
 
+def address(array: object) -> int:
+    """Where an ndarray's elements start: its first field. `ctypes.data` takes thrice as long."""
+    return ctypes.c_size_t.from_address(id(array) + object.__basicsize__).value
+
+
 def load(*functions: Function) -> Callable[..., None] | None:
     """The last of these functions, ready to be called. None if this runtime cannot load it."""
     try:

@@ -5,6 +5,7 @@ Running the kernel computes nothing: each ufunc that it calls adds an instructio
 
 from __future__ import annotations
 
+import ctypes
 import math
 import struct
 from collections.abc import Callable
@@ -20,7 +21,7 @@ _OPCODES = {
     "splat": 0x11, "equal": 0x41, "less": 0x43, "less_equal": 0x45, "invert": 0x4D, "and": 0x4E,
     "or": 0x50, "select": 0x52, "store32_lane": 0x5A, "shift_left": 0xAB, "absolute": 0xE0,
     "negative": 0xE1, "sqrt": 0xE3, "add": 0xE4, "subtract": 0xE5, "multiply": 0xE6,
-    "divide": 0xE7, "maximum": 0xE9,
+    "divide": 0xE7, "maximum": 0xE9, "convert": 0xFA,
     # These two keep their first operand, NaN included, unless the second lies beyond it.
     "at_most": 0xEA, "at_least": 0xEB,
 }  # fmt: skip
@@ -30,6 +31,11 @@ _INTERLEAVED = (0, 4, 1, 5), (2, 6, 3, 7)
 
 def _instruction(name: str) -> bytes:
     return b"\xfd" + unsigned(_OPCODES[name])
+
+
+def bits_of(number: float) -> int:
+    """How a kernel is given a float: as the bits of the nearest float32."""
+    return ctypes.c_uint32.from_buffer(ctypes.c_float(number)).value
 
 
 class Lanes(NDArrayOperatorsMixin):
@@ -52,6 +58,11 @@ class Lanes(NDArrayOperatorsMixin):
     def from_bits(cls, function: Function, bits: Int) -> Lanes:
         """Four times the float that has these bits."""
         return cls(function, bits.code + _instruction("splat"))
+
+    @classmethod
+    def from_int(cls, function: Function, number: Int) -> Lanes:
+        """Four times the float that is nearest to an integer."""
+        return cls.from_bits(function, number).apply("convert")
 
     @classmethod
     def load(cls, function: Function, address: Int, count: int = WIDTH, offset: int = 0) -> Lanes:

@@ -8,7 +8,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from .assembler import Function, load
+from .assembler import Function, address, load
 from .lanes import Lanes
 
 
@@ -53,6 +53,6 @@ def window_maxima(images: np.ndarray, members: np.ndarray) -> tuple[np.ndarray, 
     table = np.ascontiguousarray(members.reshape(len(members), -1)[::-1].T, np.int32)
     shape, count = (*images.shape[:2], *members.shape[1:]), math.prod(images.shape[:2])
     maxima, positions = np.empty(shape, np.float32), np.zeros(shape, np.int64)
-    inputs = images.ctypes.data, count, images.size // count, table.ctypes.data, *table.shape
-    kernel(*inputs, maxima.ctypes.data, positions.ctypes.data)
+    inputs = address(images), count, images.size // count, address(table), *table.shape
+    kernel(*inputs, address(maxima), address(positions))
     return maxima, positions

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .assembler import Function, Int, load
-from .lanes import WIDTH, Lanes
+from .assembler import Function, Int, address, load
+from .lanes import WIDTH, Lanes, bits_of
 
 
 class _Loop(NamedTuple):
@@ -59,7 +59,7 @@ def run(kernel: Callable[..., object], operands: Sequence[np.ndarray | float]) -
     if loop is None:
         return kernel(*operands)
     out = np.empty_like(first) if loop.has_result else None
-    loop.call(first.size, 0 if out is None else out.ctypes.data, *map(_argument, operands))
+    loop.call(first.size, 0 if out is None else address(out), *map(_argument, operands))
     return out
 
 
@@ -68,7 +68,4 @@ def _form(array: np.ndarray) -> tuple[object, ...]:
 
 
 def _argument(operand: np.ndarray | float) -> int:
-    """An array's address, or a float32's bits."""
-    if isinstance(operand, np.ndarray):
-        return int(operand.ctypes.data)
-    return int.from_bytes(np.float32(operand).data, "little")
+    return address(operand) if isinstance(operand, np.ndarray) else bits_of(operand)

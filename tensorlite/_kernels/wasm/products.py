@@ -13,7 +13,7 @@ from functools import lru_cache
 import numpy as np
 
 from ..._core.shape import Shape
-from .assembler import Function, Int, load
+from .assembler import Function, Int, address, load
 from .lanes import WIDTH, Lanes, transposed
 from .pointwise import in_fours
 
@@ -91,8 +91,8 @@ def _tile() -> Function:
     return f
 
 
-def _add_to(address: Int, value: Lanes, width: int = WIDTH, offset: int = 0) -> None:
-    (Lanes.load(value.function, address, width, offset) + value).store(address, width, offset)
+def _add_to(place: Int, value: Lanes, width: int = WIDTH, offset: int = 0) -> None:
+    (Lanes.load(value.function, place, width, offset) + value).store(place, width, offset)
 
 
 @lru_cache(maxsize=1)
@@ -168,7 +168,7 @@ def _times_vector(matrix: np.ndarray, vector: np.ndarray, out: np.ndarray) -> bo
     if rows.strides[1] != 4 or len(vector) > _LONGEST or not (kernel := _vector_kernel(by_dots)):
         return False
     vector = np.ascontiguousarray(vector)
-    kernel(vector.ctypes.data, rows.ctypes.data, rows.strides[0], *rows.shape, out.ctypes.data)
+    kernel(address(vector), address(rows), rows.strides[0], *rows.shape, address(out))
     return True
 
 
@@ -194,6 +194,6 @@ def add_product(out: np.ndarray, left: np.ndarray, right: np.ndarray) -> bool:
         return False
     offsets = _offsets(out.shape[:-2], *[(a.shape[:-2], a.strides[:-2]) for a in (left, right)])
     scratch = np.empty((_DEPTH + _ROWS) * _COLUMNS, np.float32)  # the panel, then the tile
-    addresses = [array.ctypes.data for array in (left, right, offsets, out, scratch)]
+    addresses = map(address, (left, right, offsets, out, scratch))
     kernel(*addresses, offsets.size // 2, m, k, n, *left.strides[-2:], *right.strides[-2:])
     return True

@@ -8,7 +8,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from .assembler import Function, load
+from .assembler import Function, address, load
 from .lanes import WIDTH, Lanes, exp
 from .pointwise import in_fours
 
@@ -56,7 +56,7 @@ def softmax(array: np.ndarray, log: bool) -> np.ndarray | None:
         return None
     rows, length = np.ascontiguousarray(array), array.shape[-1]
     out, statistics = np.empty_like(rows), np.empty((*rows.shape[:-1], 2), np.float32)
-    kernel(rows.ctypes.data, out.ctypes.data, statistics.ctypes.data, rows.size // length, length)
+    kernel(address(rows), address(out), address(statistics), rows.size // length, length)
     if log:
         np.subtract(rows, statistics[..., :1], out)
         out -= np.log(statistics[..., 1:])
