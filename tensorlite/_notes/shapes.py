@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from itertools import combinations, groupby
+from typing import SupportsIndex
 
 from .._core.base import is_tensor
 from .._core.shape import Shape
@@ -169,7 +170,7 @@ def _sizes(failure: Failure) -> list[int]:
     """The shape that `view` or `reshape` was asked for."""
     given = [*failure.call.args[1:], *failure.call.kwargs.values()]
     sizes = given[0] if isinstance(given[0], Sequence) else given
-    return [size for size in sizes if isinstance(size, int)]
+    return [int(size) for size in sizes if isinstance(size, SupportsIndex)]
 
 
 def element_count(failure: Failure) -> str | None:

@@ -97,8 +97,8 @@ def _interpolate_on_cuda(mode: str, **_: object) -> Policy | None:
     return None if mode in ("area", "lanczos") else Policy.FLOAT32
 
 
-def _lstm(input: Tensor, batch_sizes: object, **_: object) -> Policy:
-    is_for_onednn = input.dtype is float32 and batch_sizes is None
+def _lstm(input: Tensor, batch_sizes: Sequence[int] | None, **_: object) -> Policy:
+    is_for_onednn = input.dtype is float32 and len(set(batch_sizes or ())) < 2
     return Policy.NARROW if is_for_onednn else Policy.LIKE_STATE
 
 

@@ -72,7 +72,6 @@ class DType(Enum):
 
 
 FROM_CORE: dict[CoreDType, DType] = {dtype.value: dtype for dtype in DType}
-WIDE_FLOATS = (dtypes.float32, dtypes.float64)
 # These can be converted, viewed and read, but nothing computes in them.
 STORAGE_ONLY = frozenset(d.value for d in (DType.F6E2M3, DType.F6E3M2, DType.F4, DType.F8E8M0))
 _WITHOUT_NAN = STORAGE_ONLY - {dtypes.float8_e8m0fnu}

@@ -249,3 +249,8 @@ def test_the_notes_load_only_for_an_error():
         "hasattr(t, 'arrange'); print('tensorlite._notes' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
+
+
+def test_a_size_that_numpy_worked_out_counts_too():
+    assert "6 elements, not a multiple of 4." in note_of("x.view(-1, np.prod([2, 2]))")
+    assert "reshape(2, 3)`" in note_of("x.T.view(np.int64(2), 3)")

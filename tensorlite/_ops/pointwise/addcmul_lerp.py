@@ -23,7 +23,6 @@ if TYPE_CHECKING:
 __all__ = ["addcdiv", "addcmul", "lerp"]
 
 _BLEND = DTypeRule(Kind.INTEGER, Kind.FLOAT, tensors=3, exact_scalar=True)
-_FLOAT_BLEND = DTypeRule(Kind.FLOAT, tensors=3)
 _LERP = DTypeRule(Kind.FLOAT, tensors=2, exact_scalar=True)
 
 
