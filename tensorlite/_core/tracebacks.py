@@ -64,7 +64,10 @@ def leaving(error: Exception) -> None:
     entries = _entries_of(error)
     is_wrong_type = _is_about_an_argument(error, entries[0].tb_frame)
     if not (is_wrong_type or _is_mistake(error, entries)):
-        return
+        from .._notes.arguments import misfit
+
+        if not (is_wrong_type := misfit(error, entries[0].tb_frame) is not None):
+            return
     theirs = [entry for entry in entries if not is_ours(entry.tb_frame)]
     is_lookup = isinstance(error, AttributeError) and "has no attribute" in str(error)
     is_routine = is_lookup or isinstance(error, (ImportError, StopIteration))  # as in `hasattr`

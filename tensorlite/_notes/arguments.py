@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from types import FrameType
+
 import numpy as np
 
 from .._core.base import is_tensor
+from .._dispatch.signatures import check_call, signature_of
 from .._ops.results import NamedResult
 from .._tensor import Tensor
 from ..nn.module import Module
@@ -60,6 +63,28 @@ def _to_convert(failure: Failure, value: object) -> str | None:
 def _are_unlike(first: Tensor, second: object) -> bool:
     """Whether these are an output and a state, say, and not two tensors to stack."""
     return not is_tensor(second) or second._shape != first._shape
+
+
+def misfit(error: Exception, entered: FrameType) -> str | None:
+    """The argument that does not fit the entry point's annotations, if `error` names its type."""
+    local = entered.f_locals
+    if not (isinstance(error, (TypeError, AttributeError)) and "function" in local):
+        return None
+    function, args, kwargs = local["function"], local["args"], local["kwargs"]
+    parameters = signature_of(function).parameters
+    given = dict(zip(parameters, args, strict=False)) | kwargs
+    named = {key for key, value in given.items() if f"'{type(value).__name__}'" in str(error)}
+    try:
+        check_call(function, args, kwargs, parameters.keys() - named, "self" in parameters)
+    except (TypeError, OverflowError) as mismatch:
+        _, found, complaint = str(mismatch).partition("(): argument ")
+        return f"The argument {complaint}." if found else None
+    return None
+
+
+def wrong_type(failure: Failure) -> str | None:
+    text = misfit(failure.error, failure.frames[0])
+    return None if text is None or "(): argument " in failure.message else text
 
 
 def float_size(failure: Failure) -> str:
@@ -128,4 +153,5 @@ RULES = [
         "^Expected state_dict to be dict-like, got <class '(str|pathlib)",
         saying("Read the file first: `model.load_state_dict(torch.load(path))`."),
     ),
+    ("", wrong_type),
 ]

@@ -10,7 +10,7 @@ from tensorlite._autograd.graph import record
 from tensorlite._core.tracebacks import SWITCH, is_our_file
 from tensorlite._ops.views import view_reshape
 from tests.cases.cells import CASES
-from tests.notes.support import error_of
+from tests.notes.support import error_of, note_of
 
 MODEL = """
 class Net(nn.Module):
@@ -106,3 +106,17 @@ def test_a_worker_keeps_the_class_of_an_error():
 )
 def test_a_method_does_not_count_its_own_tensor(source, position):
     assert f"'dim' (position {position}) must be int" in str(error_of(source))
+
+
+@pytest.mark.parametrize(
+    ("source", "note"),
+    [
+        ("nn.Dropout('a')", "'p' (position 1) must be float, not str"),
+        ("nn.Conv2d(1, None, 3)", "'out_channels' (position 2) must be int, not NoneType"),
+        ("torch.optim.Adam([w], eps=[1])", "'eps' must be float, not list"),
+    ],
+)
+def test_a_wrong_type_outside_an_op(source, note):
+    error = error_of(source)
+    assert our_frames(error) == []
+    assert note in note_of(source)
