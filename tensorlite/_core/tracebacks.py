@@ -63,11 +63,9 @@ def leaving(error: Exception) -> None:
         return
     entries = _entries_of(error)
     is_wrong_type = _is_about_an_argument(error, entries[0].tb_frame)
-    if not (is_wrong_type or _is_mistake(error, entries)):
-        from .._notes.arguments import misfit
-
-        if not (is_wrong_type := misfit(error, entries[0].tb_frame) is not None):
-            return
+    is_mistake = is_wrong_type or _is_mistake(error, entries)
+    if not (is_mistake or (is_wrong_type := _breaks_an_annotation(error, entries[0].tb_frame))):
+        return
     theirs = [entry for entry in entries if not is_ours(entry.tb_frame)]
     is_lookup = isinstance(error, AttributeError) and "has no attribute" in str(error)
     is_routine = is_lookup or isinstance(error, (ImportError, StopIteration))  # as in `hasattr`
@@ -97,6 +95,15 @@ def _is_about_an_argument(error: Exception, entered: FrameType) -> bool:
         and f"{type(error.obj).__name__}' object" in text
         and any(error.obj is value for value in given[1:])
     )
+
+
+def _breaks_an_annotation(error: Exception, entered: FrameType) -> bool:
+    """Whether our code failed on an argument of a type that its annotations do not allow."""
+    with contextlib.suppress(Exception):  # a check that fails must not hide the error
+        from .._notes.arguments import misfit
+
+        return misfit(error, entered) is not None
+    return False
 
 
 def _is_mistake(error: Exception, entries: list[TracebackType]) -> bool:
