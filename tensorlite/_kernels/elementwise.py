@@ -7,6 +7,9 @@ from .wasm import simd
 
 Mask = np.ndarray[tuple[int, ...], np.dtype[np.bool_]]
 
+# Below this, x + x³/3 is x in float32.
+_NEGLIGIBLE_CUBE = 2.0**-12
+
 exp, tanh = simd(np.exp), simd(np.tanh)
 
 # A float32 product is exact in float64, so `widened(a) * b + c` is a fused multiply-add.
@@ -135,6 +138,23 @@ def where_positive(x: Values, gate: Values) -> Values:
     """`x`, or 0 where `gate` is at most 0. Multiplying the bits makes no -0.0 and no NaN."""
     bits: np.ndarray = x.view(f"u{x.itemsize}") * ~(gate <= 0)
     return bits.view(x.dtype)
+
+
+def sinh(x: Values) -> Values:
+    """NumPy's float32 loop is slower than the definition in float64, which has digits to spare."""
+    if x.dtype != np.float32:
+        return np.sinh(x)
+    growth = np.exp(x.astype(np.float64))
+    return np.where(abs(x) < _NEGLIGIBLE_CUBE, x, ((growth - 1 / growth) / 2).astype(x.dtype))
+
+
+def arctanh(x: Values) -> Values:
+    """By its definition, for the same reason as `sinh`."""
+    if x.dtype != np.float32:
+        return np.arctanh(x)
+    wide = x.astype(np.float64)
+    angle = np.log((1 + wide) / (1 - wide)) / 2
+    return np.where(abs(x) < _NEGLIGIBLE_CUBE, x, angle.astype(x.dtype))
 
 
 def logit(x: Values) -> Values:

@@ -26,6 +26,13 @@ def test_many_inverse_error_functions_are_close_to_float64():
         np.testing.assert_allclose(function(x), function(x.double()), 4e-7)
 
 
+@pytest.mark.parametrize("function", [torch.sinh, torch.atanh])
+def test_many_hyperbolic_functions_are_rounded_from_float64(function):
+    x = torch.cat([torch.logspace(-44, 3, 5000), torch.tensor([0, 1, 89, torch.inf, torch.nan])])
+    for signed in (x, -x):
+        np.testing.assert_allclose(function(signed), function(signed.double()).float(), 1.2e-7)
+
+
 @pytest.mark.parametrize("odd", [-0.0, 1e-30, 1e6, 3e7, torch.inf, torch.nan])
 def test_many_floor_divisions_have_the_bits_of_a_few(odd):
     x, y = (torch.randn(2, 6000) * 30).round() / 10

@@ -28,7 +28,7 @@ from .driver import (
     record_write,
     with_a_dim,
 )
-from .scatter_reductions import scatter_reduce
+from .scatter_reductions import scatter_reduce, scatter_reduce_
 
 if TYPE_CHECKING:
     from ..._tensor import Tensor
@@ -321,15 +321,7 @@ def index_reduce(
     out: Tensor | None = None,
 ) -> Tensor:
     """Like `index_add`, but combining by "prod", "mean", "amax" or "amin"."""
-    if reduce not in ("prod", "mean", "amax", "amin"):
-        raise RuntimeError(
-            "index_reduce(): Expected reduce to be one of prod, mean, amax or amin but got "
-            f"{reduce}."
-        )
-    dim = wrap_dim(dim, len(input._shape))
-    _check_source("index_reduce", input, dim, index, source)
-    sizes = [size if d == dim else 1 for d, size in enumerate(source._shape)]
-    spread = index.view(sizes).expand(source._shape)
+    spread = _index_for_each_element(input, dim, index, source, reduce)
     result = scatter_reduce(input, dim, spread, source, reduce, include_self=include_self)
     return deliver_exactly(known_as(result, "IndexReduceBackward0"), out)
 
@@ -345,4 +337,22 @@ def index_reduce_(
     include_self: bool = True,
 ) -> Tensor:
     """`index_reduce`, in place."""
-    return update(index_reduce, input, dim, index, source, reduce, include_self=include_self)
+    if tracking(input, source):
+        return update(index_reduce, input, dim, index, source, reduce, include_self=include_self)
+    spread = _index_for_each_element(input, dim, index, source, reduce)
+    return scatter_reduce_(input, dim, spread, source, reduce, include_self=include_self)
+
+
+def _index_for_each_element(
+    input: Tensor, dim: int, index: Tensor, source: Tensor, reduce: str
+) -> Tensor:
+    """Check `index_reduce`'s arguments, and give the index that `scatter_reduce` needs for it."""
+    if reduce not in ("prod", "mean", "amax", "amin"):
+        raise RuntimeError(
+            "index_reduce(): Expected reduce to be one of prod, mean, amax or amin but got "
+            f"{reduce}."
+        )
+    dim = wrap_dim(dim, len(input._shape))
+    _check_source("index_reduce", input, dim, index, source)
+    sizes = [size if d == dim else 1 for d, size in enumerate(source._shape)]
+    return index.view(sizes).expand(source._shape)

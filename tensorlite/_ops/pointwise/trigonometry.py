@@ -106,7 +106,7 @@ def atan(input: Tensor, *, out: Tensor | None = None) -> Tensor:
 @light_op
 def sinh(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The hyperbolic sine."""
-    result = transcendental("sinh", np.sinh, input, out)
+    result = transcendental("sinh", elementwise.sinh, input, out)
     if tracking(input):
         record(result, "SinhBackward0", (input, lambda grad, x: grad * cosh(x), input))
     return result
@@ -142,7 +142,7 @@ def acosh(input: Tensor, *, out: Tensor | None = None) -> Tensor:
 @light_op
 def atanh(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The inverse of `tanh`."""
-    result = transcendental("atanh", np.arctanh, input, out)
+    result = transcendental("atanh", elementwise.arctanh, input, out)
     if tracking(input):
         record(result, "AtanhBackward0", (input, lambda grad, x: grad / (1 - x * x), input))
     return result

@@ -142,7 +142,7 @@ def threshold(input: Tensor, threshold: float, value: float, inplace: bool = Fal
     return _activate(
         "Threshold",
         input,
-        lambda x: np.where(x <= threshold, filler, x),
+        lambda x: select(x <= threshold, filler, x),
         lambda grad, x: grad.masked_fill(x <= threshold, 0),
         inplace,
         NUMERIC,

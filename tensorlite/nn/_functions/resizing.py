@@ -141,8 +141,8 @@ def _taps(
 
 
 def _without_unread(input: Tensor, dim: int, taps: Taps) -> tuple[Tensor, Taps]:
-    """If `taps` skip most of `dim`, drop those slices, so that other dims need not blend them."""
-    if 2 * taps.sources.size > input._shape[dim] or dim == input.ndim - 1:
+    """If `taps` skip much of `dim`, drop those slices, so that other dims need not blend them."""
+    if 3 * taps.sources.size > 2 * input._shape[dim] or dim == input.ndim - 1:
         return input, taps
     read, sources = np.unique(taps.sources, return_inverse=True)
     renumbered = Taps(sources.reshape(taps.sources.shape).astype(np.int64), taps.weights)
