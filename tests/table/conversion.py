@@ -17,6 +17,7 @@ ROWS = [
     *forms("clone", "memory_format=torch.contiguous_format", (2, 3)),
     *forms("contiguous", "", (2, 3)),
     *forms("contiguous", "memory_format=torch.channels_last", (2, 3, 4, 2)),
+    *row("x.contiguous().to(memory_format=torch.channels_last)", (2, 1, 4, 2)),
     *row("x.copy_(y)", (2, 3), (3,)),
     *row("x.copy_(y.double())", (2, 3), (2, 3)),
     *forms("fill_", "-1.5", (2, 3), **FILL),

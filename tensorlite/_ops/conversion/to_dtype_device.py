@@ -9,11 +9,19 @@ from ..._core import dtypes
 from ..._core.base import TensorBase
 from ..._core.devices import CPU, Device, DeviceLike, resolve_device
 from ..._core.dtypes import DType, as_dtype
+from ..._core.layout import Layout
 from ..._core.ordering import MemoryFormat, preserve_format
 from ..._dispatch import light_op
 
 if TYPE_CHECKING:
     from ..._tensor import Tensor
+
+
+def _is_laid_out_as(layout: Layout, memory_format: MemoryFormat) -> bool:
+    if len(layout.shape) in (4, 5):
+        # Images of one channel fit both formats. That dim's stride tells layers which is meant.
+        return layout.strides == memory_format.layout_for(layout).strides
+    return memory_format.describes(layout)
 
 
 def convert(
@@ -29,7 +37,7 @@ def convert(
         dtype is input._dtype
         and not copy
         and (device is None or device is input._device)
-        and (memory_format is preserve_format or memory_format.describes(layout))
+        and (memory_format is preserve_format or _is_laid_out_as(layout, memory_format))
     ):
         return input
     result = input._copy(memory_format.layout_for(layout), dtype, device)

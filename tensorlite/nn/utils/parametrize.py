@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import cast
 
 from ..._autograd.modes import no_grad
@@ -13,8 +15,23 @@ from ..module import Module
 from ..parameter import Parameter
 
 __all__ = [
-    "ParametrizationList", "is_parametrized", "register_parametrization", "remove_parametrizations",
+    "ParametrizationList", "cached", "is_parametrized", "register_parametrization",
+    "remove_parametrizations",
 ]  # fmt: skip
+
+# Inside `cached`: what each list of parametrizations has given.
+_computed: ContextVar[dict[Module, Tensor] | None] = ContextVar("computed", default=None)
+
+
+@contextmanager
+def cached() -> Iterator[None]:
+    """Inside this block, each parametrized tensor is computed only when it is first read."""
+    outer = _computed.get()
+    token = _computed.set({} if outer is None else outer)
+    try:
+        yield
+    finally:
+        _computed.reset(token)
 
 
 class ParametrizationList(ModuleList):
@@ -48,7 +65,12 @@ class ParametrizationList(ModuleList):
         return {f"original{position}": part for position, part in enumerate(value)}
 
     def right_inverse(self, value: Tensor) -> None:
-        """Change the originals so that the result is `value`, as far as the modules can say how."""
+        """Change the originals so that the result is `value`. Each module must say how."""
+        for module in self:
+            if not hasattr(module, "right_inverse"):
+                raise RuntimeError(
+                    f"parametrization {type(module).__name__} does not implement right_inverse."
+                )
         with no_grad():
             for name, part in self._inverse_(value).items():
                 getattr(self, name).copy_(part)
@@ -58,6 +80,14 @@ class ParametrizationList(ModuleList):
         for module in self:
             values = [module(*values)]
         return cast("Tensor", values[0])
+
+    def _value_(self) -> Tensor:
+        computed = _computed.get()
+        if computed is None:
+            computed = {}
+        if self not in computed:
+            computed[self] = self()
+        return computed[self]
 
 
 def _lists_of(module: Module) -> dict[str, ParametrizationList]:
@@ -70,7 +100,7 @@ def _parametrized(plain: type[Module]) -> type[Module]:
 
     def read(self: Module, name: str) -> object:
         lists = _lists_of(self) if "_modules" in vars(self) else {}
-        return lists[name]() if name in lists else plain.__getattr__(self, name)
+        return lists[name]._value_() if name in lists else plain.__getattr__(self, name)
 
     def write(self: Module, name: str, value: Tensor) -> None:
         if name in _lists_of(self):
