@@ -18,3 +18,10 @@ def test_assert_close_says_where_two_results_differ():
 def test_the_limits_of_a_narrow_float_follow_from_its_bits():
     limits = torch.finfo(torch.bfloat16)
     assert (limits.eps, limits.tiny, limits.max) == (2**-7, 2**-126, (2 - 2**-7) * 2**127)
+
+
+def test_cudnn_flags_last_for_a_block():
+    cudnn = torch.backends.cudnn
+    with cudnn.flags(deterministic=True):
+        assert (cudnn.enabled, cudnn.deterministic) == (False, True)
+    assert (cudnn.enabled, cudnn.deterministic) == (True, False)

@@ -32,3 +32,9 @@ def test_cached_computes_once_until_the_outermost_block_ends():
             first = layer.weight
         assert layer.weight is first
     assert layer.weight is not first
+
+
+def test_a_weight_under_spectral_norm_can_be_assigned():
+    layer = nn.utils.parametrizations.spectral_norm(nn.Linear(1, 1))
+    layer.weight = torch.tensor([[-4.0]])
+    assert layer.weight == -1

@@ -51,7 +51,7 @@ ROWS = [
     *each(["F.gelu(x)", "F.leaky_relu(x)", "F.silu(x)"], (2,), dtypes=("int64", "bool")),
     *each(["F.gelu(x, approximate='no')", "F.hardtanh(x, 1, 0)", "F.glu(x)"], (3,)),
     *functional("F.prelu(x, y), F.prelu(x, z)", (2, 3, 2), (3,), (1,), skip=SHAPED),
-    *functional("F.gumbel_softmax(x, 0.5)", (2, 3), **FEW),
+    *functional("F.gumbel_softmax(x, 0.5), F.gumbel_softmax(x, 2, False, 1e-10, 0)", (2, 3), **FEW),
     *functional("F.gumbel_softmax(x, hard=True)", (2, 3), **FEW, finite_differences=False),
     # Matrices
     *functional("F.linear(x, y, z), F.linear(x, y)", (2, 3), (4, 3), (4,), skip=FINITE),

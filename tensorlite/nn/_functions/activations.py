@@ -375,8 +375,13 @@ def log_softmax(input: Tensor, dim: int | None = None, *, dtype: DType | None = 
 
 
 @light_op
-def gumbel_softmax(logits: Tensor, tau: float = 1, hard: bool = False, *, dim: int = -1) -> Tensor:
-    """A differentiable sample of a class. A `hard` one is one-hot, with the soft gradient."""
+def gumbel_softmax(
+    logits: Tensor, tau: float = 1, hard: bool = False, eps: float = 1e-10, dim: int = -1
+) -> Tensor:
+    """A differentiable sample of a class. A `hard` one is one-hot, with the soft gradient.
+
+    `eps` has no effect, as in PyTorch.
+    """
     require_float("exponential_cpu", logits)
     noise = -logits.new_empty(logits._layout.shape).exponential_().log()
     soft = ((logits + noise) / tau).softmax(dim)

@@ -66,6 +66,9 @@ class _SpectralNorm(Module):
             norms.refine(matrix, self._u, self._v, self.n_power_iterations, self.eps)
         return weight / norms.singular_value(matrix, self._u, self._v)
 
+    def right_inverse(self, weight: Tensor) -> Tensor:
+        return weight
+
 
 @entry_point
 def spectral_norm(
