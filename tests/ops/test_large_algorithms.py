@@ -37,7 +37,13 @@ def test_many_hyperbolic_functions_are_rounded_from_float64(function):
 def test_many_floor_divisions_have_the_bits_of_a_few(odd):
     x, y = (torch.randn(2, 6000) * 30).round() / 10
     x[0], y[y == 0] = odd, 0.1
-    for a, b in [(x, y), (y, x.where(x != 0, 0.3)), (x, torch.full_like(x, -0.7))]:
+    for a, b in [
+        (x, y),
+        (x * 1e3, y),
+        (x * 1e8, y),
+        (y, x.where(x != 0, 0.3)),
+        (x, torch.full_like(x, -0.7)),
+    ]:
         for function in (torch.floor_divide, torch.remainder):
             wanted = torch.cat(list(map(function, a.chunk(3), b.chunk(3))))
             assert_same_bits(function(a, b), wanted)
