@@ -185,8 +185,10 @@ def nansum(
 
 
 def _nan_to_zero(values: np.ndarray) -> np.ndarray:
-    """Multiplying the bits is several times quicker than `np.where`."""
-    bits: np.ndarray = values.view(f"u{values.itemsize}") * (values == values)
+    is_number = values == values
+    if type(values) is np.ndarray and is_number.all():
+        return values
+    bits: np.ndarray = values.view(f"u{values.itemsize}") * is_number  # quicker than `np.where`
     return bits.view(values.dtype)
 
 
