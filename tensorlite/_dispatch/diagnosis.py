@@ -36,11 +36,12 @@ def _is_method_call(op: Op, args: Arguments) -> bool:
 def _dims_by_name(op: Op, args: Arguments, kwargs: Keywords) -> set[str]:
     """The parameters that were given names as dims. Refuses a name that the tensor lacks."""
     tensors = tensors_in((*args, *kwargs.values()))
-    given = dict(zip(signature_of(op).parameters, args, strict=False)) | kwargs
+    parameters = signature_of(op).parameters
+    given = dict(zip(parameters, args, strict=False)) | kwargs
     found = set()
     for key, value in given.items() if tensors else ():
         for dim in value if isinstance(value, (tuple, list)) else [value]:
-            if key in DIM_PARAMETERS and isinstance(dim, str):
+            if key in DIM_PARAMETERS and key in parameters and isinstance(dim, str):
                 if not any(dim in tensor.names for tensor in tensors):
                     raise errors.no_such_name(dim, tensors[0].names) from None
                 found.add(key)

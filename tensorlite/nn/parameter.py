@@ -133,7 +133,7 @@ class UninitializedTensorMixin(Tensor):
             "parameters before calling torch functions"
         )
 
-    _storage = _layout = property(_refuse)
+    _storage = _layout = _shape = property(_refuse)
 
     def numel(self) -> int:
         self._refuse()

@@ -83,3 +83,21 @@ def test_no_schedule_keeps_the_tensor_that_it_changes():
     plateau.step(1)
     plateau.step(2)
     assert (before, cosine.base_lrs, plateau.get_last_lr()) == ([1], [1], [0.5])
+
+
+@pytest.mark.parametrize(("transposed", "shape"), [(False, (4, 1, 3, 3)), (True, (2, 2, 3, 3))])
+def test_the_base_of_the_convolutions_takes_pytorchs_parameters(transposed, shape):
+    class Own(nn.modules.conv._ConvNd):
+        def __init__(self):
+            ones, zeros = (1, 1), (0, 0)
+            super().__init__(2, 4, (3, 3), ones, ones, ones, transposed, zeros, 2, True, "zeros")
+
+    assert Own().weight.shape == shape
+    assert repr(Own()) == "Own(2, 4, kernel_size=(3, 3), stride=(1, 1), padding=(1, 1), groups=2)"
+
+
+def test_a_method_that_only_pytorchs_module_has_is_called_a_gap():
+    with pytest.raises(AttributeError, match="'register_backward_hook': PyTorch has it"):
+        nn.ReLU().register_backward_hook(print)
+    with pytest.raises(AttributeError, match=r"'register_backwards'$"):
+        nn.ReLU().register_backwards(print)

@@ -183,3 +183,7 @@ def test_an_op_leaves_the_callers_context_variables_in_sight():
 def test_a_subclass_that_needs_torch_dispatch_is_refused():
     with pytest.raises(TypeError, match="tensorlite lacks"):
         type("Logged", (torch.Tensor,), {"__torch_dispatch__": None})
+
+
+def test_numpys_reshape_falls_back_when_its_order_is_refused():
+    assert np.reshape(torch.arange(4), (2, 2)).tolist() == [[0, 1], [2, 3]]

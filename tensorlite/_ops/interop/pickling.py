@@ -67,7 +67,7 @@ def deepcopy(input: Tensor, memo: dict[int, object]) -> Tensor:
     if not input.is_leaf:
         raise RuntimeError(
             "Only Tensors created explicitly by the user (graph leaves) support the deepcopy "
-            "protocol: use clone(), or detach() first."
+            "protocol at the moment. Use clone(), or detach() first."
         )
     buffer = copy.deepcopy(input._storage.buffer, memo)
     result = memo[id(input)] = rebuild(type(input), buffer, *_parts(input)[1:])

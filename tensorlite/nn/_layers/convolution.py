@@ -23,33 +23,37 @@ _PADDING_MODES = ("zeros", "reflect", "replicate", "circular")
 
 
 class _ConvNd(Layer, torch_module="conv"):
+    """The settings and the weights. Users subclass it, so it has PyTorch's parameters."""
+
     weight: Parameter
     bias: Parameter | None
-    transposed = False
-    _rank_: int
+    transposed = False  # older pickles leave it out
 
     def __init__(
         self,
         in_channels: int,
         out_channels: int,
-        kernel_size: Dims,
-        stride: Dims = 1,
-        padding: Dims | str = 0,
-        dilation: Dims = 1,
-        groups: int = 1,
-        bias: bool = True,
-        padding_mode: str = "zeros",
+        kernel_size: Shape,
+        stride: Shape,
+        padding: Shape | str,
+        dilation: Shape,
+        transposed: bool,
+        output_padding: Shape,
+        groups: int,
+        bias: bool,
+        padding_mode: str,
         device: DeviceLike | None = None,
         dtype: DType | None = None,
     ) -> None:
         super().__init__()
         self.in_channels = in_channels
         self.out_channels = out_channels
-        self.kernel_size = as_tuple(kernel_size, self._rank_)
-        self.stride = as_tuple(stride, self._rank_)
-        self.padding = padding if isinstance(padding, str) else as_tuple(padding, self._rank_)
-        self.dilation = as_tuple(dilation, self._rank_)
-        self.output_padding = (0,) * self._rank_
+        self.kernel_size = kernel_size
+        self.stride = stride
+        self.padding = padding
+        self.dilation = dilation
+        self.transposed = transposed
+        self.output_padding = output_padding
         self.groups = groups
         self.padding_mode = padding_mode
         self._check_settings_()
@@ -58,6 +62,8 @@ class _ConvNd(Layer, torch_module="conv"):
         self.reset_parameters()
 
     def _weight_shape_(self) -> Shape:
+        if self.transposed:
+            return (self.in_channels, self.out_channels // self.groups, *self.kernel_size)
         return (self.out_channels, self.in_channels // self.groups, *self.kernel_size)
 
     def _check_settings_(self) -> None:
@@ -87,8 +93,44 @@ class _ConvNd(Layer, torch_module="conv"):
         """The padding, as `pad` takes it."""
         if self.padding == "same":
             return list(same_padding(self.kernel_size, self.dilation))
-        padding = (0,) * self._rank_ if isinstance(self.padding, str) else self.padding
+        padding = (0,) * len(self.kernel_size) if isinstance(self.padding, str) else self.padding
         return [amount for amount in reversed(padding) for _ in range(2)]
+
+    def extra_repr(self) -> str:
+        zeros, ones = (0,) * len(self.kernel_size), (1,) * len(self.kernel_size)
+        defaults = {"padding": zeros, "dilation": ones, "output_padding": zeros, "groups": 1}
+        return (
+            f"{self.in_channels}, {self.out_channels}, kernel_size={self.kernel_size}, "
+            f"stride={self.stride}"
+            + self._changed_(defaults)
+            + (", bias=False" if self.bias is None else "")
+            + self._changed_({"padding_mode": "zeros"})
+        )
+
+
+class _Conv(_ConvNd):
+    _rank_: int
+
+    def __init__(
+        self,
+        in_channels: int,
+        out_channels: int,
+        kernel_size: Dims,
+        stride: Dims = 1,
+        padding: Dims | str = 0,
+        dilation: Dims = 1,
+        groups: int = 1,
+        bias: bool = True,
+        padding_mode: str = "zeros",
+        device: DeviceLike | None = None,
+        dtype: DType | None = None,
+    ) -> None:
+        kernel, steps, gaps = (as_tuple(n, self._rank_) for n in (kernel_size, stride, dilation))
+        border = padding if isinstance(padding, str) else as_tuple(padding, self._rank_)
+        window = (kernel, steps, border, gaps, False, (0,) * self._rank_)
+        super().__init__(
+            in_channels, out_channels, *window, groups, bias, padding_mode, device, dtype
+        )
 
     def forward(self, input: Tensor) -> Tensor:
         return self._conv_forward(input, self.weight, self.bias)
@@ -103,20 +145,9 @@ class _ConvNd(Layer, torch_module="conv"):
         convolve = (F.conv1d, F.conv2d, F.conv3d)[self._rank_ - 1]
         return convolve(input, weight, bias, self.stride, padding, self.dilation, self.groups)
 
-    def extra_repr(self) -> str:
-        zeros, ones = (0,) * self._rank_, (1,) * self._rank_
-        defaults = {"padding": zeros, "dilation": ones, "output_padding": zeros, "groups": 1}
-        return (
-            f"{self.in_channels}, {self.out_channels}, kernel_size={self.kernel_size}, "
-            f"stride={self.stride}"
-            + self._changed_(defaults)
-            + (", bias=False" if self.bias is None else "")
-            + self._changed_({"padding_mode": "zeros"})
-        )
-
 
 @with_help(CONV_SIZES, CONV)
-class Conv1d(_ConvNd, torch_module="conv"):
+class Conv1d(_Conv, torch_module="conv"):
     """Slides learnt filters over sequences (N, in_channels, L). The N may be left out.
 
     >>> torch.nn.Conv1d(1, 8, kernel_size=3, stride=2)(torch.ones(1, 1, 9)).shape
@@ -127,7 +158,7 @@ class Conv1d(_ConvNd, torch_module="conv"):
 
 
 @with_help(CONV_SIZES, CONV)
-class Conv2d(_ConvNd, torch_module="conv"):
+class Conv2d(_Conv, torch_module="conv"):
     """Slides learnt filters over images (N, in_channels, H, W). The N may be left out.
 
     >>> torch.nn.Conv2d(1, 8, kernel_size=3, stride=2)(torch.ones(1, 1, 9, 9)).shape
@@ -138,7 +169,7 @@ class Conv2d(_ConvNd, torch_module="conv"):
 
 
 @with_help(CONV_SIZES, CONV)
-class Conv3d(_ConvNd, torch_module="conv"):
+class Conv3d(_Conv, torch_module="conv"):
     """Slides learnt filters over volumes (N, in_channels, D, H, W). The N may be left out.
 
     >>> torch.nn.Conv3d(1, 8, kernel_size=3, stride=2)(torch.ones(1, 1, 9, 9, 9)).shape
@@ -151,6 +182,7 @@ class Conv3d(_ConvNd, torch_module="conv"):
 class _ConvTransposeNd(_ConvNd, torch_module="conv"):
     transposed = True
     padding: Shape
+    _rank_: int
 
     def __init__(
         self,
@@ -171,12 +203,12 @@ class _ConvTransposeNd(_ConvNd, torch_module="conv"):
             raise ValueError(f'Only "zeros" padding mode is supported for {type(self).__name__}')
         if isinstance(padding, str):
             raise TypeError(f"{type(self).__name__} takes its padding as ints, not as {padding!r}")
-        window = (kernel_size, stride, padding, dilation)
+        kernel, steps, border, gaps, extra = (
+            as_tuple(n, self._rank_)
+            for n in (kernel_size, stride, padding, dilation, output_padding)
+        )
+        window = (kernel, steps, border, gaps, True, extra)
         super().__init__(in_channels, out_channels, *window, groups, bias, "zeros", device, dtype)
-        self.output_padding = as_tuple(output_padding, self._rank_)
-
-    def _weight_shape_(self) -> Shape:
-        return (self.in_channels, self.out_channels // self.groups, *self.kernel_size)
 
     def forward(self, input: Tensor, output_size: Sequence[int] | None = None) -> Tensor:
         """`output_size` picks among the sizes that a strided convolution maps to the input's."""

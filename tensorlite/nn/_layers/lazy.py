@@ -120,7 +120,7 @@ class _LazyFilters(_Lazy, conv._ConvNd):
         """Make the weights for this input, unless a state dict has brought them."""
         if not self.has_uninitialized_params():
             return
-        rank = self._rank_
+        rank = len(self.kernel_size)
         if input.dim() not in (rank + 1, rank + 2):
             raise RuntimeError(
                 f"Expected {rank + 1}D (unbatched) or {rank + 2}D (batched) input to "
@@ -132,7 +132,7 @@ class _LazyFilters(_Lazy, conv._ConvNd):
         self._materialize_(weight=self._weight_shape_(), bias=(self.out_channels,))
 
 
-class _LazyConv(_LazyFilters):
+class _LazyConv(_LazyFilters, conv._Conv):
     def __init__(
         self,
         out_channels: int,

@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING, Self, cast
 
 from ..._core.mirroring import type_name
+from ..._core.naming import GAP
+from ..._core.pytorch_names import is_member
 from ..._core.tracebacks import leaving
 from ..._tensor import Tensor
 from ..parameter import Parameter
@@ -47,7 +49,8 @@ class Tree:
         if not isinstance(name, str):
             raise TypeError(f"{kind} name should be a string. Got {type_name(name)}")
         if "." in name:
-            raise KeyError(f'{kind} name can\'t contain "."')
+            got = f", got: {name}" if kind == "module" else ""
+            raise KeyError(f'{kind} name can\'t contain "."{got}')
         if not name:
             raise KeyError(f'{kind} name can\'t be empty string ""')
         if name not in vars(self)[table] and hasattr(self, name):
@@ -148,8 +151,12 @@ class Tree:
             if name in state.get(table, ()):
                 member: Tensor | Module = state[table][name]
                 return member
+        is_gap = not name.startswith("_") and is_member("torch.nn.Module", name)
         try:
-            raise AttributeError(f"'{type(self).__name__}' object has no attribute '{name}'")
+            raise AttributeError(
+                f"'{type(self).__name__}' object has no attribute '{name}'"
+                + (f": {GAP}" if is_gap else "")
+            )
         except AttributeError as error:
             leaving(error)  # as an entry point would, which is too slow for reading a weight
             raise
