@@ -8,6 +8,7 @@ usage() {
 usage: ./check.sh [JOB] [ARGS...]
 
   (none)     ruff, mypy, the tests and the examples
+  sweeps     the op table again: without fast paths, as if large, with strided writes, and on cuda
   examples   run examples/*.py and diff them with expected/; --update rewrites expected/
   parity     compare with PyTorch 2.13 and torchvision 0.28, live
   bench      time tensorlite, PyTorch and NumPy; name suites to run only those
@@ -17,7 +18,7 @@ usage: ./check.sh [JOB] [ARGS...]
   gpt2       download distilgpt2, and compare the GPT-2 lesson with PyTorch, in Pyodide too
   cuda       the GPU tests, on a real GPU or not at all; set CUDA=13 for that release
   packages   use packages that import torch, such as torchinfo, on top of tensorlite
-  oldest     the tests on the oldest supported NumPy
+  oldest     the tests and the sweeps on the oldest supported NumPy
 
 Set PYTHON to choose the interpreter (3.11 or later).
 TEXT
@@ -61,8 +62,12 @@ case $job in
     ruff check .
     ruff format --check .
     mypy
-    pytest -q -n auto
+    pytest -q -n auto -m 'not sweep'
     examples
+    ;;
+  sweeps)
+    use dev -e '.[dev]'
+    pytest -q -n auto -m sweep "$@"
     ;;
   examples)
     use examples -e '.[vision]'

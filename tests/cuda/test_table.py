@@ -78,6 +78,7 @@ def usual_dtype(row):
 
 
 @on_rows(lambda row: True)
+@pytest.mark.sweep
 def test_row_gives_what_the_cpu_gives(row):
     for dtype, variant in cases_of(row, few=simulated.is_on):
         check(row, dtype, variant)
@@ -155,6 +156,7 @@ def test_row_refuses_mixed_devices(row):
 
 @mostly_on_cupy
 @on_rows(lambda row: len(row.shapes) > 1)
+@pytest.mark.sweep
 def test_row_with_a_zero_dim_cpu_input_is_right_or_refused(row):
     for call, used in calls_with_several_inputs(row):
         for stray in used:

@@ -57,6 +57,7 @@ def cases_of(row):
 
 
 @pytest.mark.parametrize("family", [family for family, rows in TABLE.items() if rows])
+@pytest.mark.sweep
 def test_the_op_table_gives_the_same_bits_without_them(family):
     cases = [case for row in TABLE[family] for case in cases_of(row)]
     usual = [outcome(*case) for case in cases]

@@ -72,6 +72,7 @@ def assert_close(got, wanted, slack=1.0):
 
 
 @pytest.mark.parametrize("family", [family for family, rows in TABLE.items() if rows])
+@pytest.mark.sweep
 def test_the_op_table_gives_the_same_results(family):
     wanted_cases = {
         ("float32", "contiguous"), ("float32", "offset"), ("float32", "non_finite"),

@@ -32,6 +32,7 @@ def spaced(values, step):
 
 
 @pytest.mark.parametrize("name", sorted(POINTWISE))
+@pytest.mark.sweep
 def test_out_and_in_place_give_what_a_contiguous_call_gives(name):
     op, rng, tried = POINTWISE[name], np.random.default_rng(0), 0
     for dtype, length, count in itertools.product(DTYPES, LENGTHS, (1, 2, 3)):
