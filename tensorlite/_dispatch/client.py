@@ -12,9 +12,9 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from enum import IntEnum
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from .._core.base import TensorBase, is_tensor
+from .._core.base import is_tensor
 
 if TYPE_CHECKING:
     from .._tensor import Tensor
@@ -88,9 +88,9 @@ def dispatch(op: Op, args: Arguments, kwargs: Keywords, after: int = 0) -> objec
 
 def tensors_in(values: Iterable[object]) -> list[Tensor]:
     """The tensors among `values`, and in the lists and tuples among them."""
-    found: list[Any] = []  # every TensorBase is a Tensor
+    found = []
     for value in values:
-        if isinstance(value, TensorBase):
+        if is_tensor(value):
             found.append(value)
         elif isinstance(value, (tuple, list)):
             found += filter(is_tensor, value)

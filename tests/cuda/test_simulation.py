@@ -108,18 +108,17 @@ def test_it_is_off_by_default_so_a_pickle_asks_for_it():
 
 def test_every_layer_keeps_its_results_gradients_and_buffers_on_the_gpu():
     for build, inputs in LAYERS:
-        if "DataParallel" in build:  # it leaves the CPU by itself
-            continue
         assert layer_outline(build, inputs, "cuda") == layer_outline(build, inputs, "cpu"), build
 
 
-def test_data_parallel_moves_the_model_and_its_inputs():
+def test_data_parallel_moves_its_inputs_to_the_model():
     class Echo(nn.Linear):
         def forward(self, x, pair, extra):
             return super().forward(x), pair, extra
 
     model, x = nn.DataParallel(Echo(1, 1)), torch.ones(1)
     packed = nn.utils.rnn.pack_sequence([x])
-    output, pair, extra = model(x, (packed, [x]), extra={"mask": x, "count": 3})
+    assert model(x, (), {})[0].is_cpu
+    output, pair, extra = model.cuda()(x, (packed, [x]), extra={"mask": x, "count": 3})
     assert all(t.is_cuda for t in (output, pair[0].data, pair[1][0], extra["mask"]))
     assert (model.device_ids, extra["count"], x.is_cpu) == ([0], 3, True)

@@ -30,7 +30,7 @@ def _on_gpu(value: object) -> object:
 class DataParallel(Layer, torch_module="data_parallel"):
     """Holds a model as `module`, and calls it. With one device there is no batch to share out.
 
-    If there is a GPU, the model is moved to it, and so are the tensors in each call's arguments.
+    Once the model is on the GPU, the tensors in each call's arguments are moved there.
 
     Args:
         module: the model, which is not copied. Its keys in `state_dict` start with "module.".
@@ -52,11 +52,9 @@ class DataParallel(Layer, torch_module="data_parallel"):
         super().__init__()
         self.module = module
         self.device_ids = list(range(cuda.device_count()))
-        if self.device_ids:
-            module.cuda()
 
     def forward(self, *inputs: object, **kwargs: object) -> Any:
-        if self.device_ids:
+        if any(parameter.is_cuda for parameter in self.parameters()):
             inputs = tuple(map(_on_gpu, inputs))
             kwargs = {name: _on_gpu(value) for name, value in kwargs.items()}
         return self.module(*inputs, **kwargs)
