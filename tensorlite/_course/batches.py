@@ -1,5 +1,6 @@
 """Working through many lessons in parallel."""
 
+import os
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, as_completed
@@ -23,9 +24,9 @@ def _judge(lesson: Path, task: Task) -> Verdict:
     return verdict
 
 
-def judge_all(lessons: list[Path], task: Task, jobs: int, names_keys: bool) -> list[Verdict]:
+def judge_all(lessons: list[Path], task: Task, jobs: int | None, names_keys: bool) -> list[Verdict]:
     """Let `task` fill in a verdict for each lesson. Print each as it comes, then a summary."""
-    pool = ThreadPoolExecutor(jobs)
+    pool = ThreadPoolExecutor(jobs or max(2, os.cpu_count() or 2))
     try:
         futures = [pool.submit(_judge, lesson, task) for lesson in lessons]
         for future in as_completed(futures):

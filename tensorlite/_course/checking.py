@@ -1,10 +1,12 @@
 """`tensorlite check`: find the lessons and their keys, check them, and report."""
 
+import contextlib
 from argparse import Namespace
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from . import reports
+from . import lacking, notebook_files, reports
 from .batches import judge_all
 from .folders import find_lessons, is_notebook
 from .notebooks import check_notebook, load_key
@@ -57,6 +59,23 @@ def _submissions(lessons: list[Path], key: Path, options: Namespace) -> list[Pat
     return submissions
 
 
+def _without_helpers(files: list[Path], keys: Path) -> list[Path]:
+    """A module that a submission imports gets no grade, unless `keys` holds one of its name."""
+    helpers = set[Path]()
+    for file in files:
+        with contextlib.suppress(LessonError, OSError):  # its verdict will say so
+            sources: Sequence[str | bytes] = (
+                notebook_files.load(file).python_sources()
+                if is_notebook(file)
+                else [file.read_bytes()]
+            )
+            helpers |= lacking.helpers_of(sources, file.parent) - {file}
+    helpers = {file for file in helpers if not expected_file(file, keys).exists()}
+    if left_out := [file for file in files if file in helpers]:
+        reports.show_left_out(left_out)
+    return [file for file in files if file not in helpers]
+
+
 def _check_reports(lessons: list[Path], options: Namespace) -> None:
     for option, path in (("--junit", options.junit), ("--scores", options.scores)):
         if path and path.is_dir():
@@ -70,8 +89,12 @@ def check(options: Namespace) -> int:
     """Carry out the command, and return its exit status."""
     lessons, given = find_lessons(options.paths), options.expected
     _check_reports(lessons, options)
+    if given and (given.is_file() or options.scores):
+        lessons = _without_helpers(lessons, given.parent if given.is_file() else given) or lessons
     if given and given.is_file():
         lessons = _submissions(lessons, given, options)
+        if len({lesson.parent for lesson in lessons}) < len(lessons):
+            options.jobs = options.jobs or 1  # or one would load the model.pt that another saved
     elif given and not given.exists() and given.suffix.lower() in (".ipynb", ".txt"):
         raise UsageError(f"the key {given} does not exist")
     elif given and not given.exists() and not options.update and any(map(is_notebook, lessons)):

@@ -118,8 +118,7 @@ def _names_used(sources: Iterable[str | bytes]) -> set[str]:
     return {loaded for loaded, _, _ in imports} | {_spelled_out(n, bindings) for n in reads}
 
 
-def used_by(sources: Iterable[str | bytes], folder: Path) -> set[str]:
-    """The dotted names that code takes from packages, itself or through modules in `folder`."""
+def _follow_imports(sources: Iterable[str | bytes], folder: Path) -> tuple[set[str], set[Path]]:
     pending, seen, used = _names_used(sources), set[Path](), set[str]()
     while pending:
         dotted = _as_in_pytorch(pending.pop())
@@ -135,7 +134,17 @@ def used_by(sources: Iterable[str | bytes], folder: Path) -> set[str]:
         seen |= files
         for file in filter(Path.is_file, files):
             pending |= _names_used([file.read_bytes()])
-    return used
+    return used, seen
+
+
+def used_by(sources: Iterable[str | bytes], folder: Path) -> set[str]:
+    """The dotted names that code takes from packages, itself or through modules in `folder`."""
+    return _follow_imports(sources, folder)[0]
+
+
+def helpers_of(sources: Iterable[str | bytes], folder: Path) -> set[Path]:
+    """The modules in `folder` that code imports, itself or through one another."""
+    return set(filter(Path.is_file, _follow_imports(sources, folder)[1]))
 
 
 def unmet(used: set[str]) -> set[str]:

@@ -5,6 +5,7 @@ import re
 import tempfile
 from argparse import Namespace
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -91,9 +92,19 @@ def load_key(path: Path) -> Notebook:
 def _partners(key: Notebook, notebook: Notebook) -> list[int | None]:
     """For each cell of the key, the index of the cell that answers it."""
     by_id = {cell.id: i for i, cell in reversed([*enumerate(notebook.cells)]) if cell.id}
-    if key is not notebook and any(cell.id in by_id for cell in key.cells):
-        return [by_id.get(cell.id or "") for cell in key.cells]
-    return [i if i < len(notebook.cells) else None for i in range(len(key.cells))]
+    if key is notebook or not any(cell.id in by_id for cell in key.cells):
+        return [i if i < len(notebook.cells) else None for i in range(len(key.cells))]
+    partners = [by_id.get(cell.id or "") for cell in key.cells]
+    # A cell that was typed again has a new id, but stands where the old one did.
+    ids = [cell.id for cell in key.cells]
+    written = [i for i, cell in enumerate(notebook.cells) if cell.id in ids or cell.source.strip()]
+    matcher = SequenceMatcher(None, ids, [notebook.cells[i].id for i in written], autojunk=False)
+    for _, start, stop, other_start, other_stop in matcher.get_opcodes():
+        if stop - start == other_stop - other_start:
+            for index, other in enumerate(written[other_start:other_stop], start):
+                if partners[index] is None and other not in partners:
+                    partners[index] = other
+    return partners
 
 
 @dataclass(frozen=True)

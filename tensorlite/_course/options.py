@@ -2,7 +2,6 @@
 
 import argparse
 import math
-import os
 import sys
 from decimal import Decimal
 from pathlib import Path
@@ -54,9 +53,9 @@ def _add_lessons(command: argparse.ArgumentParser) -> None:
     add(
         "--jobs",
         type=_count,
-        default=max(2, os.cpu_count() or 2),
         metavar="N",
-        help="how many files run at once (default: one per core, at least 2)",
+        help="how many files run at once (default: one per core, at least 2; "
+        "1 for submissions that share a key and a folder)",
     )
 
 

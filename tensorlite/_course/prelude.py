@@ -9,10 +9,10 @@ from __future__ import annotations
 import io
 import os
 import random
-import runpy
 import sys
 from importlib import import_module
 from importlib.util import find_spec
+from pathlib import Path
 from types import ModuleType
 
 LARGEST_SEED = 2**32 - 1  # NumPy's limit
@@ -96,9 +96,11 @@ def _record_script(script: str, seed: str = "") -> object:
         seed_everything(torch, int(seed))
     sys.path.insert(0, os.path.dirname(os.path.realpath(script)))
     sys.argv = [script]
+    main = sys.modules["__main__"] = ModuleType("__main__")  # runpy would change sys.argv[0]
+    main.__file__ = path = os.path.abspath(script)
     status: object = None
     try:
-        runpy.run_path(os.path.abspath(script), run_name="__main__")
+        exec(compile(Path(path).read_bytes(), path, "exec", dont_inherit=True), vars(main))
     except SystemExit as ending:
         status = ending.code
     return READS_STDIN if source.was_read and not status else status

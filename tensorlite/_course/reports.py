@@ -57,6 +57,12 @@ def show_verdict(verdict: Verdict, names_key: bool) -> None:
     sys.stdout.flush()
 
 
+def show_left_out(helpers: list[Path]) -> None:
+    """Print the files that get no grade."""
+    names = ", ".join(map(str, helpers))
+    print(_printable(f"Not graded, since a submission imports them: {names}"))
+
+
 def show_users(heading: str, names: Mapping[Path, Set[str]]) -> None:
     """Print each name with the files that use it."""
     users = defaultdict(list)

@@ -14,7 +14,11 @@ from .tolerance import Tolerance, advice
 from .verdicts import LessonError
 
 _ADDRESS = re.compile(r"(?: object)? at 0x[0-9a-fA-F]{5,}(?=[>:;])")
-_OUR_VERSIONS = (str(torch_version.__version__), vision.__version__)
+_OUR_VERSIONS = {
+    spelling
+    for version in (str(torch_version.__version__), vision.__version__)
+    for spelling in (version, version.partition("+")[0])  # lessons often cut off the build
+}
 _VERSION = re.compile(r"(?<![\d.])\d+\.\d+\.\d+(?:[.+]?\w)*", re.ASCII)
 _CONTEXT = 3
 # difflib's time grows with the square of the length, so it sees only this many lines.

@@ -84,3 +84,30 @@ def test_a_malformed_record_is_named(course):
     course.write("a.py", "")
     course.write("expected/a.record.json", json.dumps({"seed": "0"}))
     assert "a.record.json is malformed: the seed" in course.tensorlite("check", "a.py").stdout
+
+
+def test_a_cell_that_was_typed_again_answers_for_the_one_in_whose_place_it_stands(course):
+    key = [cell(n, value(n), id=f"c{n}") for n in "1234"]
+    course.write("key.ipynb", notebook(*key))
+    course.write("hw.ipynb", notebook(key[0], cell("1 + 1"), cell(""), key[2], cell("2 + 3")))
+    course.tensorlite("check", "hw.ipynb", "--expected", "key.ipynb", "--scores", "scores.csv")
+    assert scores(course)[1][5:] == ["1", "1", "1", "0"]
+
+
+def test_submissions_in_one_folder_keep_their_files_apart_and_their_helper_gets_no_grade(course):
+    course.write("key.txt", "4")
+    course.write(
+        "in/storing.py",
+        """
+        import pathlib, time
+        def through_a_file(answer):
+            pathlib.Path("answer").write_text(answer)
+            time.sleep(0.5)
+            return pathlib.Path("answer").read_text()
+        """,
+    )
+    for name, answer in (("ann", 4), ("bob", 5)):
+        course.write(f"in/{name}.py", f"import storing\nprint(storing.through_a_file('{answer}'))")
+    done = course.tensorlite("check", "in", "--expected", "key.txt", "--scores", "scores.csv")
+    assert "a submission imports them: in/storing.py" in done.stdout
+    assert [(r[0], r[3]) for r in scores(course)[1:]] == [("in/ann.py", "1"), ("in/bob.py", "0")]

@@ -31,6 +31,7 @@ def test_a_python_without_real_pytorch_is_refused(course, torch_source, cause):
 
 def test_a_plain_check_repeats_the_seed_and_leaves_out_what_varied(course):
     lesson = "import random, time\nprint('é', random.random(), 'took', time.time_ns(), 'ns')"
+    lesson += "\nimport sys\nprint(sys.argv, __name__, __file__)"
     course.write("c/a.py", lesson.replace("\n", "\r\n").encode("utf-8-sig"))
     course.write("c/ours.py", "import tensorlite as torch")
     course.write("c/expected/ours.txt", "old")

@@ -130,6 +130,7 @@ def test_the_version_of_pytorch_is_not_compared_but_the_rest_of_its_line_is():
     ours = f"torch {served_version} on cpu"
     assert compare("torch 2.1.0+cu121 on cpu", ours, Tolerance()).matches
     assert not compare("torch 2.1.0+cu121 on cuda", ours, Tolerance()).matches
+    assert compare("torch 2.1.0", ours.partition("+")[0], Tolerance()).matches
     assert not compare("numpy 2.1.0", "numpy 2.2.0", Tolerance()).matches
 
 
