@@ -10,7 +10,9 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from .. import iinfo
 from .._core.casting import Number
+from .._core.dtypes import DType, Kind
 from .._core.shape import Shape
 from ._blocks import Block, Cell, Formula, Heading, Look, Note, Row, Stage
 from ._colors import BLUE, FAINT, GREEN, ORANGE, PINK, TEAL, VIOLET, YELLOW, distinct, tint
@@ -72,6 +74,14 @@ def contenders(count: int, number_at: Callable[[int], Number]) -> str:
     shown = range(count) if count <= _MOST_TERMS else [*range(_FIRST_TERMS), count - 1]
     texts = dict(zip(shown, plain_apart(map(number_at, shown)), strict=True))
     return series(count, texts.__getitem__, ", ")
+
+
+def overflow_remark(dtype: DType) -> str:
+    """The sentence that explains `200 + 100 = 44`, for a result in a small integer dtype."""
+    if dtype._kind is not Kind.INTEGER or dtype.itemsize >= 4:
+        return ""
+    limits = iinfo(dtype)
+    return f" A sum outside {limits.min} to {limits.max} wraps around in {limits.dtype}."
 
 
 def draw_arithmetic(

@@ -7,13 +7,20 @@ from collections.abc import Callable, Mapping, Sequence
 from itertools import product
 from typing import TYPE_CHECKING
 
-from .. import iinfo
 from .._constructors import tensor
-from .._core.dtypes import Kind
 from .._core.shape import Shape
 from .._ops.products import einstein_summation
 from .._ops.products.einstein_summation import Labels, parse_equation
-from ._arithmetic import TIMES, Input, Output, Working, draw_arithmetic, series, term
+from ._arithmetic import (
+    TIMES,
+    Input,
+    Output,
+    Working,
+    draw_arithmetic,
+    overflow_remark,
+    series,
+    term,
+)
 from ._blocks import Heading
 from ._grid import CELLS, Grid
 from ._names import names_for, of_one_front_end, subjects_for
@@ -142,9 +149,7 @@ class _Product:
         places = product(*map(range, drawn.shape))
         numbers = dict(zip(grid, map(drawn.number, places), strict=True))
         output = Output(grid, numbers, list(map(axes.get, self.output)))
-        if drawn.dtype._kind is Kind.INTEGER and drawn.dtype.itemsize < 4:
-            limits = iinfo(drawn.dtype)
-            why += f" A sum outside {limits.min} to {limits.max} wraps around in {limits.dtype}."
+        why += overflow_remark(drawn.dtype)
         return draw_arithmetic(heading, inputs, output, self._work_out, why)
 
     def _grid(self, shape: Shape, labels: Labels) -> Grid:

@@ -9,7 +9,16 @@ from typing import TYPE_CHECKING
 
 from .._core.casting import Number
 from .._core.shape import Shape
-from ._arithmetic import Input, Working, contenders, draw_arithmetic, output_of, series, term
+from ._arithmetic import (
+    Input,
+    Working,
+    contenders,
+    draw_arithmetic,
+    output_of,
+    overflow_remark,
+    series,
+    term,
+)
 from ._blocks import Heading
 from ._grid import Grid
 from ._names import subjects_for
@@ -103,7 +112,7 @@ def reduce(
         [Input(source, grid)],
         output_of(result, result_grid, axes),
         work_out,
-        _why(source, op, folded, keepdim),
+        _why(source, op, folded, keepdim) + overflow_remark(result.dtype) * (op == "sum"),
         colors_groups=True,
     )
 

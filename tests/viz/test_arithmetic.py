@@ -256,3 +256,10 @@ def test_a_product_of_bytes_says_that_it_wraps():
     pixels = torch.tensor([200, 100])
     assert "0 to 255 wraps around in uint8" in str(viz.matmul(pixels.byte(), pixels.byte()))
     assert "wraps" not in str(viz.matmul(pixels, pixels))
+
+
+def test_a_candle_sum_of_bytes_says_that_it_wraps():
+    mask = candle.Tensor.new([200, 100], candle.DType.U8)
+    assert "0 to 255 wraps around" in str(viz.reduce(mask, "sum", 0))
+    assert "wraps" not in str(viz.reduce(mask, "max", 0))
+    assert "wraps" not in str(viz.reduce(mask.to_torch(), "sum", 0))  # PyTorch adds in int64
