@@ -247,3 +247,14 @@ def test_share_memory_says_that_it_shares_nothing():
     net = small_net()
     with pytest.warns(UserWarning, match="cannot share memory between processes"):
         assert net.share_memory() is net
+
+
+def test_a_decoder_tells_its_layers_that_a_bool_mask_is_causal():
+    class Layer(nn.TransformerDecoderLayer):
+        def forward(self, tgt, memory, tgt_is_causal, **masks):
+            return tgt_is_causal
+
+    decoder, x = nn.TransformerDecoder(Layer(2, 1, 2), 1), torch.ones(3, 1, 2)
+    future = torch.ones(3, 3, dtype=torch.bool).triu(1)
+    assert decoder(x, x, tgt_mask=future) is True
+    assert decoder(x, x, tgt_mask=~future) is False

@@ -126,11 +126,10 @@ def _as_floats(name: str, mask: Tensor | None, like: Tensor) -> Tensor | None:
 
 def _hides_the_future(mask: Tensor | None, hint: bool | None) -> bool:
     """The `is_causal` hint, or without one, whether `mask` is exactly the causal mask."""
-    if hint is not None or mask is None or mask.ndim != 2 or not mask.is_floating_point():
+    if hint is not None or mask is None or mask.ndim != 2 or mask.is_meta:
         return bool(hint)
-    return not mask.is_meta and mask.equal(
-        Transformer.generate_square_subsequent_mask(len(mask), mask.device, mask.dtype)
-    )
+    causal = Transformer.generate_square_subsequent_mask(len(mask), mask.device)
+    return mask.equal(causal.to(mask.dtype))
 
 
 class TransformerEncoderLayer(_Block, torch_module="transformer"):
