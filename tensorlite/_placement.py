@@ -14,12 +14,12 @@ from ._core.devices import CPU, Device
 from ._dispatch.client import Arguments, Client, Keywords, Op, Turn, tensors_in
 from ._dispatch.signatures import is_setting, signature_of
 from ._ops.creation import full_like
-from ._ops.pointwise import result_type
+from ._ops.pointwise import equal, result_type
 from ._ops.views import atleast_1d, atleast_2d, atleast_3d, broadcast_tensors
 from ._tensor import Tensor
 
-# These copy across devices, read only a shape, a dtype or a number,
-# or keep their tensors apart.
+# These copy across devices, read only a shape, a dtype or a number, keep their tensors apart,
+# or leave the check to the ops that they call.
 CROSSING: set[Op] = {
     Tensor.to, Tensor.type_as, Tensor.copy_, Tensor.fill_, Tensor.set_, Tensor.new_tensor,
     Tensor.new_full, Tensor.expand_as, Tensor.view_as, Tensor.reshape_as, Tensor.resize_as_,
@@ -27,7 +27,7 @@ CROSSING: set[Op] = {
     Tensor.__getitem__, Tensor.__setitem__, Tensor.index_put, Tensor.index_put_, Tensor.normal_,
     Tensor.uniform_, Tensor.cauchy_, Tensor.log_normal_, Tensor.exponential_, Tensor.geometric_,
     from_data.tensor, from_data.as_tensor, from_data.asarray, full_like, result_type, atleast_1d,
-    atleast_2d, atleast_3d, broadcast_tensors,
+    atleast_2d, atleast_3d, broadcast_tensors, equal,
 }  # fmt: skip
 
 

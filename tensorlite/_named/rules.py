@@ -163,6 +163,8 @@ def indexed(call: Call) -> Names | None:
 def assigned(call: Call) -> Names | None:
     key, value = call.arguments["key"], call.arguments["value"]
     value_names = value.names if is_tensor(value) else ()
+    if key is False:  # nothing is written
+        return ()
     if is_tensor(key) and key.shape == call.tensors[0].shape and not any(value_names):
         unify(call.names, key.names)
     elif (target := indexed(call)) is not None:

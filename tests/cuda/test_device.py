@@ -362,3 +362,19 @@ def test_a_tensor_that_stands_for_a_number_may_be_on_any_device(call, here, ther
     result = call(torch.tensor(rows, device=here), lambda n: torch.tensor(n, device=there))
     assert result.device.type == here
     assert result.tolist() == call(torch.tensor(rows), torch.tensor).tolist()
+
+
+def test_tensors_of_two_shapes_are_unequal_on_any_devices():
+    assert not torch.equal(torch.ones(2), torch.ones((), device="cuda"))
+    assert not torch.ones(2, device="cuda").equal(torch.ones(3))
+    with pytest.raises(RuntimeError, match="same device"):
+        torch.equal(torch.ones(2), torch.ones(2, device="cuda"))
+
+
+@pytest.mark.parametrize(("input", "slope"), [(-4.0, [0.5]), ([-4.0], 0.5)])
+def test_the_slope_of_prelu_may_stay_on_the_cpu_where_it_acts_as_a_number(input, slope):
+    slope = torch.tensor(slope, requires_grad=True)
+    result = torch.nn.functional.prelu(torch.tensor(input, device="cuda"), slope)
+    result.sum().backward()
+    assert (result.item(), result.is_cuda) == (-2, True)
+    assert (slope.grad.item(), slope.grad.is_cuda) == (-4, False)

@@ -290,3 +290,9 @@ def test_a_named_tensor_that_stands_for_a_number_is_no_operand():
     # Where it broadcasts, its name goes along.
     assert torch.linalg.pinv(x[0], one * 0.1).names == ("G", None, None)
     assert torch.nn.functional.gumbel_softmax(x, one * 0.5).names == (None, None, "G")
+
+
+def test_assigning_under_false_writes_nothing_whatever_the_names():
+    x = torch.zeros(2)
+    x[False] = torch.ones(2, names=("C",))
+    assert x.tolist() == [0, 0]

@@ -20,6 +20,7 @@ from ..._kernels.elementwise import select
 from ..._ops.pointwise.driver import pointwise
 from ..._ops.pointwise.dtype_rules import FLOATING, NUMERIC, DTypeRule
 from ..._ops.writes import update
+from ..._placement import CROSSING
 from ..._tensor import Tensor
 from .common import require_float, shown_as
 
@@ -131,8 +132,12 @@ def prelu(input: Tensor, weight: Tensor) -> Tensor:
             "Mismatch of parameter numbers and input channel size. Found parameter numbers = "
             f"{count} and channel size = {channels}."
         )
-    slopes = weight.reshape([count if dim == 1 else 1 for dim in range(input.ndim)])
+    shape = [count if dim == 1 else 1 for dim in range(input.ndim)]
+    slopes = weight.reshape(shape if weight.ndim else ())
     return shown_as("PreluKernelBackward0", input.where(input > 0, input * slopes))
+
+
+CROSSING.add(prelu)  # for a 0-d input the one slope is 0-d too, and may stay on the CPU
 
 
 @light_op
