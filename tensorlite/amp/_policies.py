@@ -14,6 +14,7 @@ from .. import Tensor, float32, linalg
 from .._dispatch import ops_named
 from .._dispatch.client import Arguments, Keywords, Op
 from .._dispatch.signatures import signature_of
+from .._ops.pointwise.div_remainder import times_reciprocal
 from ..nn import functional
 from ..nn._functions import cells, recurrent
 
@@ -78,6 +79,7 @@ _POLICIES = {
     device: {op: policy for policy, names in lists.items() for op in _ops(names)}
     for device, lists in _NAMES.items()
 }
+_POLICIES["cuda"][times_reciprocal] = Policy.FLOAT32  # `1 / x`, which has no public name
 
 
 def _pad(pad: Sequence[int], mode: str, **_: object) -> Policy | None:

@@ -15,10 +15,11 @@ from .._core.shape import Shape
 from .._dispatch.calls import Call, Operand
 from .._dispatch.signatures import signature_of
 
-# The ops behind two properties, and the nodes of a write through a view, which no call returns.
+# The ops behind two properties and `1 / x`, and the nodes of a write through a view, which no call
+# returns.
 _AS_WRITTEN = {
-    "reverse_dims": "T", "adjoint": "mT", "CopySlices": "write into a view",
-    "CopyBackwards": "copy_",
+    "reverse_dims": "T", "adjoint": "mT", "times_reciprocal": "div",
+    "CopySlices": "write into a view", "CopyBackwards": "copy_",
 }  # fmt: skip
 
 

@@ -16,6 +16,7 @@ def test_each_op_runs_in_its_listed_dtype():
         }
         wide = (y.softmax(0), y.sum(), y**2, y.exp(), F.layer_norm(y, (2,)), x[0].dot(y[0]))
         assert {t.dtype for t in wide} == {torch.float32}
+        assert (1 / y).dtype == torch.float32
         assert (x.cpu() @ x.cpu()).dtype == torch.float32
         with pytest.raises(RuntimeError, match="unsafe to autocast"):
             F.binary_cross_entropy(x, x)

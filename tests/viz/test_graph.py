@@ -173,3 +173,13 @@ def test_a_candle_graph_has_names_values_and_gradients():
 
 def test_a_tensor_without_a_graph_says_so():
     assert "has no graph" in str(viz.graph(torch.ones(2)))
+
+
+def test_a_number_over_a_tensor_is_one_division():
+    x = torch.tensor(4.0, requires_grad=True)
+    y = 2 / x
+    y.backward()
+    top, constant, leaf = str(viz.graph(y)).splitlines()[:3]
+    assert "y = div  MulBackward0" in top
+    assert constant.endswith(" 2")
+    assert "grad -0.125 → #2 x" in leaf

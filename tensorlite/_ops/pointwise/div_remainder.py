@@ -157,6 +157,7 @@ def reciprocal(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     return result
 
 
+@light_op
 def times_reciprocal(number: Operand, input: Tensor) -> Tensor:
     """`number / input`, with the two roundings and the `grad_fn` that it has in PyTorch."""
     return reciprocal(input) * number

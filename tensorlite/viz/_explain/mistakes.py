@@ -83,7 +83,9 @@ _CAUSES = {
     **dict.fromkeys(names("log log2 log10 log1p"), "it took the logarithm of a negative number"),
     **dict.fromkeys(names("sqrt rsqrt"), "it took the root of a negative number"),
     **dict.fromkeys(names("pow powf"), "it raised a negative number to a fractional power"),
-    **dict.fromkeys(names("div true_divide broadcast_div __truediv__"), "it divided 0 by 0"),
+    **dict.fromkeys(
+        names("div true_divide times_reciprocal broadcast_div __truediv__"), "it divided 0 by 0"
+    ),
     **dict.fromkeys(names("asin acos"), "its input is not between -1 and 1"),
     **dict.fromkeys(names("std var"), "it needs at least two elements"),
     **dict.fromkeys(names("mean mean_all"), "it has no elements to average"),
