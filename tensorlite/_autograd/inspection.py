@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import count
 from typing import TYPE_CHECKING, Generic, Self, TypeVar
 
-from .._core.naming import NamedAsTorch, lacks, offer_class
+from .._core.naming import NamedAsTorch, Printer, lacks, offer_class
 from .graph import Leaf, Node, Port
 from .saved import saved_names, saved_value
 
@@ -47,6 +47,10 @@ class GradFn:
 
     def __repr__(self) -> str:
         return f"<{self._node.name} object at {id(self):#x}>"
+
+    def _repr_pretty_(self, printer: Printer, cycle: bool) -> None:
+        """A notebook shows PyTorch's without "object", and the length decides where lines break."""
+        printer.text(f"<{self._node.name} at {id(self):#x}>")
 
 
 class AccumulateGrad(GradFn):

@@ -18,7 +18,9 @@ _public_paths: dict[type, str] = {}  # of the classes that keep their own `__mod
 _exported_bases: set[type] = set()
 
 
-class _Printer(Protocol):
+class Printer(Protocol):
+    """What IPython hands to `_repr_pretty_`."""
+
     def text(self, text: str, /) -> None: ...
 
 
@@ -39,7 +41,7 @@ class PrintsAsTorch(type):
         """Leaves out the names that are there only to say that tensorlite lacks them."""
         return [name for name in super().__dir__() if hasattr(cls, name)]
 
-    def _repr_pretty_(cls, printer: _Printer, cycle: bool) -> None:
+    def _repr_pretty_(cls, printer: Printer, cycle: bool) -> None:
         """What a notebook shows for the class."""
         printer.text(cls.__dict__.get("_torch_name") or f"{cls.__module__}.{cls.__qualname__}")
 

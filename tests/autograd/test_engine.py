@@ -1,6 +1,7 @@
 """The backward walk: accumulation, retention, hooks, and its refusals."""
 
 import pytest
+from IPython.lib.pretty import pretty
 
 import tensorlite as torch
 
@@ -212,3 +213,8 @@ def test_resize_as_is_a_write():
     x.resize_as_(torch.ones(2, 2))
     with pytest.raises(RuntimeError, match="modified by an inplace operation"):
         y.backward()
+
+
+def test_a_notebook_shows_a_node_as_it_shows_pytorchs():
+    node = (torch.ones(1, requires_grad=True) * 2).grad_fn
+    assert pretty((node,)) == f"(<MulBackward0 at {id(node):#x}>,)"
