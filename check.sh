@@ -8,7 +8,7 @@ usage() {
 usage: ./check.sh [JOB] [ARGS...]
 
   (none)     ruff, mypy, the tests and the examples
-  sweeps     the op table again: without fast paths, as if large, with strided writes, and on cuda
+  sweeps     the op table again: without fast paths, as if large, fuzzed, and on cuda and meta
   examples   run examples/*.py and diff them with expected/; --update rewrites expected/
   parity     compare with PyTorch 2.13 and torchvision 0.28, live
   bench      time tensorlite, PyTorch and NumPy; name suites to run only those

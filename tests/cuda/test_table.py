@@ -77,8 +77,8 @@ def usual_dtype(row):
     return None
 
 
-@on_rows(lambda row: True)
 @pytest.mark.sweep
+@on_rows(lambda row: True)
 def test_row_gives_what_the_cpu_gives(row):
     for dtype, variant in cases_of(row, few=simulated.is_on):
         check(row, dtype, variant)
@@ -142,6 +142,7 @@ def assert_right_or_refused(ours, row, dtype):
             assert grad is None or grad.device == input.device, "a gradient is on another device"
 
 
+@pytest.mark.sweep
 @mostly_on_cupy
 @on_rows(lambda row: len(row.shapes) > 1)
 def test_row_refuses_mixed_devices(row):
@@ -154,9 +155,9 @@ def test_row_refuses_mixed_devices(row):
             assert may_cross or is_refusal(ours[0]), f"input {stray} is let in from the CPU"
 
 
+@pytest.mark.sweep
 @mostly_on_cupy
 @on_rows(lambda row: len(row.shapes) > 1)
-@pytest.mark.sweep
 def test_row_with_a_zero_dim_cpu_input_is_right_or_refused(row):
     for call, used in calls_with_several_inputs(row):
         for stray in used:

@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 import tensorlite
 from tests.nn.layers import LAYERS
 from tests.on_devices import cases_of, facts, layer_outline, on_rows, run
@@ -49,6 +51,7 @@ def outline(value):
     return list(map(outline, value)) if isinstance(value, (tuple, list)) else _text(value)
 
 
+@pytest.mark.sweep
 @on_rows(lambda row: "format(" not in row.code)  # as in PyTorch, a meta tensor takes no format
 def test_row_gives_the_shapes_that_the_cpu_gives(row):
     for dtype, variant in cases_of(row, few=True):

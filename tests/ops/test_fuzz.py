@@ -79,6 +79,7 @@ def fault_in(row, inputs):
     return None
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("family", [family for family, rows in TABLE.items() if rows])
 def test_bad_calls_get_our_own_errors_and_change_nothing(family):
     faults = []

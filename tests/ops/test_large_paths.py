@@ -100,6 +100,7 @@ x.repeat_interleave(2, d); x + x.select(d, 0).unsqueeze(d); x.half(); x.quantile
 torch.candle.from_torch(x).argmax(d).to_torch(); torch.candle.from_torch(x).sum(d).to_torch()"""
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("code", [code.strip() for code in ALONG_A_DIM.split(";")])
 def test_ranks_1_to_5_in_any_order_in_memory(code):
     rng, ids = np.random.default_rng(0), torch.tensor([1, 0, 1])
