@@ -335,6 +335,7 @@ def test_memory_does_not_grow_with_the_number_of_ops():
         for _ in range(3):
             for n in range(100):
                 (w * torch.ones(n, 1)).sum().backward()
+            gc.collect()  # or the count depends on when Python last emptied its free lists
             blocks.append(sys.getallocatedblocks())
     assert blocks[2] - blocks[1] < 100  # less than one object for each turn
 
