@@ -11,6 +11,8 @@ import os
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 
+import numpy as np
+
 I32, V128 = b"\x7f", b"\x7b"
 _END = b"\x0b"
 
@@ -136,9 +138,9 @@ def assemble(functions: Sequence[Function]) -> bytes:
     return b"\0asm\1\0\0\0" + b"".join(bytes([n]) + _sized(s) for n, s in sections.items())
 
 
-def address(array: object) -> int:
-    """Where an ndarray's elements start: its first field. `ctypes.data` takes thrice as long."""
-    return ctypes.c_size_t.from_address(id(array) + object.__basicsize__).value
+def address(array: np.ndarray) -> int:
+    """Where an array's elements start."""
+    return array.ctypes.data
 
 
 def load(*functions: Function) -> Callable[..., None] | None:
@@ -150,5 +152,5 @@ def load(*functions: Function) -> Callable[..., None] | None:
             kernel = ctypes.CDLL(path).kernel
     except OSError:
         return None
-    kernel.restype = None  # and ctypes passes each Python int as 32 bits
+    kernel.argtypes, kernel.restype = [ctypes.c_uint32] * len(functions[-1].parameters), None
     return kernel
