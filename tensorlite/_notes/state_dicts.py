@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 
+from .arguments import saying
 from .failure import Failure
 
 
@@ -34,14 +35,13 @@ def other_keys(failure: Failure) -> str:
     )
 
 
-def other_sizes(failure: Failure) -> str:
-    return (
-        "A state dict has only the numbers, and not the layers' sizes. Make the model with the "
-        "arguments that the saved one had."
-    )
-
-
 RULES = [
     (r"\t(Missing|Unexpected) key\(s\) in state_dict", other_keys),
-    ("\tsize mismatch for", other_sizes),
+    (
+        "\tsize mismatch for",
+        saying(
+            "A state dict has only the numbers, and not the layers' sizes. Make the model with the "
+            "arguments that the saved one had."
+        ),
+    ),
 ]
